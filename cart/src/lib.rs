@@ -1,0 +1,1 @@
+//! Antidote, a cave roguelike for the Amstrad CPC 464.

@@ -1,0 +1,1 @@
+//! Z80 instruction decoder with Amstrad CPC timings and register effects.

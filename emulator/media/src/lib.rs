@@ -1,0 +1,1 @@
+//! Amstrad CPC discs, tapes and snapshots: DSK, AMSDOS, CDT, SNA and tape audio.

@@ -1,0 +1,1 @@
+//! A fast, deterministic Amstrad CPC 464 emulator.

@@ -1,0 +1,1 @@
+//! A free firmware and disc ROM for the Amstrad CPC 464.

@@ -1,0 +1,1 @@
+//! Checks against programs and data that we did not write. `make conformance` runs them.

@@ -1,0 +1,1 @@
+//! The free firmware and disc ROM.

@@ -1,0 +1,1 @@
+//! Antidote in play: rules, enemies and budgets.

@@ -1,0 +1,1 @@
+//! The assembler's `cpc` library, run in the emulator.

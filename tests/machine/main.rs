@@ -1,0 +1,1 @@
+//! The emulated chips, driven by small Z80 programs.

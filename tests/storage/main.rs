@@ -1,0 +1,1 @@
+//! The disc drive, the tape deck and starting programs from them.

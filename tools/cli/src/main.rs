@@ -1,0 +1,3 @@
+//! The `cpc464` command.
+
+fn main() {}

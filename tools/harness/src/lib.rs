@@ -1,0 +1,1 @@
+//! Boot, drive and assert on Amstrad CPC programs from tests and scripts.

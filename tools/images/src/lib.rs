@@ -1,0 +1,1 @@
+//! Antidote and the free CPC firmware, ready built.
