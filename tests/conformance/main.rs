@@ -1,1 +1,9 @@
 //! Checks against programs and data that we did not write. `make conformance` runs them.
+
+mod assembler;
+mod cpu;
+mod firmware;
+mod game;
+mod media;
+mod outside;
+mod video;

@@ -1,0 +1,1 @@
+//! The assembler and the decoder against pasmo and the published timings.

@@ -1,0 +1,1 @@
+//! The CPU against the single-step cases and ZEXALL.

@@ -1,0 +1,1 @@
+//! Antidote in MAME.

@@ -1,0 +1,1 @@
+//! Our discs, tapes and snapshots in other tools.

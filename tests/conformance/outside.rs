@@ -1,0 +1,1 @@
+//! Finding the shared data, and running MAME and the other outside programs.

@@ -1,0 +1,1 @@
+//! The workloads, here and in MAME.
