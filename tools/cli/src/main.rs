@@ -1,3 +1,34 @@
-//! The `cpc464` command.
+//! The `cpc464` command: plays Antidote, and runs, tests and debugs Amstrad CPC programs.
 
-fn main() {}
+mod commands;
+mod failure;
+mod output;
+mod progress;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// An Amstrad CPC 464 to play on and to test with, and the cave roguelike Antidote
+#[derive(Parser)]
+#[command(name = "cpc464", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  cpc464 play                  Play Antidote
+  cpc464 run game.dsk          Start a disc, tape, snapshot or binary in a window
+  cpc464 run game.dsk --headless --frames 500 --screenshot game.png
+  cpc464 export dist           Write Antidote's disc and tapes, and the free ROMs
+
+Exit status: 0 done, 1 an expectation failed, 2 bad input or usage.";
+
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => failure::report(&error),
+    }
+}

@@ -1,0 +1,132 @@
+//! Output files that appear whole or not at all.
+//!
+//! Everything is written beside its destination and renamed over it, so a kill, a full disk or an
+//! error half-way leaves the old file as it was.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempPath;
+
+/// Replaces the file at `path` with `bytes`.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let (pending, mut file) = Pending::create(path)?;
+    file.write_all(bytes).with_context(|| pending.failure())?;
+    pending.commit(file)
+}
+
+/// Makes the folder `path` and those above it.
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))
+}
+
+/// A file being written, which takes its name on [`Pending::commit`] and vanishes if dropped.
+pub struct Pending {
+    /// The name as the user gave it.
+    path: PathBuf,
+    /// The temporary file and what it will replace. A device or a pipe is written in place.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl Pending {
+    /// Starts a file that will replace `path`, failing now if it could not.
+    pub fn create(path: &Path) -> Result<(Self, BufWriter<File>)> {
+        let mut pending = Self { path: path.into(), rename: None };
+        let file = pending.open().with_context(|| pending.failure())?;
+        Ok((pending, BufWriter::new(file)))
+    }
+
+    fn open(&mut self) -> Result<File> {
+        let old = fs::metadata(&self.path).ok();
+        if let Some(old) = &old {
+            ensure!(!old.is_dir(), "it is a folder; name a file");
+            ensure!(!old.permissions().readonly(), "it is read-only");
+            if !old.is_file() {
+                return Ok(File::create(&self.path)?);
+            }
+        }
+        // Through a symbolic link, it is the file that is replaced and not the link.
+        let target = fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path))?;
+        let folder = target.parent().unwrap_or(&target);
+        let (file, temporary) = tempfile::Builder::new()
+            .prefix(".cpc464-")
+            .make_in(folder, |path| File::create_new(path))?
+            .into_parts();
+        if let Some(old) = old {
+            // Memory cards have no permissions to copy.
+            let _ = file.set_permissions(old.permissions());
+        }
+        self.rename = Some((temporary, target));
+        Ok(file)
+    }
+
+    /// What to say before the cause when writing fails.
+    pub fn failure(&self) -> String {
+        format!("cannot write {}", self.path.display())
+    }
+
+    /// Puts the finished `file` in its place.
+    pub fn commit(self, file: BufWriter<File>) -> Result<()> {
+        let failure = self.failure();
+        let finish = || -> io::Result<()> {
+            let file = file.into_inner()?;
+            if let Some((temporary, target)) = self.rename {
+                file.sync_data()?;
+                drop(file);
+                temporary.persist(target)?;
+            }
+            Ok(())
+        };
+        finish().context(failure)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_file_stays_until_the_new_one_is_committed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("disc.dsk");
+        write(&path, b"old").unwrap();
+
+        let (pending, mut file) = Pending::create(&path).unwrap();
+        file.write_all(b"half").unwrap();
+        file.flush().unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        drop((pending, file));
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "the temporary file is left");
+
+        write(&path, b"new").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+    }
+
+    #[test]
+    fn a_read_only_file_is_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut permissions = file.as_file().metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        file.as_file().set_permissions(permissions).unwrap();
+        let error = write(file.path(), b"new").unwrap_err();
+        assert!(format!("{error:#}").ends_with("it is read-only"));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_and_the_permissions_survive() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        write(&file, b"old").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&file, &link).unwrap();
+
+        write(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&file).unwrap(), b"new");
+        assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}
