@@ -1,0 +1,38 @@
+# Each target installs what it needs from the system first; see tools/setup.sh.
+
+CARGO ?= cargo
+SETUP = sh tools/setup.sh
+# Nothing where sound and gamepads can be built, else the flags that leave them out.
+FEATURES = $$($(SETUP) build)
+CPC464 = $(CARGO) run --release -p cpc464-cli $(FEATURES) --
+
+.PHONY: help play test conformance lint dist install clean
+
+help: ## List these targets
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 14
+
+play: ## Build Antidote and play it in a window (SEED=N fixes the run)
+	@$(SETUP) window
+	$(CPC464) play $(if $(SEED),--seed $(SEED))
+
+test: ## Run the tests, which need nothing but Rust
+	$(CARGO) test --workspace $(FEATURES)
+
+conformance: ## Check against MAME, cpmtools, pasmo and a real window under Xvfb
+	@$(SETUP) conformance
+	$(CARGO) test --workspace $(FEATURES) --test conformance -- --ignored
+
+lint: ## Check formatting, clippy and the API docs
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --workspace $(FEATURES) --all-targets -- -D warnings
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --workspace $(FEATURES) --no-deps
+
+dist: ## Write the game's disc, tapes and snapshot, and the free ROMs, to dist/
+	$(CPC464) export dist
+
+install: ## Put the cpc464 command in cargo's bin folder
+	$(CARGO) install --locked --path tools/cli $(FEATURES)
+
+clean: ## Remove everything built
+	$(CARGO) clean
+	rm -rf dist
