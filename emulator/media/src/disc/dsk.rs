@@ -1,0 +1,186 @@
+//! The DSK and extended DSK formats.
+
+use std::sync::Arc;
+
+use super::{Disc, Sector, Track, sector_bytes};
+use crate::medium::{check_size, wrong_format};
+use crate::reader::{Reader, put, word_at};
+use crate::{Error, limits};
+
+const STANDARD: &[u8] = b"MV - CPCEMU Disk-File\r\nDisk-Info\r\n";
+const EXTENDED: &[u8] = b"EXTENDED CPC DSK File\r\nDisk-Info\r\n";
+const TRACK_INFO: &[u8] = b"Track-Info\r\n";
+/// A trailer that gives each sector's place on its track.
+const OFFSET_INFO: &[u8] = b"Offset-Info\r\n";
+
+/// Headers and tracks are whole pages.
+const PAGE: usize = 0x100;
+const LONGEST_TRACK: usize = 0xFF * PAGE;
+
+// Offsets in the disc header.
+const CREATOR: usize = 0x22;
+const CYLINDERS: usize = 0x30;
+const SIDES: usize = 0x31;
+const TRACK_SIZE: usize = 0x32;
+const TRACK_SIZES: usize = 0x34;
+
+// Offsets in a track header.
+const TRACK_FIELDS: usize = 0x10;
+const SECTOR_LIST: usize = 0x18;
+const SECTOR_ENTRY_BYTES: usize = 8;
+
+/// Tools differ in what follows the first eight letters.
+pub(crate) fn is_dsk(bytes: &[u8]) -> bool {
+    bytes.starts_with(&STANDARD[..8]) || bytes.starts_with(&EXTENDED[..8])
+}
+
+/// A list of over 29 sectors runs on into further pages.
+fn track_header_bytes(sectors: usize) -> usize {
+    (SECTOR_LIST + sectors * SECTOR_ENTRY_BYTES).next_multiple_of(PAGE)
+}
+
+impl Disc {
+    /// Reads a DSK or extended DSK image.
+    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        if !is_dsk(bytes) {
+            return Err(wrong_format(bytes, "a DSK disc image"));
+        }
+        check_size(bytes.len())?;
+        let mut rest = Reader(bytes);
+        let header = rest.take(PAGE).ok_or(Error::Truncated("its header".into()))?;
+        let extended = header[0] == EXTENDED[0];
+        // Some tools keep flags in the top bit.
+        let sides = usize::from(header[SIDES] & 0x7F).max(1);
+        if sides > 2 {
+            return Err(Error::Damaged(format!("it claims {sides} sides")));
+        }
+        let count = usize::from(header[CYLINDERS]) * sides;
+        if count > limits::DISC_TRACKS {
+            return Err(Error::TooLarge(format!("{} tracks for a disc", limits::DISC_TRACKS)));
+        }
+
+        let mut tracks = Vec::with_capacity(count);
+        for index in 0..count {
+            let cylinder = index / sides;
+            let size = match extended {
+                true => usize::from(header[TRACK_SIZES + index]) * PAGE,
+                false => usize::from(word_at(header, TRACK_SIZE)),
+            };
+            // Images often count spare tracks past the fortieth that they do not hold.
+            let absent = size == 0 || rest.0.is_empty() && cylinder >= 40;
+            let track = match absent {
+                true => Track::default(),
+                false => read_track(&mut rest, size, extended, cylinder)?,
+            };
+            tracks.push(Arc::new(track));
+        }
+        Ok(Self {
+            tracks: tracks.into(),
+            double_sided: sides == 2,
+            extended,
+            trailer: rest.0.into(),
+        })
+    }
+
+    /// The disc as a file. It is a standard DSK unless it was read from an extended one, or now
+    /// holds something that only an extended one can.
+    pub fn write(&self) -> Vec<u8> {
+        let extended = self.extended || !self.is_regular();
+        let mut image = vec![0; PAGE];
+        put(&mut image, 0, if extended { EXTENDED } else { STANDARD });
+        put(&mut image, CREATOR, b"cpc464");
+        image[CYLINDERS] = self.cylinders();
+        image[SIDES] = self.sides();
+        for (index, (cylinder, side, track)) in self.tracks().take(limits::DISC_TRACKS).enumerate()
+        {
+            let block = write_track(track, cylinder, side, extended);
+            match extended {
+                true => image[TRACK_SIZES + index] = (block.len() / PAGE) as u8,
+                false => put(&mut image, TRACK_SIZE, (block.len() as u16).to_le_bytes()),
+            }
+            image.extend(block);
+        }
+        if self.trailer_is_true() {
+            image.extend_from_slice(&self.trailer);
+        }
+        image
+    }
+
+    /// Whether all tracks are one size, and all sectors the size that their track gives.
+    fn is_regular(&self) -> bool {
+        let shape = |track: &Track| (track.sectors.len(), track.size_code);
+        self.tracks.iter().all(|track| {
+            let size = sector_bytes(track.size_code);
+            shape(track) == shape(&self.tracks[0])
+                && (1..=29).contains(&track.sectors.len())
+                && track.sectors.iter().all(|sector| sector.data.len() == size)
+        })
+    }
+
+    /// A table of sector offsets no longer fits once formatting has changed the sector count.
+    fn trailer_is_true(&self) -> bool {
+        let formatted = self.tracks.iter().filter(|track| !track.sectors.is_empty());
+        let words: usize = formatted.map(|track| 1 + track.sectors.len()).sum();
+        self.trailer.strip_prefix(OFFSET_INFO).is_none_or(|table| table.len() / 2 == 1 + words)
+    }
+}
+
+fn read_track(
+    rest: &mut Reader,
+    size: usize,
+    extended: bool,
+    cylinder: usize,
+) -> Result<Track, Error> {
+    let damaged = |fault| Error::Damaged(format!("track {cylinder} {fault}"));
+    let block = rest.take(size).ok_or_else(|| Error::Truncated(format!("track {cylinder}")))?;
+    if block.len() < PAGE || !block.starts_with(&TRACK_INFO[..10]) {
+        // A standard image has no other way to say that a track is unformatted.
+        let blank = block.iter().all(|&byte| byte == block[0]);
+        return if blank { Ok(Track::default()) } else { Err(damaged("has no header")) };
+    }
+    let [_, _, data_rate, recording_mode, size_code, count, gap, filler] =
+        std::array::from_fn(|field| block[TRACK_FIELDS + field]);
+    let (header, mut data) = block
+        .split_at_checked(track_header_bytes(count.into()))
+        .ok_or_else(|| damaged("lists more sectors than it has room for"))?;
+
+    let (entries, _) = header[SECTOR_LIST..].as_chunks::<SECTOR_ENTRY_BYTES>();
+    let read_sector = |&[c, h, r, n, st1, st2, low, high]: &[u8; SECTOR_ENTRY_BYTES]| {
+        let stored = match extended {
+            true => u16::from_le_bytes([low, high]).into(),
+            false => sector_bytes(size_code),
+        };
+        let (mut bytes, after) = data.split_at(stored.min(data.len()));
+        data = after;
+        if !extended {
+            // A small sector is padded to the track's size; that is not a second reading.
+            bytes = &bytes[..bytes.len().min(sector_bytes(n))];
+        }
+        Sector { id: [c, h, r, n].into(), st1, st2, data: bytes.to_vec() }
+    };
+    let sectors = entries[..count.into()].iter().map(read_sector).collect();
+    Ok(Track { sectors, size_code, gap, filler, data_rate, recording_mode })
+}
+
+fn write_track(track: &Track, cylinder: u8, side: u8, extended: bool) -> Vec<u8> {
+    let Track { size_code, gap, filler, data_rate, recording_mode, .. } = *track;
+    let sectors = &track.sectors[..track.sectors.len().min(0xFF)];
+    if sectors.is_empty() {
+        return Vec::new();
+    }
+    let count = sectors.len() as u8;
+    let mut block = vec![0; track_header_bytes(sectors.len())];
+    put(&mut block, 0, TRACK_INFO);
+    let fields = [cylinder, side, data_rate, recording_mode, size_code, count, gap, filler];
+    put(&mut block, TRACK_FIELDS, fields);
+    for (index, sector) in sectors.iter().enumerate() {
+        let data = &sector.data[..sector.data.len().min(LONGEST_TRACK - block.len())];
+        let [c, h, r, n] = sector.id.into();
+        let [low, high] = if extended { (data.len() as u16).to_le_bytes() } else { [0; 2] };
+        let entry = [c, h, r, n, sector.st1, sector.st2, low, high];
+        put(&mut block, SECTOR_LIST + index * SECTOR_ENTRY_BYTES, entry);
+        block.extend(data);
+    }
+    block.resize(block.len().next_multiple_of(PAGE), 0);
+    block
+}
