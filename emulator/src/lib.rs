@@ -1,1 +1,4 @@
 //! A fast, deterministic Amstrad CPC 464 emulator.
+
+pub mod disc;
+pub mod tape;

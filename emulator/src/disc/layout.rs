@@ -1,0 +1,99 @@
+//! Where sectors lie on a spinning track.
+//!
+//! An image lists a track's sectors but not their places, so they are laid out as the Format
+//! command would have written them. Distances are in bytes; the index hole passes at time zero.
+
+use cpc464_media::disc::{Sector, Track, sector_bytes};
+use cpc464_media::tape::crc;
+use cpc464_spec::Micros;
+
+/// 250 kbit/s.
+pub const BYTE: Micros = Micros(32);
+/// What passes in one turn at 300 rpm.
+pub const TRACK_BYTES: usize = 6250;
+pub const TURN: Micros = bytes(TRACK_BYTES);
+
+/// From the index hole to the first sector.
+pub const PREAMBLE: usize = 146;
+/// From a sector's start to its ID: zeros to lock on to, and an address mark.
+pub const TO_ID: usize = 16;
+/// From a sector's start to the end of its ID's CRC.
+pub const TO_ID_END: usize = TO_ID + 4 + CRC;
+/// From a sector's start to its data: a gap follows the ID, then zeros and a data mark.
+pub const TO_DATA: usize = TO_ID_END + ID_GAP + TO_ID;
+pub const CRC: usize = 2;
+const ID_GAP: usize = 22;
+const GAP_BYTE: u8 = 0x4E;
+
+pub const fn bytes(count: usize) -> Micros {
+    Micros(BYTE.0 * count as u64)
+}
+
+/// When the index hole next passes, after `now`.
+pub fn next_index(now: Micros) -> Micros {
+    Micros((now.0 / TURN.0 + 1) * TURN.0)
+}
+
+/// The data that a sector really has room for, which its ID may overstate.
+pub fn data_bytes(sector: &Sector) -> usize {
+    sector.reading(0).len().min(sector_bytes(sector.id.size_code))
+}
+
+/// Where each sector starts. Gaps shrink, and then sectors overlap, to fit one turn.
+pub fn places(track: &Track) -> Vec<usize> {
+    let size = |sector| TO_DATA + data_bytes(sector) + CRC;
+    let room = TRACK_BYTES - PREAMBLE;
+    let needed: usize = track.sectors.iter().map(size).sum();
+    let gap = (room.saturating_sub(needed) / track.sectors.len().max(1)).min(track.gap.into());
+    let starts = track
+        .sectors
+        .iter()
+        .scan(0, |next, sector| Some(std::mem::replace(next, *next + size(sector) + gap)));
+    starts.map(|start| PREAMBLE + start * room / needed.max(room)).collect()
+}
+
+/// The sectors that pass the head from `now` on, each with the time of its start.
+pub fn passing(track: &Track, now: Micros) -> impl Iterator<Item = (usize, Micros)> {
+    let places = places(track);
+    let count = places.len();
+    let index = next_index(now) - TURN;
+    (0..3 * count)
+        .map(move |n| (n % count, index + TURN * (n / count) as u64 + bytes(places[n % count])))
+        // The chip needs only the last of the zeros before an address mark.
+        .filter(move |&(_, start)| start + bytes(TO_ID / 2) >= now)
+}
+
+/// `length` bytes from the start of a sector's data. Past what the image stores, the head goes on
+/// through the gap and the sectors that follow, which is what some copy protections look at.
+pub fn read(track: &Track, sector: usize, reading: usize, length: usize) -> Vec<u8> {
+    let stored = track.sectors[sector].reading(reading);
+    let mut data = stored[..stored.len().min(length)].to_vec();
+    if data.len() < length {
+        let places = places(track);
+        let surface = surface(track, &places);
+        let onwards = surface.iter().cycle().skip(places[sector] + TO_DATA + data.len());
+        data.extend(onwards.take(length - data.len()));
+    }
+    data
+}
+
+/// Every byte of one turn.
+fn surface(track: &Track, places: &[usize]) -> Vec<u8> {
+    let field = |mark: u8, content: &[u8]| {
+        let marked = [&[0xA1, 0xA1, 0xA1, mark], content].concat();
+        // The same CRC as the tape's, but not inverted.
+        [&[0; 12], marked.as_slice(), &(!crc(&marked)).to_be_bytes()].concat()
+    };
+    let mut surface = vec![GAP_BYTE; TRACK_BYTES];
+    let mut lay = |at: usize, bytes: &[u8]| {
+        surface.iter_mut().skip(at).zip(bytes).for_each(|(place, &byte)| *place = byte);
+    };
+    lay(80, &[[0; 12].as_slice(), &[0xC2, 0xC2, 0xC2, 0xFC]].concat());
+    for (sector, &place) in track.sectors.iter().zip(places) {
+        let (stored, mark) = (sector.reading(0), if sector.is_deleted() { 0xF8 } else { 0xFB });
+        lay(place, &field(0xFE, &<[u8; 4]>::from(sector.id)));
+        lay(place + TO_DATA - TO_ID, &field(mark, &stored[..data_bytes(sector)]));
+        lay(place + TO_DATA, stored);
+    }
+    surface
+}
