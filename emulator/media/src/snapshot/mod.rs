@@ -33,7 +33,7 @@ pub struct Snapshot {
 
 /// The Z80's registers.
 #[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Registers {
     pub af: u16,
     pub bc: u16,

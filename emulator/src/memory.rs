@@ -1,0 +1,134 @@
+//! RAM, ROMs, and which of them the CPU sees.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Config, RamSize, Rom};
+
+/// The unit of paging, and the size of a ROM.
+pub(crate) const PAGE: usize = 0x4000;
+
+/// The RAM block in each quarter of the address space, by configuration.
+const BLOCKS: [[usize; 4]; 8] = [
+    [0, 1, 2, 3],
+    [0, 1, 2, 7],
+    [4, 5, 6, 7],
+    [0, 3, 2, 7],
+    [0, 4, 2, 3],
+    [0, 5, 2, 3],
+    [0, 6, 2, 3],
+    [0, 7, 2, 3],
+];
+
+/// The latches that decide what the CPU sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Paging {
+    /// Whether the lower ROM covers &0000-&3FFF for reads.
+    pub lower_rom: bool,
+    /// Whether an upper ROM covers &C000-&FFFF for reads.
+    pub upper_rom: bool,
+    /// The upper ROM asked for. A number with no ROM gives BASIC.
+    pub upper_rom_number: u8,
+    /// The RAM configuration, 0 to 7. It stays 0 without the expansion.
+    pub ram_configuration: u8,
+}
+
+impl Paging {
+    pub(crate) const AFTER_RESET: Self =
+        Self { lower_rom: true, upper_rom: true, upper_rom_number: 0, ram_configuration: 0 };
+}
+
+/// All memory, in one array so that a read is one look-up and no branch.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    /// RAM, the lower ROM, BASIC, then each expansion ROM.
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
+    ram_size: usize,
+    /// The numbers of the expansion ROMs, in their order in `bytes`.
+    rom_numbers: Vec<u8>,
+    paging: Paging,
+    /// Where each quarter of the address space starts in `bytes`.
+    #[serde(skip)]
+    reads: [usize; 4],
+    #[serde(skip)]
+    writes: [usize; 4],
+}
+
+impl Memory {
+    pub fn new(config: &Config) -> Self {
+        let ram_size = config.ram.bytes();
+        let mut bytes = config.fill.bytes(ram_size);
+        let mut fit = |rom: Option<&Rom>, size: usize| {
+            let end = bytes.len() + size;
+            bytes.extend_from_slice(rom.map_or(&[], Rom::bytes));
+            bytes.resize(end, 0xFF);
+        };
+        fit(config.firmware.as_ref(), 2 * PAGE);
+        config.expansion_roms.values().for_each(|rom| fit(Some(rom), PAGE));
+        let rom_numbers = config.expansion_roms.keys().copied().collect();
+        let paging = Paging::AFTER_RESET;
+        let mut memory =
+            Self { bytes, ram_size, rom_numbers, paging, reads: [0; 4], writes: [0; 4] };
+        memory.page(paging);
+        memory
+    }
+
+    pub fn paging(&self) -> Paging {
+        self.paging
+    }
+
+    pub fn page(&mut self, paging: Paging) {
+        let banked = self.ram_size > RamSize::K64.bytes();
+        let ram_configuration = if banked { paging.ram_configuration & 7 } else { 0 };
+        self.paging = Paging { ram_configuration, ..paging };
+        self.writes = BLOCKS[usize::from(ram_configuration)].map(|block| block * PAGE);
+        self.reads = self.writes;
+        if paging.lower_rom {
+            self.reads[0] = self.ram_size;
+        }
+        if paging.upper_rom {
+            let fitted = self.rom_numbers.iter().position(|&n| n == paging.upper_rom_number);
+            self.reads[3] = self.ram_size + fitted.map_or(1, |index| index + 2) * PAGE;
+        }
+    }
+
+    /// Fits the expansion, if `size` needs it.
+    pub fn grow(&mut self, size: RamSize) {
+        let missing = size.bytes().saturating_sub(self.ram_size);
+        self.bytes.splice(self.ram_size..self.ram_size, vec![0; missing]);
+        self.ram_size += missing;
+        self.page(self.paging);
+    }
+
+    pub fn ram(&self) -> &[u8] {
+        &self.bytes[..self.ram_size]
+    }
+
+    pub fn ram_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes[..self.ram_size]
+    }
+
+    /// Where a read of `address` goes. Offsets past the RAM are in a ROM.
+    #[inline(always)]
+    pub fn source(&self, address: u16) -> usize {
+        self.reads[usize::from(address) / PAGE] | usize::from(address) % PAGE
+    }
+
+    /// Where a write to `address` goes, which is always RAM.
+    #[inline(always)]
+    pub fn target(&self, address: u16) -> usize {
+        self.writes[usize::from(address) / PAGE] | usize::from(address) % PAGE
+    }
+
+    #[inline(always)]
+    pub fn read(&self, address: u16) -> u8 {
+        self.bytes.get(self.source(address)).copied().unwrap_or(0xFF)
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, target: usize, value: u8) {
+        if let Some(byte) = self.bytes.get_mut(target) {
+            *byte = value;
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Watching a machine run: what debuggers, profilers and tests are built on.
+
+use std::ops::{BitOr, ControlFlow};
+
+use cpc464_spec::{Addr, Micros};
+
+use crate::board::Board;
+use crate::{Cpc, Finding, z80};
+
+/// Something that watches a run.
+///
+/// Events are delivered right after the instruction in which they happened, so the machine that
+/// comes with them is as it will be for the next one.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use cpc464::{Config, Cpc, Event, EventKind, Interests, Micros, Observer, Run};
+///
+/// struct Vsyncs(Vec<Micros>);
+///
+/// impl Observer for Vsyncs {
+///     fn interests(&self) -> Interests {
+///         Interests { timing: true, ..Interests::default() }
+///     }
+///
+///     fn event(&mut self, _: &Cpc, event: &Event) -> ControlFlow<()> {
+///         if event.kind == EventKind::Vsync {
+///             self.0.push(event.at);
+///         }
+///         ControlFlow::Continue(())
+///     }
+/// }
+///
+/// let mut vsyncs = Vsyncs(Vec::new());
+/// Cpc::new(&Config::default()).run(Run::until(Micros::frames(2)).observed_by(&mut vsyncs));
+/// assert_eq!(vsyncs.0[1] - vsyncs.0[0], Micros::FRAME);
+/// ```
+pub trait Observer {
+    /// Which events to deliver. It is asked at the start of a run and after each delivery.
+    fn interests(&self) -> Interests;
+
+    /// Takes an event. `Break` stops the run, once the instruction's other events are delivered.
+    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()>;
+}
+
+/// The kinds of event that an [`Observer`] wants. Only the first three slow a run much.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Interests {
+    /// [`EventKind::Instruction`] and [`EventKind::Interrupt`].
+    pub instructions: bool,
+    /// [`EventKind::Read`].
+    pub reads: bool,
+    /// [`EventKind::Write`].
+    pub writes: bool,
+    /// [`EventKind::In`] and [`EventKind::Out`].
+    pub ports: bool,
+    /// [`EventKind::PsgWrite`].
+    pub psg: bool,
+    /// [`EventKind::Vsync`], [`EventKind::InterruptRaised`], [`EventKind::Interrupt`] and
+    /// [`EventKind::FrameEnd`].
+    pub timing: bool,
+    /// [`EventKind::Line`].
+    pub lines: bool,
+    /// [`EventKind::Finding`].
+    pub findings: bool,
+}
+
+impl Interests {
+    /// Whether each instruction must be run by itself.
+    pub(crate) fn need_stepping(self) -> bool {
+        self.instructions || self.reads || self.writes
+    }
+
+    fn include(self, kind: &EventKind) -> bool {
+        match kind {
+            EventKind::Instruction { .. } => self.instructions,
+            EventKind::Interrupt { .. } => self.instructions || self.timing,
+            EventKind::Read { .. } => self.reads,
+            EventKind::Write { .. } => self.writes,
+            EventKind::In { .. } | EventKind::Out { .. } => self.ports,
+            EventKind::PsgWrite { .. } => self.psg,
+            EventKind::Vsync | EventKind::InterruptRaised | EventKind::FrameEnd { .. } => {
+                self.timing
+            }
+            EventKind::Line => self.lines,
+            EventKind::Finding(_) => self.findings,
+        }
+    }
+}
+
+impl BitOr for Interests {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            instructions: self.instructions | other.instructions,
+            reads: self.reads | other.reads,
+            writes: self.writes | other.writes,
+            ports: self.ports | other.ports,
+            psg: self.psg | other.psg,
+            timing: self.timing | other.timing,
+            lines: self.lines | other.lines,
+            findings: self.findings | other.findings,
+        }
+    }
+}
+
+/// Something that happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// When: the start of an instruction or acknowledge, or the microsecond of anything else.
+    pub at: Micros,
+    /// The instruction that caused it. For the video's events and for an interrupt, where the CPU
+    /// had got to.
+    pub pc: Addr,
+    /// What.
+    pub kind: EventKind,
+}
+
+/// What can happen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum EventKind {
+    /// An instruction ran. The waiting after a HALT is not reported.
+    Instruction { took: Micros },
+    /// The CPU took an interrupt, and is now at its handler.
+    Interrupt { took: Micros },
+    /// Data, not code, was read. `ram` is its offset in [`Cpc::ram`], or `None` for a ROM.
+    Read { addr: Addr, value: u8, ram: Option<usize> },
+    /// A byte was written. `ram` is its offset in [`Cpc::ram`].
+    Write { addr: Addr, ram: usize, old: u8, new: u8 },
+    /// A port was read.
+    In { port: u16, value: u8 },
+    /// A port was written.
+    Out { port: u16, value: u8 },
+    /// A PSG register was written, whether or not that changed it.
+    PsgWrite { register: u8, value: u8 },
+    /// The CRTC's VSYNC started.
+    Vsync,
+    /// The Gate Array raised INT.
+    InterruptRaised,
+    /// The monitor's beam flew back, after so many lines.
+    FrameEnd { lines: u16 },
+    /// The CRTC started a line.
+    Line,
+    /// The program did something that is not safe on every real machine.
+    Finding(Finding),
+}
+
+/// The events that wait for the observer.
+#[derive(Clone, Default)]
+pub(crate) struct Journal {
+    pub interests: Interests,
+    /// The instruction to blame.
+    pub pc: Addr,
+    pub events: Vec<Event>,
+}
+
+impl Journal {
+    /// Keeps an event if it is wanted, and returns whether it was.
+    #[inline]
+    pub fn note(&mut self, at: Micros, kind: EventKind) -> bool {
+        let wanted = self.interests.include(&kind);
+        if wanted {
+            self.events.push(Event { at, pc: self.pc, kind });
+        }
+        wanted
+    }
+
+    #[inline(always)]
+    pub fn watches_ports(&self) -> bool {
+        self.interests.ports | self.interests.findings
+    }
+}
+
+/// The board for one instruction, with its memory accesses noted.
+pub(crate) struct Traced<'a> {
+    pub board: &'a mut Board,
+    /// The reads still to come that fetch the instruction itself.
+    pub code_bytes: u8,
+}
+
+impl Traced<'_> {
+    fn note(&mut self, kind: EventKind) {
+        self.board.scratch.journal.note(self.board.now - Micros(1), kind);
+    }
+}
+
+impl iz80::Machine for Traced<'_> {
+    fn peek(&mut self, address: u16) -> u8 {
+        let (memory, value) = (&self.board.memory, self.board.memory.read(address));
+        if self.code_bytes > 0 {
+            self.code_bytes -= 1;
+        } else {
+            let ram = Some(memory.source(address)).filter(|&source| source < memory.ram().len());
+            self.note(EventKind::Read { addr: Addr(address), value, ram });
+        }
+        value
+    }
+
+    fn poke(&mut self, address: u16, new: u8) {
+        let ram = self.board.memory.target(address);
+        let old = self.board.memory.ram()[ram];
+        self.note(EventKind::Write { addr: Addr(address), ram, old, new });
+        self.board.poke(address, new);
+    }
+
+    fn port_in(&mut self, port: u16) -> u8 {
+        self.board.port_in(port)
+    }
+
+    fn port_out(&mut self, port: u16, value: u8) {
+        self.board.port_out(port, value);
+    }
+}
+
+impl z80::Bus for Traced<'_> {
+    fn code(&self, address: u16) -> u8 {
+        self.board.code(address)
+    }
+
+    fn spend(&mut self, us: u8) {
+        self.board.spend(us);
+    }
+
+    fn expect_port(&mut self, pc: u16, after: u8) {
+        self.board.expect_port(pc, after);
+    }
+}

@@ -1,0 +1,122 @@
+//! The 8255 parallel interface, in mode 0, the only one that the CPC's wiring allows.
+
+use serde::{Deserialize, Serialize};
+
+/// What the top two bits of port C ask of the PSG.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PsgFunction {
+    /// Nothing.
+    Idle,
+    /// Drive port A with the selected register.
+    Read,
+    /// Take port A as the selected register's value.
+    Write,
+    /// Take port A as a register number.
+    Select,
+}
+
+impl PsgFunction {
+    /// Whether the PSG takes in whatever is on port A.
+    pub(crate) fn listens(self) -> bool {
+        matches!(self, Self::Write | Self::Select)
+    }
+}
+
+/// The 8255: three output latches and their directions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ppi {
+    latches: [u8; 3],
+    control: u8,
+}
+
+/// Bits of the control word that make a port an input.
+const A_INPUT: u8 = 0x10;
+const C_HIGH_INPUT: u8 = 0x08;
+const B_INPUT: u8 = 0x02;
+const C_LOW_INPUT: u8 = 0x01;
+
+impl Ppi {
+    /// Reset makes every port an input.
+    pub(crate) const AFTER_RESET: Self = Self { latches: [0; 3], control: 0x9B };
+
+    pub(crate) fn new(latches: [u8; 3], control: u8) -> Self {
+        Self { latches, control: control | 0x80 }
+    }
+
+    /// The output latch of port A, the PSG's data bus.
+    pub fn a(&self) -> u8 {
+        self.latches[0]
+    }
+
+    /// The output latch of port B, which is normally an input.
+    pub fn b(&self) -> u8 {
+        self.latches[1]
+    }
+
+    /// The output latch of port C: keyboard line, tape motor and output, PSG function.
+    pub fn c(&self) -> u8 {
+        self.latches[2]
+    }
+
+    /// The last control word that set directions.
+    pub fn control(&self) -> u8 {
+        self.control
+    }
+
+    /// Whether port A is an input.
+    pub fn a_is_input(&self) -> bool {
+        self.control & A_INPUT != 0
+    }
+
+    pub(crate) fn b_is_input(&self) -> bool {
+        self.control & B_INPUT != 0
+    }
+
+    /// What the PSG sees on its data bus.
+    pub(crate) fn psg_data(&self) -> u8 {
+        if self.a_is_input() { 0xFF } else { self.a() }
+    }
+
+    /// The bits of port C that are inputs.
+    pub(crate) fn c_inputs(&self) -> u8 {
+        let half = |input, bits| if self.control & input != 0 { bits } else { 0 };
+        half(C_HIGH_INPUT, 0xF0) | half(C_LOW_INPUT, 0x0F)
+    }
+
+    fn c_pins(&self) -> u8 {
+        self.c() & !self.c_inputs()
+    }
+
+    /// The keyboard line being scanned.
+    pub fn keyboard_line(&self) -> u8 {
+        self.c_pins() & 0x0F
+    }
+
+    /// Whether the tape motor's relay is closed.
+    pub fn tape_motor(&self) -> bool {
+        self.c_pins() & 0x10 != 0
+    }
+
+    /// The level sent to the tape.
+    pub fn tape_output(&self) -> bool {
+        self.c_pins() & 0x20 != 0
+    }
+
+    /// What the PSG is being asked to do.
+    pub fn psg_function(&self) -> PsgFunction {
+        use PsgFunction::*;
+        [Idle, Read, Write, Select][usize::from(self.c_pins() >> 6)]
+    }
+
+    /// Writes port A, B or C, or for 3 the control register.
+    pub(crate) fn write(&mut self, register: usize, value: u8) {
+        if let Some(latch) = self.latches.get_mut(register) {
+            *latch = value;
+        } else if value & 0x80 != 0 {
+            *self = Self::new([0; 3], value);
+        } else {
+            let bit = value >> 1 & 7;
+            self.latches[2] = self.c() & !(1 << bit) | (value & 1) << bit;
+        }
+    }
+}

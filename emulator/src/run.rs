@@ -1,0 +1,236 @@
+//! The run loop. The CPU runs flat out to the next event; then the rest of the machine catches up.
+
+use cpc464_isa::Opcode;
+use cpc464_spec::{Addr, Micros};
+
+use crate::board::Board;
+use crate::observe::{EventKind, Interests, Observer, Traced};
+use crate::video::{History, ScanWindow};
+use crate::z80::{Bus, Core};
+use crate::{Cpc, Finding};
+
+/// How far to run, for [`Cpc::run`]. The first limit that is reached stops the run.
+#[must_use]
+pub struct Run<'a> {
+    until: Micros,
+    frame_end: bool,
+    vsync: bool,
+    breakpoints: &'a [Addr],
+    observer: Option<&'a mut dyn Observer>,
+}
+
+impl<'a> Run<'a> {
+    /// To the end of the first instruction that reaches `time`, counted from power-on.
+    pub fn until(time: Micros) -> Self {
+        Self { until: time, frame_end: false, vsync: false, breakpoints: &[], observer: None }
+    }
+
+    /// Or until the monitor's beam flies back, which it does within 23 ms whatever the CRTC does.
+    pub fn or_frame_end(self) -> Self {
+        Self { frame_end: true, ..self }
+    }
+
+    /// Or until the CRTC starts a VSYNC.
+    pub fn or_vsync(self) -> Self {
+        Self { vsync: true, ..self }
+    }
+
+    /// Or until the instruction at one of these addresses is next to run. The instruction that the
+    /// run starts at does not count, so a run can go on from a breakpoint.
+    pub fn or_breakpoints(self, breakpoints: &'a [Addr]) -> Self {
+        Self { breakpoints, ..self }
+    }
+
+    /// With an observer, which may also stop the run.
+    pub fn observed_by(self, observer: &'a mut dyn Observer) -> Self {
+        Self { observer: Some(observer), ..self }
+    }
+}
+
+/// Why a run stopped. Of several reasons, the first in this list is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The observer asked.
+    Observer,
+    /// VSYNC started.
+    Vsync,
+    /// The next instruction is at a breakpoint.
+    Breakpoint(Addr),
+    /// The beam flew back.
+    FrameEnd,
+    /// The time was reached.
+    Time,
+}
+
+/// Where the CPU must stop. The plain run is compiled apart, so that it pays for no check.
+pub(crate) trait Traps {
+    fn at(&self, pc: u16) -> bool;
+}
+
+struct NoTraps;
+
+impl Traps for NoTraps {
+    #[inline(always)]
+    fn at(&self, _: u16) -> bool {
+        false
+    }
+}
+
+struct Breakpoints<'a> {
+    /// Whether any address has each low byte, which rules out most at one look.
+    low_bytes: [bool; 256],
+    addresses: &'a [Addr],
+}
+
+impl<'a> Breakpoints<'a> {
+    fn new(addresses: &'a [Addr]) -> Self {
+        let mut low_bytes = [false; 256];
+        addresses.iter().for_each(|address| low_bytes[address.index() % 256] = true);
+        Self { low_bytes, addresses }
+    }
+}
+
+impl Traps for Breakpoints<'_> {
+    #[inline(always)]
+    fn at(&self, pc: u16) -> bool {
+        self.low_bytes[usize::from(pc) % 256] && self.addresses.contains(&Addr(pc))
+    }
+}
+
+impl Cpc {
+    /// Runs until one of the limits in `run`. A time already reached runs nothing.
+    pub fn run(&mut self, mut run: Run<'_>) -> Stop {
+        if self.now() >= run.until {
+            return Stop::Time;
+        }
+        let mut core = Core::start(&self.cpu);
+        self.board.scratch.window = ScanWindow::default();
+        self.board.scratch.journal.interests =
+            run.observer.as_ref().map(|observer| observer.interests()).unwrap_or_default();
+        let stop = match run.breakpoints {
+            [] => self.run_core(&mut core, &mut run, &NoTraps),
+            addresses => self.run_core(&mut core, &mut run, &Breakpoints::new(addresses)),
+        };
+        self.board.scratch.journal.interests = Interests::default();
+        self.cpu = core.finish();
+        stop
+    }
+
+    fn run_core(&mut self, core: &mut Core, run: &mut Run<'_>, traps: &impl Traps) -> Stop {
+        loop {
+            let board = &mut self.board;
+            let before = board.video.history;
+            let next_line = (board.scratch.journal.interests.lines)
+                .then(|| board.now + Micros(board.video.crtc.rest_of_line()));
+            board.run_slice(core, run.until.min(next_line.unwrap_or(Micros::NEVER)), traps);
+            board.catch_up(board.now);
+
+            if let Some(observer) = &mut run.observer {
+                board.note_video(core, &before, next_line);
+                if !board.scratch.journal.events.is_empty() && self.deliver(core, *observer) {
+                    return Stop::Observer;
+                }
+            }
+            let (board, pc) = (&self.board, core.pc());
+            let history = &board.video.history;
+            if run.vsync && history.vsyncs != before.vsyncs {
+                return Stop::Vsync;
+            } else if traps.at(pc) && !core.halted() && !board.interrupts(core) {
+                return Stop::Breakpoint(Addr(pc));
+            } else if run.frame_end && history.flybacks != before.flybacks {
+                return Stop::FrameEnd;
+            } else if board.now >= run.until {
+                return Stop::Time;
+            }
+        }
+    }
+
+    /// Hands over the waiting events, and returns whether the observer asked to stop.
+    fn deliver(&mut self, core: &Core, observer: &mut dyn Observer) -> bool {
+        self.cpu = core.state();
+        let mut stop = false;
+        for event in &self.board.scratch.journal.events {
+            stop |= observer.event(self, event).is_break();
+        }
+        let journal = &mut self.board.scratch.journal;
+        journal.events.clear();
+        journal.interests = observer.interests();
+        stop
+    }
+}
+
+impl Board {
+    /// Whether the CPU's next act is to take an interrupt.
+    fn interrupts(&self, core: &Core) -> bool {
+        self.video.gate_array.interrupts(self.now) && core.accepts_interrupt()
+    }
+
+    /// Runs the CPU for as long as nothing else needs attention, and at least a microsecond.
+    #[inline(always)]
+    fn run_slice(&mut self, core: &mut Core, until: Micros, traps: &impl Traps) {
+        if self.interrupts(core) {
+            return self.take_interrupt(core);
+        }
+        let imminent = self.video.gate_array.interrupt_pending() && core.interrupts_enabled();
+        let deadline = if imminent { self.now + Micros(1) } else { self.video.next_event() };
+        self.scratch.deadline = deadline.min(until);
+        if core.halted() {
+            core.idle((self.scratch.deadline - self.now).0);
+            self.now = self.scratch.deadline;
+        } else if self.scratch.journal.interests.need_stepping() {
+            self.step_traced(core);
+        } else {
+            self.run_to_deadline(core, traps);
+        }
+    }
+
+    #[inline(never)]
+    fn run_to_deadline(&mut self, core: &mut Core, traps: &impl Traps) {
+        loop {
+            core.execute(core.decode(self), self);
+            if self.now >= self.scratch.deadline || traps.at(core.pc()) {
+                return;
+            }
+        }
+    }
+
+    fn step_traced(&mut self, core: &mut Core) {
+        let (start, pc) = (self.now, core.pc());
+        let opcode = Opcode::decode([0, 1, 2, 3].map(|n| self.code(pc.wrapping_add(n))));
+        let interests = self.scratch.journal.interests;
+        let code_bytes = if interests.reads { opcode.size() } else { 0 };
+        self.scratch.journal.pc = Addr(pc);
+        core.step(&mut Traced { board: self, code_bytes });
+        self.scratch.journal.note(start, EventKind::Instruction { took: self.now - start });
+    }
+
+    fn take_interrupt(&mut self, core: &mut Core) {
+        let start = self.now;
+        self.video.acknowledge_interrupt();
+        self.scratch.journal.pc = Addr(core.pc());
+        core.acknowledge(&mut Traced { board: self, code_bytes: 0 });
+        self.scratch.journal.note(start, EventKind::Interrupt { took: self.now - start });
+    }
+
+    /// Notes what the video has done since `before`.
+    fn note_video(&mut self, core: &Core, before: &History, next_line: Option<Micros>) {
+        let (journal, history) = (&mut self.scratch.journal, &self.video.history);
+        journal.pc = Addr(core.pc());
+        if let Some(start) = next_line.filter(|&start| start <= self.now) {
+            journal.note(start, EventKind::Line);
+        }
+        if history.vsyncs != before.vsyncs {
+            journal.note(history.vsyncs.last, EventKind::Vsync);
+        }
+        if history.flybacks != before.flybacks {
+            let (at, lines) = (history.flybacks.last, history.frame_lines);
+            journal.note(at, EventKind::FrameEnd { lines });
+            if u64::from(lines) != Micros::FRAME.0 / Micros::LINE.0 {
+                journal.note(at, EventKind::Finding(Finding::UnstableFrame { lines }));
+            }
+        }
+        if history.interrupts != before.interrupts {
+            journal.note(history.interrupts.last, EventKind::InterruptRaised);
+        }
+    }
+}

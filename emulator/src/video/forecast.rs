@@ -1,0 +1,119 @@
+//! How long the CRTC can be left alone, if no register is written.
+//!
+//! A forecast may be early, which costs a needless catch-up, but is never late.
+
+use super::crtc::*;
+
+/// A forecast for something that will not happen.
+const NEVER: u64 = u32::MAX as u64;
+
+/// The RAM that the picture may be fetched from in a stretch of time: the same offsets in each 2K
+/// block of a page. A write anywhere else need not wait for the video to catch up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ScanWindow {
+    until: u64,
+    page: usize,
+    page_mask: usize,
+    offset: usize,
+    length: usize,
+}
+
+impl ScanWindow {
+    /// Whether the byte at `target` in RAM may be fetched before `time`.
+    #[inline(always)]
+    pub fn may_show(&self, time: u64, target: usize) -> bool {
+        let in_page = (target ^ self.page) & self.page_mask == 0;
+        let in_row = target.wrapping_sub(self.offset) & 0x7FF < self.length;
+        (time > self.until) | (in_page & in_row)
+    }
+}
+
+impl Crtc {
+    fn line_length(&self) -> u64 {
+        u64::from(self.registers[HORIZONTAL_TOTAL]) + 1
+    }
+
+    /// Microseconds to the start of the next line.
+    pub(crate) fn rest_of_line(&self) -> u64 {
+        u64::from(self.registers[HORIZONTAL_TOTAL].wrapping_sub(self.column)) + 1
+    }
+
+    /// Microseconds before the `count`th end of HSYNC from now.
+    pub(super) fn until_hsync_ends(&self, count: u8) -> u64 {
+        let further = match (self.hsync, count) {
+            (Some(so_far), ..=1) => return self.hsync_left(so_far).into(),
+            (Some(_), _) => count - 2,
+            (None, _) => count.saturating_sub(1),
+        };
+        let (position, total) = (self.registers[HSYNC_POSITION], self.registers[HORIZONTAL_TOTAL]);
+        let start = if self.column < position && (position <= total || self.column > total) {
+            u64::from(position - self.column)
+        } else if position <= total {
+            self.rest_of_line() + u64::from(position)
+        } else {
+            return NEVER;
+        };
+        match self.hsync_width() {
+            0 => NEVER,
+            width => start + u64::from(width) + u64::from(further) * self.line_length(),
+        }
+    }
+
+    /// Microseconds before VSYNC starts or ends.
+    pub(super) fn until_vsync_changes(&self) -> u64 {
+        let lines = match (self.vsync, self.lines_left_in_row()) {
+            (Some(so_far), _) => (self.vsync_width().wrapping_sub(so_far + 1) & 15).into(),
+            (None, None) => 0,
+            (None, Some(lines)) => {
+                let rows_to = |row: u8| row.wrapping_sub(self.row) & 127;
+                let rows = rows_to(self.registers[VSYNC_POSITION].wrapping_sub(1))
+                    .min(rows_to(self.registers[VERTICAL_TOTAL]));
+                lines + u64::from(rows) * (u64::from(self.registers[MAXIMUM_RASTER]) + 1)
+            }
+        };
+        self.rest_of_line() + lines * self.line_length()
+    }
+
+    /// Lines since VSYNC started, had the registers always been as they are.
+    pub(super) fn lines_since_vsync(&self) -> u16 {
+        let register = |number: usize| i32::from(self.registers[number]);
+        let height = register(MAXIMUM_RASTER) + 1;
+        let total = (register(VERTICAL_TOTAL) + 1) * height + register(VERTICAL_ADJUST);
+        let rows = i32::from(self.row) - register(VSYNC_POSITION);
+        (rows * height + i32::from(self.raster)).rem_euclid(total) as u16
+    }
+
+    /// The lines of this row after the present one, if it is an ordinary row.
+    fn lines_left_in_row(&self) -> Option<u64> {
+        let lines = self.registers[MAXIMUM_RASTER].checked_sub(self.raster)?;
+        (self.adjust.is_none() && !self.last_line).then_some(lines.into())
+    }
+
+    /// What will be fetched from `now` to the end of the row, or else of the line.
+    pub(super) fn scan_window(&self, now: u64) -> ScanWindow {
+        let (total, shown) =
+            (self.registers[HORIZONTAL_TOTAL], self.registers[HORIZONTAL_DISPLAYED]);
+        let repeats = self.column <= total
+            && self.address == self.row_address.wrapping_add(self.column.into())
+            && !(self.kind == CrtcKind::Type1 && self.row == 0);
+        let (start, characters, lines) = match self.lines_left_in_row() {
+            Some(lines) if repeats => {
+                const MOST_SKEW: u64 = 2;
+                let stops = shown <= total && !(self.across && self.column > shown);
+                let width = if stops { u64::from(shown) + MOST_SKEW } else { self.line_length() };
+                (self.row_address, width, lines)
+            }
+            _ => (self.address, self.rest_of_line(), 0),
+        };
+        let [first, last] =
+            [0, characters as u16].map(|n| self.wire(start.wrapping_add(n)).index());
+        let one_page = first >> 14 == last >> 14;
+        ScanWindow {
+            until: now + self.rest_of_line() + lines * self.line_length(),
+            page: first,
+            page_mask: if one_page { !0x3FFF } else { !0xFFFF },
+            offset: first,
+            length: 2 * characters as usize,
+        }
+    }
+}

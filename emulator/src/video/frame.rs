@@ -1,0 +1,266 @@
+//! Pixels, painted from the notes in [`super::picture`].
+
+use std::fmt;
+
+use cpc464_spec::{Colour, Mode};
+use serde::{Deserialize, Serialize};
+
+use super::gate_array::BORDER;
+use super::picture::{CELLS, Change, Line, MODE, Palette, Picture, cell_mask};
+
+/// The kind of monitor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Monitor {
+    /// The CTM 640.
+    #[default]
+    Colour,
+    /// The GT 64, on which the 27 colours are 27 even steps of green.
+    Green,
+}
+
+impl Monitor {
+    /// How a colour looks, as `0x00RRGGBB`.
+    pub const fn rgb(self, colour: Colour) -> u32 {
+        let [red, green, blue] = match self {
+            Self::Colour => colour.rgb(),
+            Self::Green => {
+                let level = (colour.firmware() as u16 * 255 / 26) as u8;
+                [level / 6, level, level / 4]
+            }
+        };
+        u32::from_be_bytes([0, red, green, blue])
+    }
+}
+
+/// The picture on the monitor, border included. A pixel is one of mode 2, half as wide as tall.
+#[derive(Clone)]
+pub struct Frame {
+    pixels: Vec<u32>,
+    monitor: Monitor,
+    /// What the pixels show.
+    painted: Picture,
+}
+
+impl Frame {
+    /// Pixels across: 48 characters.
+    pub const WIDTH: usize = 768;
+    /// Lines down.
+    pub const HEIGHT: usize = 272;
+
+    /// A black frame.
+    pub(super) fn new(monitor: Monitor) -> Self {
+        Self { pixels: vec![0; Self::WIDTH * Self::HEIGHT], monitor, painted: Picture::default() }
+    }
+
+    /// The pixels as `0x00RRGGBB`, line by line from the top left.
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    /// The monitor that it was painted for.
+    pub fn monitor(&self) -> Monitor {
+        self.monitor
+    }
+
+    /// The colour of one pixel.
+    ///
+    /// # Panics
+    /// If the pixel is outside the frame.
+    pub fn colour_at(&self, x: usize, y: usize) -> Colour {
+        self.colour_of(self.pixels[y * Self::WIDTH..][..Self::WIDTH][x])
+    }
+
+    /// The colour of each pixel, whatever the monitor.
+    pub fn colours(&self) -> Vec<Colour> {
+        let mut colours = Vec::with_capacity(self.pixels.len());
+        for run in self.pixels.chunk_by(u32::eq) {
+            colours.resize(colours.len() + run.len(), self.colour_of(run[0]));
+        }
+        colours
+    }
+
+    /// Undoes [`Monitor::rgb`].
+    fn colour_of(&self, pixel: u32) -> Colour {
+        let [_, red, green, blue] = pixel.to_be_bytes().map(usize::from);
+        Colour::ALL[match self.monitor {
+            Monitor::Colour => 9 * (green / 127) + 3 * (red / 127) + blue / 127,
+            Monitor::Green => (green * 26).div_ceil(255),
+        }]
+    }
+
+    /// Repaints the parts in which `picture` differs from the last one.
+    pub(super) fn paint(&mut self, picture: &Picture) {
+        let mut brush = Brush::new(self.monitor);
+        let (mut new_changes, mut old_changes) = (&picture.changes[..], &self.painted.changes[..]);
+        let rows = self.pixels.as_chunks_mut::<{ Self::WIDTH }>().0;
+        for ((row, new), old) in rows.iter_mut().zip(&picture.lines).zip(&mut self.painted.lines) {
+            let changes = new_changes.split_off(..new.layout.changes.into()).unwrap_or(&[]);
+            let before = old_changes.split_off(..old.layout.changes.into()).unwrap_or(&[]);
+            let same_look = new.layout == old.layout && changes == before;
+            let stale = if same_look { differing_cells(new, old) } else { u64::MAX };
+            if stale == 0 {
+                continue;
+            }
+            *old = *new;
+            match usize::from(new.layout.hidden_pixels & 15) {
+                0 => brush.paint_line(row, new, changes, stale),
+                hidden => {
+                    let mut wide = [0; CELLS * 16];
+                    brush.paint_line(&mut wide, new, changes, u64::MAX);
+                    row.copy_from_slice(&wide[hidden..][..Self::WIDTH]);
+                }
+            }
+        }
+        self.painted.changes.clone_from(&picture.changes);
+    }
+}
+
+impl PartialEq for Frame {
+    fn eq(&self, other: &Self) -> bool {
+        self.pixels == other.pixels
+    }
+}
+
+impl Eq for Frame {}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame").field("monitor", &self.monitor).finish_non_exhaustive()
+    }
+}
+
+/// The cells of picture in each group of four whose bytes differ.
+#[inline]
+fn differing_cells(new: &Line, old: &Line) -> u64 {
+    let groups = new.bytes.iter().zip(&old.bytes).rev();
+    groups.fold(0, |cells, (new, old)| cells << 4 | if new == old { 0 } else { 0xF })
+        & new.layout.picture
+}
+
+/// Four pixels: half of what a byte shows, in any mode.
+type Quad = [u32; 4];
+
+/// For each mode and byte, which of a brush's quads its left and right halves are.
+static HALVES: [[[u8; 2]; 256]; 4] = {
+    let mut halves = [[[0; 2]; 256]; 4];
+    let mut entry = 0;
+    while entry < 4 * 256 * 2 {
+        let (mode, byte, half) = (Mode::ALL[entry / 512], entry / 2 % 256, entry % 2);
+        let pixels = mode.pixels_per_byte() / 2;
+        let mut pixel = 0;
+        while pixel < pixels {
+            let shift = (pixels - 1 - pixel) * 4 / pixels;
+            halves[mode as usize][byte][half] |=
+                mode.pen(byte as u8, half * pixels + pixel) << shift;
+            pixel += 1;
+        }
+        entry += 1;
+    }
+    halves
+};
+
+/// A palette made ready to paint with: the 16 ways that half a byte can look.
+struct Brush {
+    rgb: [u32; 32],
+    palette: Palette,
+    quads: [Quad; 16],
+}
+
+impl Brush {
+    fn new(monitor: Monitor) -> Self {
+        let rgb = std::array::from_fn(|number| monitor.rgb(Colour::from_hardware(number as u8)));
+        Self { rgb, palette: [0; 18], quads: [[rgb[0]; 4]; 16] }
+    }
+
+    #[inline]
+    fn ink(&self, pen: usize) -> u32 {
+        self.rgb[usize::from(self.palette[pen] & 31)]
+    }
+
+    #[inline]
+    fn mode(&self) -> Mode {
+        Mode::from_bits(self.palette[usize::from(MODE)])
+    }
+
+    /// Changes one slot of the palette, and the quads that depend on it.
+    #[inline]
+    fn set(&mut self, slot: u8, value: u8) {
+        let pen = usize::from(slot.min(MODE));
+        self.palette[pen] = value;
+        match self.mode() {
+            _ if slot == MODE => self.mix(),
+            mode if pen >= mode.pens() => {}
+            Mode::Zero | Mode::Three => self.quads[pen & 15] = [self.ink(pen); 4],
+            Mode::One | Mode::Two => self.mix(),
+        }
+    }
+
+    fn mix(&mut self) {
+        let ink = |pen| self.ink(pen);
+        self.quads = match self.mode() {
+            Mode::Zero | Mode::Three => std::array::from_fn(|pen| [ink(pen); 4]),
+            Mode::One => std::array::from_fn(|n| [n / 4, n / 4, n % 4, n % 4].map(ink)),
+            Mode::Two => std::array::from_fn(|n| [n >> 3, n >> 2 & 1, n >> 1 & 1, n & 1].map(ink)),
+        };
+    }
+
+    /// Paints the `stale` cells of a line, as far as `pixels` reaches.
+    #[inline]
+    fn paint_line(&mut self, pixels: &mut [u32], line: &Line, changes: &[Change], stale: u64) {
+        let cells = pixels.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0;
+        let mut stale = stale & cell_mask(0..cells.len());
+        if self.palette != line.layout.palette {
+            self.palette = line.layout.palette;
+            self.mix();
+        }
+        for change in changes {
+            let before = stale & cell_mask(0..usize::from(change.cell & 63));
+            self.paint_cells(cells, line, before);
+            stale ^= before;
+            self.set(change.slot, change.value);
+        }
+        self.paint_cells(cells, line, stale);
+    }
+
+    #[inline(always)]
+    fn paint_cells(&self, cells: &mut [[Quad; 4]], line: &Line, which: u64) {
+        let (picture, border) = (line.layout.picture, line.layout.border);
+        let halves = &HALVES[self.mode() as usize];
+        let bytes = line.bytes.as_flattened().as_chunks::<2>().0;
+        for cell in set_bits(which & picture) {
+            let [[a, b], [c, d]] = bytes[cell].map(|byte| halves[usize::from(byte)]);
+            cells[cell] = [a, b, c, d].map(|quad| self.quads[usize::from(quad & 15)]);
+        }
+        let ink = self.ink(BORDER.into());
+        set_bits(which & border).for_each(|cell| cells[cell] = [[ink; 4]; 4]);
+        set_bits(which & !(picture | border)).for_each(|cell| cells[cell] = [[0; 4]; 4]);
+    }
+}
+
+/// The numbers of the bits that are set, lowest first.
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_colour_is_told_from_its_pixel_on_both_monitors() {
+        for monitor in [Monitor::Colour, Monitor::Green] {
+            let frame = Frame::new(monitor);
+            assert_eq!(Colour::ALL.map(|colour| frame.colour_of(monitor.rgb(colour))), Colour::ALL);
+        }
+    }
+
+    #[test]
+    fn green_brightens_with_the_firmware_number() {
+        assert!(Colour::ALL.map(|colour| Monitor::Green.rgb(colour) >> 8 & 0xFF).is_sorted());
+    }
+}

@@ -1,0 +1,221 @@
+//! The picture's path: CRTC, Gate Array, monitor.
+//!
+//! The video runs behind the CPU. It catches up, in runs of like characters, only when a register is
+//! touched, when RAM that it is about to fetch is written, or at the time that it forecast for its
+//! next interrupt or VSYNC.
+
+pub(crate) mod crtc;
+mod deflection;
+mod forecast;
+mod frame;
+mod gate_array;
+mod picture;
+
+use cpc464_media::Snapshot;
+use cpc464_spec::{Colour, Micros, Mode};
+use serde::{Deserialize, Serialize};
+
+pub use self::crtc::{Crtc, CrtcKind};
+use self::crtc::{Edges, HORIZONTAL_TOTAL, HSYNC_POSITION};
+pub use self::deflection::Beam;
+use self::deflection::Deflection;
+pub(crate) use self::forecast::ScanWindow;
+pub use self::frame::{Frame, Monitor};
+pub use self::gate_array::GateArray;
+use self::picture::{Recorder, cell_mask};
+
+/// How often something has happened, and when it last did.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub count: u64,
+    pub last: Micros,
+}
+
+impl Tally {
+    fn add(&mut self, now: u64) {
+        *self = Self { count: self.count + 1, last: Micros(now) };
+    }
+}
+
+/// The video's events so far.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct History {
+    pub vsyncs: Tally,
+    pub interrupts: Tally,
+    pub flybacks: Tally,
+    /// The lines of the last whole sweep.
+    pub frame_lines: u16,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Video {
+    /// Every character before this microsecond has been output.
+    at: u64,
+    pub crtc: Crtc,
+    pub gate_array: GateArray,
+    pub history: History,
+    deflection: Deflection,
+    recorder: Recorder,
+}
+
+impl Video {
+    pub fn new(kind: CrtcKind) -> Self {
+        let inks = [Colour::Black.hardware(); 17];
+        let gate_array = cpc464_media::snapshot::GateArray { inks, ..Default::default() };
+        Self::assemble(Micros::ZERO, Crtc::new(kind), &gate_array, History::default())
+    }
+
+    pub fn restore(&mut self, now: Micros, snapshot: &Snapshot) {
+        let crtc = Crtc::restored(self.crtc.kind(), &snapshot.crtc);
+        *self = Self::assemble(now, crtc, &snapshot.gate_array, self.history);
+    }
+
+    /// Puts the monitor where it would be had it long been locked to this CRTC.
+    fn assemble(
+        now: Micros,
+        crtc: Crtc,
+        gate_array: &cpc464_media::snapshot::GateArray,
+        history: History,
+    ) -> Self {
+        let registers = crtc.registers();
+        let length = i64::from(registers[HORIZONTAL_TOTAL]) + 1;
+        let past_hsync = i64::from(crtc.column()) - i64::from(registers[HSYNC_POSITION]);
+        let line = crtc.lines_since_vsync() + u16::from(past_hsync >= 0);
+        let hsync_start = now.0 as i64 - past_hsync.rem_euclid(length) % Micros::LINE.0 as i64;
+        let deflection = Deflection::locked(hsync_start, line);
+        let gate_array = GateArray::restored(gate_array, now, line.into());
+        let recorder = Recorder::new(gate_array.saved().inks, gate_array.mode(), &deflection);
+        Self { at: now.0, crtc, gate_array, history, deflection, recorder }
+    }
+
+    /// Outputs every character before `time`.
+    #[inline]
+    pub fn run_to(&mut self, time: Micros, ram: &[u8]) {
+        if self.at < time.0 {
+            self.catch_up(time.0, ram);
+        }
+    }
+
+    fn catch_up(&mut self, end: u64, ram: &[u8]) {
+        while self.at < end {
+            let line_end = self.deflection.line_end();
+            let count = self.crtc.steady_for().min(end.min(line_end) - self.at);
+            self.output(count, ram);
+            self.at += count;
+            let edges = self.crtc.advance(count);
+            if self.at == line_end {
+                self.next_line();
+            }
+            self.follow(edges);
+        }
+    }
+
+    /// Notes `count` characters over which the CRTC is steady.
+    #[inline(always)]
+    fn output(&mut self, count: u64, ram: &[u8]) {
+        if self.crtc.in_hsync() || self.gate_array.blanking() {
+            return;
+        }
+        let Some((line, cells)) = self.recorder.cells(&self.deflection, self.at, count) else {
+            return;
+        };
+        if !self.crtc.displaying() {
+            line.layout.border |= cell_mask(cells);
+            return;
+        }
+        line.layout.picture |= cell_mask(cells.clone());
+        let skipped = cells.start as i64 + self.deflection.first_cell() - self.at as i64;
+        let mut ma = self.crtc.ma() + skipped as u16;
+        let mut bytes = &mut line.bytes.as_flattened_mut()[2 * cells.start..2 * cells.end];
+        while !bytes.is_empty() {
+            let to_block_end = 0x400 - (ma & 0x3FF);
+            let (run, rest) = bytes.split_at_mut(bytes.len().min(2 * usize::from(to_block_end)));
+            run.copy_from_slice(&ram[self.crtc.wire(ma).index()..][..run.len()]);
+            (ma, bytes) = (ma + to_block_end, rest);
+        }
+    }
+
+    #[inline(always)]
+    fn next_line(&mut self) {
+        self.recorder.apply_inks(&self.deflection, self.at);
+        if self.deflection.next_line() {
+            self.fly_back();
+        }
+        self.recorder.start_line(&self.deflection);
+    }
+
+    /// Passes the CRTC's syncs on to the Gate Array and the monitor.
+    #[inline(always)]
+    fn follow(&mut self, edges: Edges) {
+        if let Some(width) = edges.hsync_ended {
+            if self.gate_array.hsync_ended(Micros(self.at), width) {
+                self.history.interrupts.add(self.at);
+            }
+            self.recorder.set_mode(&self.deflection, self.at, self.gate_array.shown_mode());
+            self.deflection.hsync_ended(self.at, width);
+        }
+        if edges.vsync_started {
+            self.history.vsyncs.add(self.at);
+            self.gate_array.vsync_started();
+            if self.deflection.accepts_vsync() {
+                self.fly_back();
+            }
+        }
+    }
+
+    #[cold]
+    fn fly_back(&mut self) {
+        self.recorder.apply_inks(&self.deflection, self.at);
+        self.recorder.fly_back(&self.deflection);
+        self.history.frame_lines = self.deflection.fly_back();
+        self.history.flybacks.add(self.at);
+    }
+
+    /// The earliest that the CPU can see a new interrupt, or VSYNC can change, or the frame end.
+    pub fn next_event(&self) -> Micros {
+        let interrupt = self.crtc.until_hsync_ends(self.gate_array.lines_to_interrupt()) + 1;
+        let crtc = self.at + interrupt.min(self.crtc.until_vsync_changes());
+        Micros(crtc.min(self.deflection.free_flyback()))
+    }
+
+    pub fn scan_window(&self) -> ScanWindow {
+        self.crtc.scan_window(self.at)
+    }
+
+    /// Colours the selected pen. The video need not have caught up.
+    #[inline]
+    pub fn set_ink(&mut self, now: Micros, colour: u8) {
+        if self.gate_array.set_ink(colour) {
+            self.recorder.queue_ink(now.0, self.gate_array.pen(), colour);
+        }
+    }
+
+    pub fn set_mode(&mut self, mode: Mode) {
+        self.gate_array.set_mode(mode, self.crtc.hsync);
+    }
+
+    pub fn reset_interrupt(&mut self) {
+        self.gate_array.reset_interrupt();
+    }
+
+    pub fn acknowledge_interrupt(&mut self) {
+        self.gate_array.acknowledge();
+    }
+
+    pub fn write_crtc(&mut self, value: u8) {
+        let edges = self.crtc.write(value);
+        self.follow(edges);
+    }
+
+    pub fn beam(&self) -> Beam {
+        self.deflection.beam(self.at)
+    }
+
+    /// Brings `frame` up to the last whole sweep, or paints a new one if it will not do.
+    pub fn paint(&self, frame: Option<Frame>, monitor: Monitor) -> Frame {
+        let mut frame =
+            frame.filter(|frame| frame.monitor() == monitor).unwrap_or_else(|| Frame::new(monitor));
+        frame.paint(&self.recorder.finished);
+        frame
+    }
+}

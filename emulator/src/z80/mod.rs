@@ -1,0 +1,222 @@
+//! The Z80: iz80, behind the one adapter that gives it CPC time and corrects it.
+//!
+//! [`BareZ80`] is the same CPU with nothing but RAM around it, for checking instructions alone.
+
+mod bare;
+mod corrections;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::cell::Cell;
+
+use cpc464_media::snapshot::Registers;
+use iz80::{Reg8, Reg16};
+use serde::{Deserialize, Serialize};
+
+pub use self::bare::{BareZ80, PortAccess};
+use self::table::Ending;
+pub(crate) use self::table::{Entry, Kind};
+
+/// The bits of F.
+pub(crate) mod flag {
+    pub const CARRY: u8 = 0x01;
+    pub const SUBTRACT: u8 = 0x02;
+    pub const PARITY: u8 = 0x04;
+    pub const HALF_CARRY: u8 = 0x10;
+    pub const ZERO: u8 = 0x40;
+    pub const SIGN: u8 = 0x80;
+    /// Bits 3 and 5, which have no documented meaning.
+    pub const UNDOCUMENTED: u8 = 0x28;
+}
+
+/// What the adapter needs of a machine, beyond iz80's memory and port access.
+///
+/// An instruction's time is spent before it runs, so its accesses see the time at which it ends.
+pub(crate) trait Bus: iz80::Machine {
+    /// A byte of code, read with no effect on anything.
+    fn code(&self, address: u16) -> u8;
+
+    /// Moves the clock on.
+    fn spend(&mut self, us: u8);
+
+    /// The instruction at `pc`, about to start, will reach a port after so many microseconds.
+    fn expect_port(&mut self, _pc: u16, _after: u8) {}
+
+    /// The CPU has halted or enabled interrupts, so whoever runs it must look at INT again.
+    fn attend(&mut self) {}
+}
+
+/// The CPU at rest: plain data, unlike iz80's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Z80 {
+    pub registers: Registers,
+    pub halted: bool,
+    ending: Ending,
+}
+
+impl Z80 {
+    pub fn new(registers: Registers) -> Self {
+        Self { registers, halted: false, ending: Ending::Normal }
+    }
+
+    /// The CPU as RESET leaves it.
+    pub fn after_reset() -> Self {
+        Self::new(Registers { af: 0xFFFF, sp: 0xFFFF, ..Registers::default() })
+    }
+}
+
+thread_local! {
+    /// iz80 builds a thousand closures for each CPU, so each thread keeps one between runs.
+    static SPARE: Cell<Option<iz80::Cpu>> = const { Cell::new(None) };
+}
+
+/// The CPU at work.
+pub(crate) struct Core {
+    cpu: iz80::Cpu,
+    /// R's low seven bits. iz80's R holds the top one.
+    refresh: u8,
+    halted: bool,
+    ending: Ending,
+}
+
+/// Offsets in iz80's serialised state, the only way to its shadow registers and IFF2.
+mod image {
+    pub const SHADOW: usize = 16;
+    pub const PC: usize = 32;
+    pub const IFF1: usize = 34;
+    pub const IFF2: usize = 35;
+    pub const MODE: usize = 36;
+    pub const SIZE: usize = 53;
+}
+
+impl Core {
+    pub fn start(z80: &Z80) -> Self {
+        let r = &z80.registers;
+        let ir = u16::from_be_bytes([r.i, r.r]);
+        let pairs =
+            [r.af, r.bc, r.de, r.hl, ir, r.ix, r.iy, r.sp, r.af_alt, r.bc_alt, r.de_alt, r.hl_alt];
+        let mut bytes = [0; image::SIZE];
+        for (place, pair) in bytes.chunks_exact_mut(2).zip(pairs) {
+            place.copy_from_slice(&pair.to_be_bytes());
+        }
+        bytes[image::PC..][..2].copy_from_slice(&r.pc.to_le_bytes());
+        bytes[image::IFF1] = r.iff1.into();
+        bytes[image::IFF2] = r.iff2.into();
+        bytes[image::MODE] = r.im;
+        let mut cpu = SPARE.take().unwrap_or_default();
+        cpu.deserialize(&bytes).expect("the image has iz80's size");
+        Self { cpu, refresh: r.r, halted: z80.halted, ending: z80.ending }
+    }
+
+    pub fn state(&self) -> Z80 {
+        let bytes = self.cpu.serialize();
+        let pair = |at: usize| u16::from_be_bytes([bytes[at], bytes[at + 1]]);
+        let shadow = |register: Reg16| pair(image::SHADOW + register as usize);
+        let registers = Registers {
+            af: self.get(Reg16::AF),
+            bc: self.get(Reg16::BC),
+            de: self.get(Reg16::DE),
+            hl: self.get(Reg16::HL),
+            af_alt: shadow(Reg16::AF),
+            bc_alt: shadow(Reg16::BC),
+            de_alt: shadow(Reg16::DE),
+            hl_alt: shadow(Reg16::HL),
+            ix: self.get(Reg16::IX),
+            iy: self.get(Reg16::IY),
+            sp: self.get(Reg16::SP),
+            pc: self.pc(),
+            i: self.get8(Reg8::I),
+            r: self.r(),
+            im: bytes[image::MODE],
+            iff1: bytes[image::IFF1] != 0,
+            iff2: bytes[image::IFF2] != 0,
+        };
+        Z80 { registers, halted: self.halted, ending: self.ending }
+    }
+
+    pub fn finish(self) -> Z80 {
+        let state = self.state();
+        SPARE.set(Some(self.cpu));
+        state
+    }
+
+    #[inline(always)]
+    pub fn pc(&self) -> u16 {
+        self.cpu.immutable_registers().pc()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, register: Reg16) -> u16 {
+        self.cpu.immutable_registers().get16(register)
+    }
+
+    #[inline(always)]
+    pub fn get8(&self, register: Reg8) -> u8 {
+        self.cpu.immutable_registers().get8(register)
+    }
+
+    fn r(&self) -> u8 {
+        self.get8(Reg8::R) & 0x80 | self.refresh & 0x7F
+    }
+
+    /// Counts opcode fetches that were skipped over.
+    #[inline(always)]
+    pub fn refresh(&mut self, fetches: u64) {
+        self.refresh = self.refresh.wrapping_add(fetches as u8);
+    }
+
+    pub fn halted(&self) -> bool {
+        self.halted
+    }
+
+    /// Sits in HALT, which fetches once a microsecond.
+    pub fn idle(&mut self, us: u64) {
+        self.refresh(us);
+    }
+
+    pub fn interrupts_enabled(&self) -> bool {
+        self.cpu.immutable_registers().get_interrupt_mode().0
+    }
+
+    pub fn accepts_interrupt(&self) -> bool {
+        self.interrupts_enabled() && self.ending != Ending::Shielded
+    }
+
+    /// The row of the instruction at PC.
+    #[inline(always)]
+    pub fn decode(&self, bus: &impl Bus) -> &'static Entry {
+        let pc = self.pc();
+        let entry = Entry::first(bus.code(pc));
+        if entry.kind == Kind::Prefix { entry.then(bus.code(pc.wrapping_add(1))) } else { entry }
+    }
+
+    /// Runs the instruction at PC.
+    pub fn step(&mut self, bus: &mut impl Bus) {
+        self.execute(self.decode(bus), bus);
+    }
+
+    /// Runs the instruction that [`Core::decode`] found.
+    #[inline(always)]
+    pub fn execute(&mut self, entry: &Entry, bus: &mut impl Bus) {
+        let taken = match entry.kind {
+            Kind::Plain | Kind::CopyOnce => false,
+            Kind::Conditional => self.get8(Reg8::F) & entry.detail == entry.wanted,
+            Kind::Djnz => self.get8(Reg8::B) != 1,
+            Kind::Port => {
+                bus.expect_port(self.pc(), entry.detail);
+                false
+            }
+            _ => return self.execute_corrected(entry, bus),
+        };
+        self.charge(entry, taken, bus);
+        self.cpu.execute_instruction(bus);
+    }
+
+    #[inline(always)]
+    fn charge(&mut self, entry: &Entry, taken: bool, bus: &mut impl Bus) {
+        bus.spend(entry.us.wrapping_add(if taken { entry.extra } else { 0 }));
+        self.refresh = self.refresh.wrapping_add(entry.fetches);
+        self.ending = entry.ending[usize::from(taken)];
+    }
+}

@@ -1,0 +1,159 @@
+//! What the adapter must know of each opcode, flattened from [`cpc464_isa`] at compile time.
+
+use cpc464_isa::{Condition, Mnemonic, Opcode, Operand, Prefix, Reg8};
+use serde::{Deserialize, Serialize};
+
+/// How the instruction just finished bears on an interrupt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    /// Not at all.
+    #[default]
+    Normal,
+    /// It ended early in its last microsecond, so the acknowledge is one shorter.
+    Early,
+    /// LD A,I or LD A,R: early, and the acknowledge clears P/V, as on every NMOS Z80.
+    ReadingIff,
+    /// EI or a lone prefix: no interrupt is taken yet.
+    Shielded,
+}
+
+/// What an opcode needs beyond being handed to iz80.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Nothing.
+    Plain,
+    /// It selects another page.
+    Prefix,
+    /// Its time depends on a flag.
+    Conditional,
+    /// Its time depends on B.
+    Djnz,
+    /// IN or OUT.
+    Port,
+    /// LDI or LDD.
+    CopyOnce,
+    /// LDIR or LDDR.
+    CopyRepeat,
+    /// CPIR or CPDR.
+    SearchRepeat,
+    /// INI, IND, INIR or INDR.
+    BlockIn,
+    /// OUTI, OUTD, OTIR or OTDR.
+    BlockOut,
+    /// DD CB or FD CB, whose code follows the displacement.
+    IndexedBits,
+    /// DD or FD before another prefix.
+    LonePrefix,
+    /// HALT.
+    Halt,
+    /// EI.
+    EnableInterrupts,
+    /// RETI or RETN.
+    InterruptReturn,
+    /// LD A,I or LD A,R.
+    ReadSpecial,
+    /// LD R,A.
+    WriteRefresh,
+}
+
+/// One opcode's row.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
+pub struct Entry {
+    pub kind: Kind,
+    /// Microseconds, if no branch is taken.
+    pub us: u8,
+    /// Further microseconds, if one is.
+    pub extra: u8,
+    /// Microseconds before port access; for a prefix, the page; for a condition, its flag.
+    pub detail: u8,
+    /// The value of the flag that takes the branch.
+    pub wanted: u8,
+    pub fetches: u8,
+    /// The ending if no branch is taken, and if one is.
+    pub ending: [Ending; 2],
+}
+
+static PAGES: [[Entry; 256]; 8] = {
+    let mut pages = [[entry(Opcode { prefix: Prefix::None, code: 0 }); 256]; 8];
+    let mut row = 0;
+    while row < 256 * Prefix::ALL.len() {
+        pages[row / 256][row % 256] =
+            entry(Opcode { prefix: Prefix::ALL[row / 256], code: row as u8 });
+        row += 1;
+    }
+    pages
+};
+
+impl Entry {
+    /// The row of an instruction's first byte.
+    #[inline(always)]
+    pub fn first(code: u8) -> &'static Self {
+        &PAGES[Prefix::None as usize][usize::from(code)]
+    }
+
+    /// The row of the code that follows this prefix.
+    #[inline(always)]
+    pub fn then(&self, code: u8) -> &'static Self {
+        &PAGES[usize::from(self.detail & 7)][usize::from(code)]
+    }
+}
+
+const fn entry(opcode: Opcode) -> Entry {
+    let (kind, page) = match (opcode.prefix, opcode.code) {
+        (Prefix::None, 0xCB) => (Kind::Prefix, Prefix::Cb),
+        (Prefix::None, 0xDD) => (Kind::Prefix, Prefix::Dd),
+        (Prefix::None, 0xED) => (Kind::Prefix, Prefix::Ed),
+        (Prefix::None, 0xFD) => (Kind::Prefix, Prefix::Fd),
+        (Prefix::Dd, 0xCB) => (Kind::IndexedBits, Prefix::DdCb),
+        (Prefix::Fd, 0xCB) => (Kind::IndexedBits, Prefix::FdCb),
+        _ => return instruction(opcode),
+    };
+    let ending = [Ending::Normal; 2];
+    Entry { kind, us: 0, extra: 0, detail: page as u8, wanted: 0, fetches: 0, ending }
+}
+
+const fn instruction(opcode: Opcode) -> Entry {
+    use Mnemonic::*;
+    let (form, timing) = (opcode.form(), opcode.timing());
+    let extra = timing.us_taken - timing.us;
+    let kind = match (form.mnemonic, form.operands()) {
+        _ if opcode.is_lone_prefix() => Kind::LonePrefix,
+        (Halt, _) => Kind::Halt,
+        (Ei, _) => Kind::EnableInterrupts,
+        (Reti | Retn, _) => Kind::InterruptReturn,
+        (Djnz, _) => Kind::Djnz,
+        (In | Out, _) => Kind::Port,
+        (Ldi | Ldd, _) => Kind::CopyOnce,
+        (Ldir | Lddr, _) => Kind::CopyRepeat,
+        (Cpir | Cpdr, _) => Kind::SearchRepeat,
+        (Ini | Ind | Inir | Indr, _) => Kind::BlockIn,
+        (Outi | Outd | Otir | Otdr, _) => Kind::BlockOut,
+        (Ld, [_, Operand::Reg8(Reg8::I | Reg8::R)]) => Kind::ReadSpecial,
+        (Ld, [Operand::Reg8(Reg8::R), _]) => Kind::WriteRefresh,
+        _ if extra > 0 => Kind::Conditional,
+        _ => Kind::Plain,
+    };
+    let (detail, wanted) = match (form.condition(), timing.io_after) {
+        (Some(condition), _) => flag_test(condition),
+        (_, Some(after)) => (after, 0),
+        _ => (0, 0),
+    };
+    let ending = match kind {
+        Kind::LonePrefix | Kind::EnableInterrupts => [Ending::Shielded; 2],
+        Kind::ReadSpecial => [Ending::ReadingIff; 2],
+        _ => [early_if(timing.quick_interrupt), early_if(timing.quick_interrupt_taken)],
+    };
+    Entry { kind, us: timing.us, extra, detail, wanted, fetches: timing.fetches, ending }
+}
+
+const fn early_if(early: bool) -> Ending {
+    if early { Ending::Early } else { Ending::Normal }
+}
+
+/// The flag that a condition tests, and its value when the condition holds.
+const fn flag_test(condition: Condition) -> (u8, u8) {
+    use super::flag::{CARRY, PARITY, SIGN, ZERO};
+    let flag = [ZERO, CARRY, PARITY, SIGN][condition as usize / 2];
+    (flag, flag * (condition as u8 % 2))
+}
