@@ -36,7 +36,7 @@ pub mod tape;
 pub use disc::{Disc, Format};
 pub use error::Error;
 pub use file::{File, Kind};
-pub use medium::Medium;
+pub use medium::{Medium, MediumKind};
 pub use name::Name;
 pub use snapshot::Snapshot;
 pub use tape::Tape;

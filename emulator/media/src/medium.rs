@@ -15,21 +15,45 @@ pub enum Medium {
     Binary(File),
 }
 
+/// The formats that [`Medium::read`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MediumKind {
+    /// DSK or extended DSK.
+    Disc,
+    /// CDT.
+    Tape,
+    /// WAV.
+    Sound,
+    /// SNA.
+    Snapshot,
+    /// A file with an AMSDOS header.
+    Binary,
+}
+
+impl MediumKind {
+    /// The format of a file, for which its first 128 bytes are enough.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        let tests = [
+            (disc::is_dsk(bytes), Self::Disc),
+            (tape::is_cdt(bytes), Self::Tape),
+            (tape::is_wav(bytes), Self::Sound),
+            (snapshot::is_sna(bytes), Self::Snapshot),
+            (File::has_header(bytes), Self::Binary),
+        ];
+        tests.into_iter().find_map(|(is, kind)| is.then_some(kind))
+    }
+}
+
 impl Medium {
     /// Reads whichever format the bytes are in. A file's extension plays no part.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        if disc::is_dsk(bytes) {
-            Disc::read(bytes).map(Self::Disc)
-        } else if tape::is_cdt(bytes) {
-            Tape::read(bytes).map(Self::Tape)
-        } else if tape::is_wav(bytes) {
-            Tape::read_wav(bytes).map(Self::Tape)
-        } else if snapshot::is_sna(bytes) {
-            Snapshot::read(bytes).map(Self::from)
-        } else if File::has_header(bytes) {
-            File::read(bytes).map(Self::Binary)
-        } else {
-            Err(wrong_format(bytes, "a CPC disc, tape, snapshot or AMSDOS binary"))
+        match MediumKind::of(bytes) {
+            Some(MediumKind::Disc) => Disc::read(bytes).map(Self::from),
+            Some(MediumKind::Tape) => Tape::read(bytes).map(Self::from),
+            Some(MediumKind::Sound) => Tape::read_wav(bytes).map(Self::from),
+            Some(MediumKind::Snapshot) => Snapshot::read(bytes).map(Self::from),
+            Some(MediumKind::Binary) => File::read(bytes).map(Self::from),
+            None => Err(wrong_format(bytes, "a CPC disc, tape, snapshot or AMSDOS binary")),
         }
     }
 

@@ -4,6 +4,9 @@ mod sna;
 
 pub(crate) use sna::is_sna;
 
+use crate::reader::put;
+use crate::{Error, File, Kind};
+
 /// A machine's registers and RAM. It holds no ROMs and no media.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Snapshot {
@@ -157,6 +160,24 @@ impl std::fmt::Display for Model {
 impl Snapshot {
     /// The size of a bank of RAM.
     pub const BANK: usize = 0x1_0000;
+
+    /// The [default](Self::default) machine, about to enter a binary that needs no firmware.
+    ///
+    /// Unless the program has loaded its own, the interrupt handler only returns.
+    pub fn running(program: &File) -> Result<Self, Error> {
+        const INTERRUPT: usize = 0x0038;
+        const EI_RET: [u8; 2] = [0xFB, 0xC9];
+        if program.kind != Kind::Binary {
+            return Err(program.unstorable("only a binary runs without firmware"));
+        }
+        let mut snapshot = Self::default();
+        put(&mut snapshot.ram, INTERRUPT, EI_RET);
+        let room = snapshot.ram[program.load.index()..].get_mut(..program.data.len());
+        room.ok_or_else(|| program.unstorable("it runs past &FFFF"))?
+            .copy_from_slice(&program.data);
+        snapshot.cpu.pc = program.entry.0;
+        Ok(snapshot)
+    }
 }
 
 impl Default for Snapshot {

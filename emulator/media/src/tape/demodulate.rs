@@ -27,7 +27,7 @@ impl<I: Iterator<Item = u64>> Demodulator<I> {
     /// Passes the next pilot and the 0 that ends it. Gives the pilot's length in pulses.
     pub fn find_pilot(&mut self) -> Option<u32> {
         // Sixteen times the running mean of a cycle.
-        let (mut mean, mut steady, mut previous) = (0, 0, self.pulse()?);
+        let (mut mean, mut steady, mut previous) = (0, 0_u32, self.pulse()?);
         loop {
             let pulse = self.pulse()?;
             let cycle = 16 * (previous + pulse);
@@ -37,10 +37,14 @@ impl<I: Iterator<Item = u64>> Demodulator<I> {
                 self.one = mean / 16;
                 return Some(steady);
             }
-            // The cycle that straddles the pilot's end is three quarters of the others.
-            if cycle.abs_diff(mean) * 8 <= mean * if in_pilot { 3 } else { 2 } {
-                mean = mean - mean / 16 + cycle / 16;
-                steady += 1;
+            // The cycle that straddles the pilot's end is three quarters of the others. It must
+            // neither end the pilot nor count towards its speed.
+            let eighths_off = cycle.abs_diff(mean) * 8 / mean.max(1);
+            if eighths_off < if in_pilot { 3 } else { 2 } {
+                if eighths_off == 0 || !in_pilot {
+                    mean = mean - mean / 16 + cycle / 16;
+                }
+                steady = steady.saturating_add(1);
             } else {
                 (mean, steady) = (cycle, 0);
             }

@@ -121,6 +121,11 @@ impl Tape {
         Files { signal: Demodulator::new(pulses), header: None }
     }
 
+    /// The name of the first file, for which only its first header is read.
+    pub fn first_name(&self) -> Option<Name> {
+        self.files().next_header().map(|header| name_in(&header))
+    }
+
     /// The first sound file of this name; see [`Name::find`].
     pub fn file(&self, name: &str) -> Result<File, Error> {
         let name = Name::from(name);
@@ -132,6 +137,11 @@ impl Tape {
         });
         found.cloned().unwrap_or(Err(Error::NoSuchFile(name)))
     }
+}
+
+/// Mastering tools leave litter after the zero that ends a name.
+fn name_in(header: &[u8]) -> Name {
+    Name::from_bytes(header[..NAME_BYTES].split(|&byte| byte == 0).next().unwrap_or_default())
 }
 
 /// Whole segments that hold `length` bytes, if all are sound.
@@ -184,7 +194,6 @@ impl Iterator for Files<'_> {
     type Item = Result<File, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let name_in = |header: &[u8]| Name::from_bytes(&header[..NAME_BYTES]);
         let mut header = self.next_header()?;
         let mut file = File::from_header(name_in(&header), &header);
         let mut fault = (header[IS_FIRST] == 0).then(|| "its first block is missing".to_owned());

@@ -1,0 +1,121 @@
+//! Each kind of CDT block, and the pulses that it plays.
+
+use cpc464_media::Tape;
+use cpc464_media::tape::{Block, Ticks};
+
+use crate::refusal;
+
+fn cdt(blocks: &[&[u8]]) -> Vec<u8> {
+    [b"ZXTape!\x1A\x01\x0D".as_slice(), &blocks.concat()].concat()
+}
+
+/// The signal, as lengths that are negative while it is low.
+fn signal(blocks: &[&[u8]]) -> Vec<i64> {
+    let tape = Tape::read(&cdt(blocks)).unwrap();
+    let ticks: u64 = tape.pulses().map(|pulse| pulse.ticks).sum();
+    assert_eq!(tape.length(), Ticks::to_micros(ticks));
+    assert!(Tape::read(&tape.write()).unwrap().pulses().eq(tape.pulses()));
+    tape.pulses().map(|pulse| pulse.ticks.cast_signed() * if pulse.high { 1 } else { -1 }).collect()
+}
+
+/// One pulse of this length.
+const fn pulse(ticks: u8) -> [u8; 4] {
+    [0x13, 1, ticks, 0]
+}
+
+/// Three pilot pulses of 50, syncs of 11 and 12, the bits 101 at 10 and 20, and 2 ms of pause.
+const TURBO: &[u8] = &[0x11, 50, 0, 11, 0, 12, 0, 10, 0, 20, 0, 3, 0, 3, 2, 0, 1, 0, 0, 0xA0];
+/// The levels 1110 0001 10, at 5 ticks each.
+const SAMPLES: &[u8] = &[0x15, 5, 0, 0, 0, 2, 2, 0, 0, 0xE1, 0x80];
+/// Runs of 2, 1 and 300 samples at 35 kHz.
+const SQUARE_WAVE: &[u8] =
+    &[0x18, 17, 0, 0, 0, 0, 0, 0xB8, 0x88, 0, 1, 3, 0, 0, 0, 2, 1, 0, 0x2C, 1, 0, 0];
+/// A pilot of one symbol twice, and the data 01 in symbols of which the second keeps the level.
+const SYMBOLS: &[u8] = &[
+    0x19, 31, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 2, 0, 0, 0, 2, 2, // sizes
+    0, 9, 0, 0, 2, 0, // the pilot
+    0, 3, 0, 4, 0, 1, 7, 0, 0, 0, 0x40, // the data
+];
+const REMARKS: [&[u8]; 10] = [
+    b"\x21\x02hi",
+    b"\x22",
+    b"\x30\x02hi",
+    b"\x31\x05\x02hi",
+    b"\x32\x05\0\x01\0\x02hi",
+    b"\x33\x01abc",
+    b"\x35POKEs           \x01\0\0\0x",
+    b"\x2A\0\0\0\0",
+    b"ZXTape!\x1A\x01\x14",
+    b"\x4B\x02\0\0\0xy",
+];
+
+pub fn every_block() -> Vec<u8> {
+    let flow: &[u8] = &[0x24, 3, 0, 0x12, 9, 0, 2, 0, 0x25, 0x23, 1, 0, 0x26, 1, 0, 1, 0, 0x27];
+    cdt(&[TURBO, SAMPLES, SQUARE_WAVE, SYMBOLS, &REMARKS.concat(), flow, &[0x10, 1, 0, 1, 0, 0xFF]])
+}
+
+#[test]
+fn a_turbo_block_ends_with_a_partial_byte_and_a_pause() {
+    assert_eq!(signal(&[TURBO]), [-50, 50, -50, 11, -12, 20, -20, 10, -10, 20, -20, 3500, -3500]);
+}
+
+#[test]
+fn a_standard_block_has_the_spectrum_s_timing() {
+    let header = signal(&[&[0x10, 0, 0, 1, 0, 0x00]]);
+    assert_eq!((header.len(), &header[8062..8066]), (8063 + 2 + 16, &[-2168, 667, -735, 855][..]));
+    let data = signal(&[&[0x10, 0, 0, 1, 0, 0xFF]]);
+    assert_eq!((data.len(), data[3225]), (3223 + 2 + 16, 1710));
+}
+
+#[test]
+fn tones_pulses_and_data_follow_on_with_no_gap() {
+    let data = [0x14, 1, 0, 2, 0, 2, 0, 0, 1, 0, 0, 0x40];
+    let blocks: [&[u8]; 4] = [&[0x12, 9, 0, 3, 0], &[0x20, 0, 0], &[0x13, 2, 5, 0, 6, 0], &data];
+    assert_eq!(signal(&blocks), [-9, 9, -9, 5, -6, 1, -1, 2, -2]);
+}
+
+#[test]
+fn recordings_and_symbols_set_their_own_levels() {
+    assert_eq!(signal(&[SAMPLES]), [15, -20, 10, -5]);
+    assert_eq!(signal(&[SQUARE_WAVE]), [-200, 100, -30_000]);
+    assert_eq!(signal(&[SYMBOLS]), [-9, 9, -3, 11]);
+    assert_eq!(signal(&[&[0x2B, 1, 0, 0, 0, 1], &pulse(8)]), [8]);
+}
+
+#[test]
+fn remarks_and_what_follows_the_last_block_are_silent() {
+    for trailer in [&b"Dumped by someone, 1999"[..], b"\r\n", &[0x1A; 100], &[0; 100], b" "] {
+        assert_eq!(signal(&[&pulse(1), &REMARKS.concat(), &pulse(2), trailer]), [-1, 2]);
+    }
+    let tape = Tape::read(&cdt(&[REMARKS[4]])).unwrap();
+    assert_eq!(tape.blocks(), [Block::Text(b"hi".into())]);
+}
+
+#[test]
+fn loops_jumps_and_calls_are_followed() {
+    assert_eq!(signal(&[&[0x24, 3, 0], &pulse(1), &[0x25], &pulse(2)]), [-1, 1, -1, 2]);
+    assert_eq!(signal(&[&[0x23, 2, 0], &pulse(1), &pulse(2)]), [-2]);
+    let (call, leave, back) = ([0x26, 2, 0, 5, 0, 3, 0], [0x23, 9, 0], [0x27]);
+    assert_eq!(
+        signal(&[&call, &pulse(1), &leave, &pulse(2), &back, &pulse(3), &back]),
+        [-3, 2, -1]
+    );
+}
+
+#[test]
+fn an_endless_tape_ends_and_a_vast_one_is_refused() {
+    assert_eq!(signal(&[&pulse(1), &[0x23, 0xFF, 0xFF]]), [-1, 1]);
+    assert_eq!(signal(&[&[0x23, 0, 0], &pulse(1)]), []);
+
+    let looped = |block: &[u8]| refusal(&cdt(&[&[0x24, 0xFF, 0xFF], block, &[0x25]]));
+    assert!(looped(&[0x12, 0, 0, 0xFF, 0xFF]).contains("pulses for a tape"));
+    assert!(looped(&[0x20, 0xFF, 0xFF]).contains("3 hours"));
+    assert!(looped(&[0x22; 10]).contains("blocks for a tape"));
+    assert!(looped(&[&[0x32, 0xF4, 1][..], &[0; 500]].concat()).contains("16 MiB"));
+    assert!(refusal(&cdt(&[&[0x26, 1, 0, 0, 0]])).contains("blocks for a tape"));
+}
+
+#[test]
+fn a_cut_block_is_refused() {
+    assert!(refusal(&cdt(&[TURBO, &TURBO[..19]])).contains("ends inside block 2"));
+}
