@@ -1,1 +1,6 @@
-//! The disc drive, the tape deck and starting programs from them.
+//! The disc controller, the cassette deck, and starting programs from them.
+
+mod controller;
+mod deck;
+mod host;
+mod random;

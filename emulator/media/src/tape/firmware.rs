@@ -73,7 +73,8 @@ impl Block {
             let sync = signal.byte().filter(|_| signal.taken < pilot as usize + 32)?;
             let segments = (pulses.len() - signal.taken) / (16 * (SEGMENT + 2));
             let data = read_segments(&mut signal, segments * SEGMENT).filter(|_| segments > 0)?;
-            let baud = Baud(u16::try_from(4 * Ticks::PER_SECOND / (3 * signal.one.max(1))).ok()?);
+            let baud = (4 * Ticks::PER_SECOND).div_ceil(3 * signal.one.max(1));
+            let baud = Baud(baud.try_into().ok()?);
             let only_trailer_is_left = pulses.len() - signal.taken <= 16 * (TRAILER.len() + 1);
             only_trailer_is_left.then(|| Self::record(sync, &data, baud, 0))
         };
