@@ -1,1 +1,63 @@
 //! Boot, drive and assert on Amstrad CPC programs from tests and scripts.
+//!
+//! A [`Rig`] is a CPC on the test bench. Every wait has a limit in CPC time, and on reaching it
+//! says where the CPU was.
+//!
+//! ```
+//! use cpc464_harness::{Micros, Rig, Symbols};
+//!
+//! let mut rig = Rig::bare();
+//! rig.add_symbols(Symbols::parse("double EQU 04000H")?);
+//! rig.write("double", &[0x29, 0xC9])?; // add hl,hl : ret
+//!
+//! let out = rig.call("double").hl(21).run()?;
+//! assert_eq!((out.hl, out.time), (42, Micros(6)));
+//! # cpc464_harness::Result::<()>::Ok(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | press keys | [`Rig::press`], [`Rig::hold`], [`Rig::type_text`] |
+//! | run | [`Rig::run_frames`], [`Rig::run_to`], [`Rig::run_until_byte`], [`Rig::run_until_text`] |
+//! | test one routine | [`Rig::call`] |
+//! | read and write memory by symbol | [`Rig::byte`], [`Rig::word`], [`Rig::read`], [`Rig::write`] |
+//! | hold a frame, the sound or the timing | [`assert_frame!`], [`Rig::sound_log`], [`Rig::timing`] |
+//! | find faults | [`Rig::tearing`], [`Rig::check_hardware`], [`StackGuard`], [`WriteGuard`] |
+//! | measure | [`Rig::time_routine`], [`Rig::profile`] |
+//! | do all this without Rust | [`Script`], [`Monitor`] |
+
+mod error;
+mod files;
+mod keyboard;
+mod monitor;
+mod names;
+mod picture;
+mod probes;
+mod register;
+mod rig;
+mod script;
+mod snapshot;
+mod symbols;
+mod text;
+
+pub use cpc464_spec::{Addr, Colour, Key, Micros};
+pub use error::{Error, Result};
+pub use monitor::Monitor;
+pub use names::{Names, Place, Site};
+pub use picture::{Difference, Picture, Rgb};
+pub use probes::{
+    CloneProbe, FrameTiming, Hazard, Probe, Profile, RoutineCost, Sighting, SoundLog, SoundWrite,
+    StackGuard, Stopwatch, Tearing, Timing, WriteGuard,
+};
+pub use rig::{Call, Returned, Rig, free_config};
+pub use script::Script;
+pub use symbols::{Extent, Symbol, Symbols};
+pub use text::Font;
+
+/// What [`assert_frame!`] expands to.
+#[doc(hidden)]
+pub mod __private {
+    pub use insta;
+
+    pub use crate::snapshot::{Snap, settings};
+}

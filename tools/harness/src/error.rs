@@ -1,0 +1,107 @@
+//! What can go wrong: an expectation that the program did not meet, or input that makes no sense.
+
+use std::fmt;
+use std::io;
+use std::path::PathBuf;
+
+use cpc464_spec::{BadNumber, Micros, UnknownKey};
+
+/// The result of driving a machine. A test can return a bare `Result` and use `?` throughout.
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// Why a test, a script or a monitor command stopped.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A wait reached its limit.
+    #[error("waited {limit} ({:.2} s) for {awaited}\n  {cpu}", limit.as_seconds())]
+    TimedOut {
+        /// What did not happen.
+        awaited: String,
+        /// The CPC time that it was given.
+        limit: Micros,
+        /// Where the CPU was, and its registers.
+        cpu: String,
+    },
+    /// The program did something other than what was expected of it.
+    #[error("expected {expected}\n  actual {actual}")]
+    Unmet {
+        /// What should have happened.
+        expected: String,
+        /// What did.
+        actual: String,
+    },
+    /// No symbol has this name.
+    #[error("no symbol is named {name:?}{advice}")]
+    UnknownSymbol {
+        /// The name as written.
+        name: String,
+        /// The nearest name, or how to load some.
+        advice: String,
+    },
+    /// Several symbols at different addresses answer to this name.
+    #[error("{name:?} could mean {}", candidates.join(" or "))]
+    AmbiguousSymbol {
+        /// The name as written.
+        name: String,
+        /// The symbols that it matches.
+        candidates: Vec<String>,
+    },
+    /// Text that should be a number is not.
+    #[error(transparent)]
+    Number(#[from] BadNumber),
+    /// Text that should name a key does not.
+    #[error(transparent)]
+    Key(#[from] UnknownKey),
+    /// A step, a command or a file is malformed.
+    #[error("{0}")]
+    Invalid(String),
+    /// A file could not be read or written.
+    #[error("cannot {action} {}: {cause}", crate::files::printable(&path.to_string_lossy()))]
+    File {
+        /// `"read"` or `"write"`.
+        action: &'static str,
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// Another error, and the file and line that led to it.
+    #[error("{place}\n  {cause}")]
+    At {
+        /// The file, and where there is one, the line's number and text.
+        place: String,
+        /// What went wrong there.
+        cause: Box<Error>,
+    },
+}
+
+impl Error {
+    /// Whether the program under test is at fault, rather than the input that describes the test.
+    pub fn is_unmet(&self) -> bool {
+        match self {
+            Self::TimedOut { .. } | Self::Unmet { .. } => true,
+            Self::At { cause, .. } => cause.is_unmet(),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn unmet(expected: impl fmt::Display, actual: impl fmt::Display) -> Self {
+        Self::Unmet { expected: expected.to_string(), actual: actual.to_string() }
+    }
+
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self::Invalid(message.to_string())
+    }
+
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self::At { place: crate::files::printable(&place.to_string()), cause: Box::new(self) }
+    }
+}
+
+/// The message itself, because this is what a test that returns an error prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,78 @@
+//! Reading and writing the files that describe a test: scripts, symbols and stored results.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// The largest script, symbol file or stored result. A day of recorded play is a tenth of this.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// The most characters of a user's line that a message repeats.
+const MAX_QUOTED: usize = 200;
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|length| match length as u64 {
+            ..=MAX_BYTES => Ok(bytes),
+            _ => Err(io::Error::other(format!("it is larger than {} MB", MAX_BYTES >> 20))),
+        })
+        .map_err(|cause| Error::File { action: "read", path: path.into(), cause })
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
+}
+
+/// Replaces the file whole or not at all, making its folder if need be.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
+    let attempt = || {
+        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        draft.write_all(bytes)?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().map_err(|cause| Error::File { action: "write", path: path.into(), cause })
+}
+
+/// The lines of `text`, numbered from 1 and trimmed, whichever system's line ends they have.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    const END_OF_FILE: char = '\x1a';
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(END_OF_FILE);
+    (1..).zip(text.lines().flat_map(|line| line.trim_end().split('\r')).map(str::trim))
+}
+
+/// `text` made safe for a terminal: control codes escaped, and cut short if it is very long.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::new();
+    for (count, character) in text.chars().enumerate() {
+        match character {
+            _ if count == MAX_QUOTED => return safe + "…",
+            '\t' => safe.push(' '),
+            _ if character.is_control() => safe.extend(character.escape_default()),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_line_end_counts_once() {
+        let lines: Vec<_> = numbered_lines("\u{feff}a\r\n b \n\nc\rd\r\r\ne\x1a").collect();
+        assert_eq!(lines, [(1, "a"), (2, "b"), (3, ""), (4, "c"), (5, "d"), (6, "e")]);
+    }
+
+    #[test]
+    fn control_codes_do_not_reach_the_terminal() {
+        assert_eq!(printable("a\x1b[2Jb"), "a\\u{1b}[2Jb");
+        assert_eq!(printable(&"x".repeat(1000)).chars().count(), MAX_QUOTED + 1);
+    }
+}

@@ -1,0 +1,263 @@
+//! The commands that make time pass, forwards or backwards.
+
+use std::ops::ControlFlow;
+
+use cpc464::{Cpc, Event, EventKind, Interests, Observer};
+use cpc464_isa::{Flow, Instruction, Mnemonic};
+use cpc464_spec::Micros;
+
+use super::history::one_step;
+use super::points::{Kind, Points};
+use super::{Monitor, count, view};
+use crate::keyboard::STROKE_FRAMES;
+use crate::probes::{CallStack, Probe, stop_if};
+use crate::rig::Goal;
+use crate::script::{Step, Words};
+use crate::{Result, Rig, Site};
+
+/// Why a run ended.
+enum Ended {
+    /// It did what it set out to do.
+    Arrived,
+    OutOfTime,
+    /// A point stopped it, as this says.
+    Stopped(String),
+}
+
+impl Monitor {
+    pub(super) fn resume(&mut self, words: &mut Words) -> Result<String> {
+        let span = if words.is_empty() { self.rig.take_limit() } else { words.span()? };
+        words.end()?;
+        let ended = self.run(span, None, |_| false)?;
+        Ok(self.report(ended, span))
+    }
+
+    pub(super) fn until(&mut self, words: &mut Words) -> Result<String> {
+        let site = self.place(words)?;
+        words.end()?;
+        let limit = self.rig.take_limit();
+        let ended = self.run(limit, Some(site), |rig| rig.is_at(site))?;
+        Ok(self.report(ended, limit))
+    }
+
+    pub(super) fn finish(&mut self, words: &mut Words) -> Result<String> {
+        words.end()?;
+        let limit = self.rig.take_limit();
+        self.history.before_running(&self.rig);
+        self.rig.attach(Exit { calls: CallStack::new(self.rig.cpc()), left: false });
+        let ended = self.run(limit, None, |rig| rig.probe::<Exit>().is_some_and(|exit| exit.left));
+        self.rig.detach::<Exit>();
+        Ok(self.report(ended?, limit))
+    }
+
+    pub(super) fn step(&mut self, words: &mut Words) -> Result<String> {
+        self.history.before_running(&self.rig);
+        for _ in 0..count(words, 1)? {
+            let deadline = self.rig.now() + Micros::FRAME;
+            one_step(&mut self.rig, deadline)?;
+            if self.rig.now() >= deadline {
+                break;
+            }
+        }
+        Ok(self.report(Ended::Arrived, Micros::ZERO))
+    }
+
+    pub(super) fn step_over(&mut self, words: &mut Words) -> Result<String> {
+        let limit = self.rig.take_limit();
+        for _ in 0..count(words, 1)? {
+            match self.over(limit)? {
+                Ended::Arrived => {}
+                ended => return Ok(self.report(ended, limit)),
+            }
+        }
+        Ok(self.report(Ended::Arrived, limit))
+    }
+
+    /// Runs one instruction of this routine, with any call that it makes or interrupt that comes.
+    fn over(&mut self, limit: Micros) -> Result<Ended> {
+        let (here, sp, halted) = (self.rig.site(), self.rig.cpc().sp(), self.rig.cpc().halted());
+        let instruction = Instruction::read(here.address, |at| self.rig.cpc().peek(at));
+        let form = instruction.form();
+        let comes_back =
+            matches!(form.flow(), Flow::Call | Flow::Repeat) || form.mnemonic == Mnemonic::Halt;
+        let run_to = |it: &mut Self, site: Site| {
+            let unwound = |rig: &Rig| (rig.cpc().sp() - sp.0).0.cast_signed() >= 0;
+            it.run(limit, Some(site), |rig| rig.is_at(site) && unwound(rig))
+        };
+        if halted {
+            return run_to(self, here);
+        }
+        if comes_back {
+            return run_to(self, Site { address: instruction.next(), ..here });
+        }
+        self.history.before_running(&self.rig);
+        let interrupts_were_on = self.rig.cpc().registers().iff1;
+        one_step(&mut self.rig, Micros::ZERO)?;
+        let was_interrupted =
+            interrupts_were_on && !self.rig.cpc().registers().iff1 && form.mnemonic != Mnemonic::Di;
+        match was_interrupted.then(|| run_to(self, here)).transpose()? {
+            Some(Ended::Arrived) => self.over(limit),
+            ended => Ok(ended.unwrap_or(Ended::Arrived)),
+        }
+    }
+
+    pub(super) fn step_back(&mut self, words: &mut Words) -> Result<String> {
+        let mut ended = Ended::Arrived;
+        for _ in 0..count(words, 1)? {
+            let Some(earlier) = self.history.back_from(&self.rig)? else {
+                ended = Ended::Stopped("history goes back no further".into());
+                break;
+            };
+            self.rig.go_back_to(earlier);
+        }
+        Ok(self.report(ended, Micros::ZERO))
+    }
+
+    /// Carries out a step of a script. Those that only wait or press keys stop at any point too.
+    pub(super) fn perform(&mut self, step: &Step) -> Result<String> {
+        let (now, stroke) = (self.rig.now(), Micros::frames(STROKE_FRAMES));
+        match step {
+            Step::Wait(_) | Step::WaitFrames(_) => {}
+            Step::WaitFor(..) | Step::ExpectOver(..) => self.history.before_running(&self.rig),
+            Step::Expect(_) | Step::Screenshot(_) | Step::Version => {}
+            Step::Symbols(_) | Step::Font(_) | Step::Idle(_) | Step::Limit(_) => {}
+            _ => self.history.before_changing(&self.rig),
+        }
+        let ended = match step {
+            Step::Wait(span) => self.run(*span, None, |_| false)?,
+            Step::WaitFrames(frames) => {
+                let last = self.rig.cpc().frames() + frames;
+                self.run(Micros::frames(2 * frames), None, |rig| rig.cpc().frames() >= last)?
+            }
+            Step::Type(text) => {
+                let end = self.rig.schedule_text(now, text)?;
+                self.run(end - now, None, |_| false)?
+            }
+            Step::Press(keys) => {
+                keys.iter()
+                    .for_each(|&key| self.rig.hold(key).schedule_key(now + stroke, key, false));
+                self.run(stroke * 2, None, |_| false)?
+            }
+            _ => {
+                self.performer.perform(&mut self.rig, step)?;
+                return Ok(match (step, self.performer.returned(&self.rig)) {
+                    (Step::Call(..), Some(call)) => {
+                        format!(
+                            "returned after {}\n{}",
+                            call.time,
+                            view::main_registers(call.registers)
+                        )
+                    }
+                    (Step::WaitFor(..) | Step::Set(_) | Step::Reset, _) => {
+                        self.report(Ended::Arrived, now)
+                    }
+                    _ => String::new(),
+                });
+            }
+        };
+        Ok(self.report(if let Ended::OutOfTime = ended { Ended::Arrived } else { ended }, now))
+    }
+
+    fn report(&mut self, ended: Ended, limit: Micros) -> String {
+        self.next_listed = None;
+        match ended {
+            Ended::Arrived => self.position(),
+            Ended::OutOfTime => format!("nothing stopped it in {limit}\n{}", self.position()),
+            Ended::Stopped(reason) => format!("{reason}\n{}", self.position()),
+        }
+    }
+
+    /// Runs until a point stops the machine, `span` is over or `arrived`, which is asked at
+    /// `target` and at the end of each frame.
+    fn run(
+        &mut self,
+        span: Micros,
+        target: Option<Site>,
+        arrived: impl Fn(&Rig) -> bool,
+    ) -> Result<Ended> {
+        if self.rig.probe::<Exit>().is_none() {
+            self.history.before_running(&self.rig);
+        }
+        if self.points.watches() {
+            self.rig.attach(self.points.clone());
+        }
+        let ended = self.run_armed(self.rig.now().saturating_add(span), target, arrived);
+        self.rig.detach::<Points>();
+        ended
+    }
+
+    fn run_armed(
+        &mut self,
+        deadline: Micros,
+        target: Option<Site>,
+        arrived: impl Fn(&Rig) -> bool,
+    ) -> Result<Ended> {
+        let Self { rig, points, performer, .. } = self;
+        let kinds = || points.all.iter().map(|(number, point)| (number, point, &point.kind));
+        let breaks =
+            kinds().filter_map(
+                |(.., kind)| if let Kind::Break(site, _) = kind { Some(*site) } else { None },
+            );
+        let sites: Vec<_> = breaks.chain(target).collect();
+        while rig.now() < deadline {
+            // The beam is timed afresh in each frame, which need not be of the standard length.
+            let (beam, frame) = (view::beam(rig.cpc()), rig.cpc().frames());
+            let beams = kinds()
+                .filter_map(|(.., kind)| if let Kind::Beam(at) = kind { Some(*at) } else { None });
+            let ahead = beams.filter(|&at| at > beam).min().map(|at| rig.now() + (at - beam));
+            rig.advance(
+                deadline.min(ahead.unwrap_or(deadline)),
+                Goal { frame_end: true, vsync: false, sites: &sites },
+            )?;
+
+            if let Some((number, by, deed)) =
+                rig.probe::<Points>().and_then(|it| it.tripped.as_ref())
+            {
+                return Ok(Ended::Stopped(format!(
+                    "{number}: {} {deed}",
+                    rig.names().describe(*by)
+                )));
+            }
+            let passed =
+                |at| at <= view::beam(rig.cpc()) && (at > beam || rig.cpc().frames() != frame);
+            let hit = kinds().find(|(.., kind)| match kind {
+                Kind::Break(site, condition) => {
+                    rig.is_at(*site) && condition.iter().all(|it| performer.check(rig, it).is_ok())
+                }
+                Kind::Beam(at) => passed(*at),
+                _ => false,
+            });
+            if let Some((number, point, _)) = hit {
+                return Ok(Ended::Stopped(format!("{number}: {point}")));
+            }
+            if arrived(rig) {
+                return Ok(Ended::Arrived);
+            }
+        }
+        Ok(Ended::OutOfTime)
+    }
+}
+
+/// Stops the machine after a return that matches no call that it has seen.
+#[derive(Clone)]
+struct Exit {
+    calls: CallStack,
+    left: bool,
+}
+
+impl Observer for Exit {
+    fn interests(&self) -> Interests {
+        Interests { instructions: true, ..Interests::default() }
+    }
+
+    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
+        if let (EventKind::Instruction { .. }, true) = (&event.kind, self.calls.active.is_empty()) {
+            let instruction = Instruction::read(event.pc, |at| cpc.peek(at));
+            self.left = instruction.form().flow() == Flow::Return && self.calls.pops(cpc);
+        }
+        self.calls.follow(cpc, event, |_, _| ());
+        stop_if(self.left)
+    }
+}
+
+impl Probe for Exit {}

@@ -1,0 +1,177 @@
+//! Finding a place by name, and naming an address.
+
+use std::fmt;
+
+use cpc464::Cpc;
+use cpc464_spec::{Addr, parse_number};
+
+use crate::{Error, Result, Symbols, files};
+
+/// An address, a symbol's name, or a sum such as `"MONSTERS+3"`.
+///
+/// Whatever takes a place also takes a plain number, so a register can be given either.
+pub trait Place {
+    /// Where it is.
+    fn locate(&self, names: &Names) -> Result<Site>;
+}
+
+impl Place for Addr {
+    fn locate(&self, _: &Names) -> Result<Site> {
+        Ok(Site::ram(*self))
+    }
+}
+
+impl Place for u16 {
+    fn locate(&self, names: &Names) -> Result<Site> {
+        Addr(*self).locate(names)
+    }
+}
+
+impl Place for Site {
+    fn locate(&self, _: &Names) -> Result<Site> {
+        Ok(*self)
+    }
+}
+
+impl Place for str {
+    fn locate(&self, names: &Names) -> Result<Site> {
+        names.evaluate(self)
+    }
+}
+
+impl Place for String {
+    fn locate(&self, names: &Names) -> Result<Site> {
+        names.evaluate(self)
+    }
+}
+
+impl<P: Place + ?Sized> Place for &P {
+    fn locate(&self, names: &Names) -> Result<Site> {
+        (**self).locate(names)
+    }
+}
+
+/// A place and an offset from it.
+impl<P: Place> Place for (P, u16) {
+    fn locate(&self, names: &Names) -> Result<Site> {
+        self.0.locate(names).map(|site| Site { address: site.address + self.1, ..site })
+    }
+}
+
+/// An address, and whether it is in RAM or in a ROM that overlays it.
+///
+/// A program and the firmware run at the same addresses, so a wait must know which it is for. A
+/// plain address means RAM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    /// What the Z80 puts on the bus.
+    pub address: Addr,
+    /// Whether a ROM answers.
+    pub in_rom: bool,
+}
+
+impl Site {
+    /// `address` in RAM.
+    pub const fn ram(address: Addr) -> Self {
+        Self { address, in_rom: false }
+    }
+
+    /// `address` in whichever ROM is paged in there.
+    pub const fn rom(address: Addr) -> Self {
+        Self { address, in_rom: true }
+    }
+
+    /// What a read of `address` reaches at present.
+    pub fn of(cpc: &Cpc, address: Addr) -> Self {
+        Self { address, in_rom: cpc.is_rom(address) }
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}{}", if self.in_rom { "ROM " } else { "" }, self.address))
+    }
+}
+
+/// The symbols of a machine: the program's, and the firmware's.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    /// What is in RAM.
+    pub program: Symbols,
+    /// What is in the ROMs. A name that both have means the program's.
+    pub roms: Symbols,
+}
+
+impl Names {
+    /// The table that names `site`.
+    pub fn table(&self, site: Site) -> &Symbols {
+        if site.in_rom { &self.roms } else { &self.program }
+    }
+
+    /// `site` with its name and source line, as far as they are known:
+    /// `&4012 draw+3 (src/sprite.rs:40)`.
+    pub fn describe(&self, site: Site) -> String {
+        let table = self.table(site);
+        let name = table.name(site.address).map(|name| format!(" {name}"));
+        let source = table.source(site.address).map(|source| format!(" ({source})"));
+        format!("{site}{}{}", name.unwrap_or_default(), source.unwrap_or_default())
+    }
+
+    /// The name of `site`, or else its address.
+    pub fn label(&self, site: Site) -> String {
+        self.table(site).name(site.address).unwrap_or_else(|| site.to_string())
+    }
+
+    /// Works out numbers and symbols joined by `+` and `-`. Sums wrap, as addresses do.
+    fn evaluate(&self, expression: &str) -> Result<Site> {
+        let mut sum = Site::ram(Addr(0));
+        let mut subtract = false;
+        for (index, piece) in expression.split_inclusive(['+', '-']).enumerate() {
+            let term = piece.trim_end_matches(['+', '-']).trim();
+            if !(index == 0 && piece.trim() == "-") {
+                let Site { address: Addr(value), in_rom } = self.term(term)?;
+                sum.address = if subtract { sum.address - value } else { sum.address + value };
+                sum.in_rom |= in_rom;
+            }
+            subtract = piece.ends_with('-');
+        }
+        if expression.is_empty() || expression.ends_with(['+', '-']) {
+            self.term("")?;
+        }
+        Ok(sum)
+    }
+
+    fn term(&self, term: &str) -> Result<Site> {
+        if term.is_empty() {
+            return Err(Error::invalid("a number or a symbol is missing"));
+        }
+        if term.starts_with(|first: char| first.is_ascii_digit() || "&#$%".contains(first)) {
+            return Ok(Site::ram(Addr(parse_number(&files::printable(term))?)));
+        }
+        match self.program.get(term) {
+            Ok(symbol) => Ok(Site::ram(symbol.address)),
+            Err(unknown @ Error::UnknownSymbol { .. }) => match self.roms.get(term) {
+                Err(Error::UnknownSymbol { .. }) => Err(unknown),
+                found => found.map(|symbol| Site::rom(symbol.address)),
+            },
+            Err(ambiguous) => Err(ambiguous),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_mix_symbols_and_numbers() {
+        let names = Names {
+            program: Symbols::parse("table EQU 04000H").unwrap(),
+            roms: Symbols::parse("table EQU 1\nboot EQU 2").unwrap(),
+        };
+        let site = |text: &str| text.locate(&names).map(|it| it.to_string()).ok();
+        let sites = ["table + &10 - 1", "-1", "boot+1"].map(|text| site(text).unwrap());
+        assert_eq!(sites, ["&400F", "&FFFF", "ROM &0003"]);
+        assert_eq!(["", "table+", "1++2", "65536", "tale"].map(site), [const { None }; 5]);
+    }
+}

@@ -1,0 +1,282 @@
+//! The real-hardware check: what tends to work in an emulator and fail on a machine.
+//!
+//! The emulator judges each access to a chip by itself. This adds what needs a memory of the past,
+//! and gathers it all by instruction.
+
+use std::collections::{HashMap, VecDeque};
+use std::fmt;
+use std::mem::{Discriminant, discriminant};
+use std::ops::ControlFlow;
+
+use cpc464::{Cpc, Event, EventKind, Finding, Interests, Observer, PsgFunction};
+use cpc464_spec::{Addr, Micros};
+
+use super::{Probe, port};
+use crate::{Error, Result, Rig, Site};
+
+/// Setting up a screen costs a frame or two of the wrong length, once. This many in
+/// [`UNSTABLE_WITHIN`] is a picture that jumps.
+const UNSTABLE_FRAMES: usize = 3;
+const UNSTABLE_WITHIN: Micros = Micros::seconds(2);
+
+/// Something that cannot be relied on to work on a real machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hazard {
+    /// A use of a chip that machines treat differently, from emulators or from each other.
+    Chip(Finding),
+    /// An interrupt handler used the PSG while the main program was part-way through doing so.
+    PsgInterleaved,
+    /// An interrupt was taken in a way that depends on the floating data bus.
+    FloatingVector,
+    /// This address was read, and nothing had written it.
+    UnwrittenRead(Addr),
+    /// The CPU ran into RAM that nothing had written.
+    UnwrittenCode,
+}
+
+impl fmt::Display for Hazard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Chip(finding) => finding.fmt(f),
+            Self::PsgInterleaved => f.write_str(
+                "an interrupt handler used the PSG while the main program was part-way through \
+                 using it; disable interrupts there, or do both in one place",
+            ),
+            Self::FloatingVector => f.write_str(
+                "the interrupt's vector depends on the data bus, which differs between machines; \
+                 use IM 1, or IM 2 with a table of 257 equal bytes",
+            ),
+            Self::UnwrittenRead(address) => {
+                write!(
+                    f,
+                    "{address} was read before it was written, and real RAM does not start as zero"
+                )
+            }
+            Self::UnwrittenCode => f.write_str("the CPU ran into RAM that was never written"),
+        }
+    }
+}
+
+/// One hazard at one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sighting {
+    /// What it was, the first time.
+    pub hazard: Hazard,
+    /// The instruction.
+    pub site: Site,
+    /// When it first happened.
+    pub first: Micros,
+    /// How often it has happened.
+    pub count: u64,
+}
+
+/// The kind of a hazard, without its particulars.
+type Kind = (Discriminant<Hazard>, Option<Discriminant<Finding>>);
+
+#[derive(Clone, Default)]
+struct HardwareCheck {
+    /// For each byte of RAM, whether anything has been put there; empty if that cannot be known.
+    written: Vec<bool>,
+    sightings: Vec<Sighting>,
+    index: HashMap<(Kind, Site), usize>,
+    /// Whether the last instruction was in unwritten RAM, so that a slide is reported once.
+    adrift: bool,
+    odd_frames: VecDeque<Micros>,
+    last_crtc_write: Option<Site>,
+    psg: PsgAccess,
+    psg_reads: bool,
+}
+
+/// How far an access to the PSG has got. It takes several writes to the PPI.
+#[derive(Clone, Copy, Default)]
+enum PsgAccess {
+    #[default]
+    None,
+    Begun,
+    /// Begun, and an interrupt has put its return address here.
+    Interrupted(Addr),
+}
+
+impl HardwareCheck {
+    fn note(&mut self, hazard: Hazard, site: Site, at: Micros) {
+        // What the firmware does is not the program's to mend.
+        if site.in_rom {
+            return;
+        }
+        let finding = if let Hazard::Chip(it) = &hazard { Some(discriminant(it)) } else { None };
+        let index =
+            *self.index.entry(((discriminant(&hazard), finding), site)).or_insert_with(|| {
+                self.sightings.push(Sighting { hazard, site, first: at, count: 0 });
+                self.sightings.len() - 1
+            });
+        self.sightings[index].count += 1;
+    }
+
+    fn is_unwritten(&self, offset: usize) -> bool {
+        self.written.get(offset) == Some(&false)
+    }
+
+    fn mark_written(&mut self, offset: usize) {
+        if let Some(written) = self.written.get_mut(offset) {
+            *written = true;
+        }
+    }
+
+    /// Whether a frame of the wrong length is one too many.
+    fn is_unstable(&mut self, at: Micros) -> bool {
+        self.odd_frames.retain(|&earlier| at - earlier < UNSTABLE_WITHIN);
+        self.odd_frames.push_back(at);
+        self.odd_frames.len() >= UNSTABLE_FRAMES
+    }
+
+    /// Follows an access to the PSG, and returns whether this write breaks into another.
+    fn interleaves(&mut self, cpc: &Cpc, port: u16) -> bool {
+        let in_handler =
+            |slot: Addr| (cpc.sp() - slot.0).0.cast_signed() <= 0 && !cpc.registers().iff1;
+        let breaks_in = port::is_ppi_a(port)
+            && matches!(self.psg, PsgAccess::Interrupted(slot) if in_handler(slot));
+        let function = cpc.ppi().psg_function();
+        let was_reading = std::mem::replace(&mut self.psg_reads, function == PsgFunction::Read);
+        if function == PsgFunction::Write || was_reading && !self.psg_reads {
+            self.psg = PsgAccess::None;
+        } else if port::is_ppi_a(port) {
+            self.psg = PsgAccess::Begun;
+        }
+        breaks_in
+    }
+
+    /// What `event` shows to be wrong, if anything.
+    fn judge(&mut self, cpc: &Cpc, event: &Event) -> Option<Hazard> {
+        match event.kind {
+            EventKind::Finding(Finding::UnstableFrame { .. }) if !self.is_unstable(event.at) => {
+                None
+            }
+            EventKind::Finding(finding) => Some(Hazard::Chip(finding)),
+            EventKind::Out { port, .. } => {
+                if port::is_crtc_write(port) {
+                    self.last_crtc_write = Some(Site::of(cpc, event.pc));
+                }
+                self.interleaves(cpc, port).then_some(Hazard::PsgInterleaved)
+            }
+            EventKind::Interrupt { .. } => {
+                if !matches!(self.psg, PsgAccess::None) {
+                    self.psg = PsgAccess::Interrupted(cpc.sp());
+                }
+                vector_floats(cpc).then_some(Hazard::FloatingVector)
+            }
+            EventKind::Write { ram, .. } => {
+                self.mark_written(ram);
+                None
+            }
+            EventKind::Read { addr, ram, .. } => {
+                self.is_unwritten(ram?).then_some(Hazard::UnwrittenRead(addr))
+            }
+            EventKind::Instruction { .. } => {
+                let adrift = !cpc.is_rom(event.pc) && self.is_unwritten(cpc.ram_offset(event.pc));
+                (!std::mem::replace(&mut self.adrift, adrift) && adrift)
+                    .then_some(Hazard::UnwrittenCode)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn vector_floats(cpc: &Cpc) -> bool {
+    let registers = cpc.registers();
+    let table = Addr(u16::from(registers.i) << 8);
+    match registers.im {
+        0 => true,
+        1 => false,
+        _ => (1..=256).any(|offset| cpc.peek(table + offset) != cpc.peek(table)),
+    }
+}
+
+impl Observer for HardwareCheck {
+    fn interests(&self) -> Interests {
+        let memory = !self.written.is_empty();
+        let chips = Interests { findings: true, ports: true, timing: true, ..Interests::default() };
+        Interests { reads: memory, writes: memory, instructions: memory, ..chips }
+    }
+
+    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
+        if let Some(hazard) = self.judge(cpc, event) {
+            let here = Site::of(cpc, event.pc);
+            let site = match hazard {
+                Hazard::Chip(Finding::UnstableFrame { .. }) => {
+                    *self.last_crtc_write.get_or_insert(here)
+                }
+                Hazard::FloatingVector => Site::of(cpc, cpc.pc()),
+                _ => here,
+            };
+            self.note(hazard, site, event.at);
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl Probe for HardwareCheck {}
+
+impl Rig {
+    /// From now on, notes whatever the program does that may fail on a real machine. Code in ROM is
+    /// not judged.
+    ///
+    /// Reads of unwritten RAM are found only if this is called before the machine first runs, and
+    /// never in a snapshot, all of whose RAM counts as written.
+    pub fn check_hardware(&mut self) -> &mut Self {
+        let mut check = HardwareCheck::default();
+        let preloaded = self.preloaded.take();
+        if preloaded.is_some() {
+            check.written = vec![false; self.cpc().ram().len()];
+        }
+        if self.probe::<HardwareCheck>().is_none() {
+            self.attach(check);
+        }
+        preloaded
+            .into_iter()
+            .flatten()
+            .for_each(|(start, length)| self.note_written(start, length));
+        self
+    }
+
+    /// Tells the check of memory that was written from outside.
+    pub(crate) fn note_written(&mut self, start: Addr, length: usize) {
+        if let Some(preloaded) = &mut self.preloaded {
+            preloaded.push((start, length));
+        } else if self.probe::<HardwareCheck>().is_some() {
+            let offsets: Vec<_> =
+                (0..length).map(|n| self.cpc().ram_offset(start + n as u16)).collect();
+            let check = self.probe_mut::<HardwareCheck>();
+            check
+                .into_iter()
+                .for_each(|check| offsets.iter().for_each(|&it| check.mark_written(it)));
+        }
+    }
+
+    /// What [`Rig::check_hardware`] has found, in the order first seen.
+    pub fn findings(&self) -> &[Sighting] {
+        self.probe::<HardwareCheck>().map_or(&[], |check| &check.sightings)
+    }
+
+    /// Fails, with a line for each, if [`Rig::check_hardware`] has found anything.
+    pub fn expect_no_findings(&self) -> Result {
+        if self.probe::<HardwareCheck>().is_none() {
+            return Err(Error::invalid(
+                "nothing was checked: call `check_hardware` before running",
+            ));
+        }
+        let line = |it: &Sighting| {
+            let (place, seconds) = (self.names().describe(it.site), it.first.as_seconds());
+            let times =
+                if it.count == 1 { "at".into() } else { format!("{} times from", it.count) };
+            format!("\n    {place}, {times} {seconds:.2} s: {}", it.hazard)
+        };
+        match self.findings() {
+            [] => Ok(()),
+            all => Err(Error::unmet(
+                "nothing that may fail on a real machine",
+                format!("{} found:{}", all.len(), all.iter().map(line).collect::<String>()),
+            )),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Probes: observers that ride along with a rig, to measure a program or to stop it at a fault.
+
+mod activity;
+mod calls;
+mod guard;
+mod hardware;
+mod profile;
+mod sound;
+mod stopwatch;
+mod tearing;
+mod timing;
+
+use std::any::Any;
+use std::fmt;
+use std::ops::ControlFlow;
+
+use cpc464::{Cpc, Event, Interests, Observer};
+
+pub(crate) use calls::CallStack;
+pub use guard::{StackGuard, WriteGuard};
+pub use hardware::{Hazard, Sighting};
+pub use profile::{Profile, RoutineCost};
+pub(crate) use sound::channel;
+pub use sound::{SoundLog, SoundWrite};
+pub use stopwatch::Stopwatch;
+pub use tearing::Tearing;
+pub use timing::{FrameTiming, Timing};
+
+use crate::{Error, Names};
+
+/// An [`Observer`] that a [`Rig`](crate::Rig) can carry. It may be shown events that another
+/// probe asked for.
+pub trait Probe: Observer + CloneProbe + Any + Send + Sync {
+    /// Asked whenever the machine stops. A probe that stopped it at a fault says here what that
+    /// was, once, and the run fails with it.
+    fn fault(&mut self, _names: &Names) -> Option<Error> {
+        None
+    }
+}
+
+/// Lets a rig clone its probes. Every probe that is [`Clone`] has it.
+pub trait CloneProbe {
+    /// A copy, in a box.
+    fn boxed(&self) -> Box<dyn Probe>;
+}
+
+impl<P: Probe + Clone> CloneProbe for P {
+    fn boxed(&self) -> Box<dyn Probe> {
+        Box::new(self.clone())
+    }
+}
+
+/// All of a rig's probes, as one observer.
+#[derive(Default)]
+pub(crate) struct Probes(pub Vec<Box<dyn Probe>>);
+
+impl Probes {
+    pub fn fault(&mut self, names: &Names) -> Option<Error> {
+        self.0.iter_mut().find_map(|probe| probe.fault(names))
+    }
+}
+
+impl Clone for Probes {
+    fn clone(&self) -> Self {
+        Self(self.0.iter().map(|probe| (**probe).boxed()).collect())
+    }
+}
+
+impl Observer for Probes {
+    fn interests(&self) -> Interests {
+        self.0.iter().fold(Interests::default(), |all, probe| all | probe.interests())
+    }
+
+    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
+        let mut stop = false;
+        for probe in &mut self.0 {
+            stop |= probe.event(cpc, event).is_break();
+        }
+        stop_if(stop)
+    }
+}
+
+/// What an observer answers to stop the machine, or not.
+pub(crate) fn stop_if(stop: bool) -> ControlFlow<()> {
+    if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+/// Writes a row for each frame from 1, with a run of equal rows as one.
+fn write_rows(f: &mut fmt::Formatter<'_>, rows: impl Iterator<Item = String>) -> fmt::Result {
+    let mut first = 1;
+    for run in rows.collect::<Vec<_>>().chunk_by(String::eq) {
+        let last = first + run.len() - 1;
+        let frames = if last == first { first.to_string() } else { format!("{first}-{last}") };
+        writeln!(f, "{frames:<9}{}", run[0].trim_end())?;
+        first = last + 1;
+    }
+    Ok(())
+}
+
+/// The ports that probes look out for, by the address lines that select them.
+mod port {
+    pub fn is_ppi_a(port: u16) -> bool {
+        port & 0x0B00 == 0x0000
+    }
+
+    /// Bit 0 of this one is VSYNC.
+    pub fn is_ppi_b(port: u16) -> bool {
+        port & 0x0B00 == 0x0100
+    }
+
+    pub fn is_crtc_write(port: u16) -> bool {
+        port & 0x4300 == 0x0100
+    }
+}

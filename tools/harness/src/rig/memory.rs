@@ -1,0 +1,83 @@
+//! Memory, by symbol.
+
+use std::ops::RangeInclusive;
+
+use cpc464_spec::Addr;
+
+use super::Rig;
+use crate::{Error, Extent, Place, Result, Site};
+
+/// Memory is the RAM that is banked in, even where a ROM covers it. Only a ROM's symbol, or
+/// [`Site::rom`], reads what the CPU would.
+impl Rig {
+    /// The byte at `place`.
+    pub fn byte(&self, place: impl Place) -> Result<u8> {
+        Ok(self.peek(place.locate(&self.names)?))
+    }
+
+    /// The 16-bit word at `place`, low byte first.
+    pub fn word(&self, place: impl Place) -> Result<u16> {
+        self.number(place.locate(&self.names)?, 2)
+    }
+
+    /// So many bytes from `place`.
+    pub fn read(&self, place: impl Place, length: usize) -> Result<Vec<u8>> {
+        let site = place.locate(&self.names)?;
+        Ok((0..length)
+            .map(|n| self.peek(Site { address: site.address + n as u16, ..site }))
+            .collect())
+    }
+
+    /// All the bytes of a variable whose symbol has a size.
+    pub fn bytes(&self, place: impl Place) -> Result<Vec<u8>> {
+        let extent = self.extent(&place)?;
+        self.read(place, extent.end().index() + 1 - extent.start().index())
+    }
+
+    /// The addresses from `place` to the end of the sized symbol that holds it.
+    pub fn extent(&self, place: impl Place) -> Result<RangeInclusive<Addr>> {
+        let site = place.locate(&self.names)?;
+        match self.names.table(site).holding(site.address).map(|it| (it.address, it.extent)) {
+            Some((start, Extent::Bytes(size))) => Ok(site.address..=start + (size - 1)),
+            _ => Err(Error::invalid(format!(
+                "no symbol gives a size for {}",
+                self.names.describe(site)
+            ))),
+        }
+    }
+
+    /// Writes `bytes` to the RAM at `place`.
+    pub fn write(&mut self, place: impl Place, bytes: &[u8]) -> Result {
+        let site = place.locate(&self.names)?;
+        if site.in_rom {
+            return Err(Error::invalid(format!("{} cannot be written", self.names.describe(site))));
+        }
+        self.cpc.load(site.address, bytes);
+        self.note_written(site.address, bytes.len());
+        Ok(())
+    }
+
+    /// Writes one byte.
+    pub fn write_byte(&mut self, place: impl Place, value: u8) -> Result {
+        self.write(place, &[value])
+    }
+
+    /// Writes a 16-bit word, low byte first.
+    pub fn write_word(&mut self, place: impl Place, value: u16) -> Result {
+        self.write(place, &value.to_le_bytes())
+    }
+
+    /// The byte or word at `site`.
+    pub(crate) fn number(&self, site: Site, size: u16) -> Result<u16> {
+        Ok(self.read(site, size.into())?.iter().rfold(0, |high, &low| high << 8 | u16::from(low)))
+    }
+
+    fn peek(&self, site: Site) -> u8 {
+        if site.in_rom { self.cpc.peek(site.address) } else { ram_byte(&self.cpc, site.address) }
+    }
+}
+
+/// The byte of RAM at `address`, whether or not a ROM covers it.
+pub(crate) fn ram_byte(cpc: &cpc464::Cpc, address: Addr) -> u8 {
+    cpc.ram()[cpc.ram_offset(address)]
+}

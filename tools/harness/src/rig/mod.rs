@@ -1,0 +1,209 @@
+//! A machine under test. Each submodule gives [`Rig`] one kind of ability.
+
+mod boot;
+mod call;
+mod input;
+mod memory;
+mod run;
+mod screen;
+
+use std::any::Any;
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use cpc464::Cpc;
+use cpc464_spec::{Addr, Micros};
+
+pub use boot::free_config;
+pub use call::{Call, Returned};
+pub(crate) use memory::ram_byte;
+pub(crate) use run::Goal;
+
+use crate::keyboard::KeyQueue;
+use crate::probes::{Probe, Probes};
+use crate::{Font, Names, Place, Result, Site, Symbols, register};
+
+type FrameHook = Arc<Mutex<dyn FnMut(&mut Cpc) + Send>>;
+
+/// A CPC on the test bench: the machine, its program's symbols, and whatever is watching it.
+///
+/// A rig is deterministic and cheap to clone, so tests can boot once and each work on a copy.
+#[derive(Clone)]
+pub struct Rig {
+    cpc: Cpc,
+    names: Arc<Names>,
+    keys: KeyQueue,
+    fonts: Vec<Font>,
+    probes: Probes,
+    on_frame: Option<FrameHook>,
+    /// The routine in which the program waits for its next frame.
+    idle: Option<Site>,
+    limit: Option<Micros>,
+    next_limit: Option<Micros>,
+    /// When a breakpoint last stopped the machine.
+    trapped: Option<Micros>,
+    /// Until a machine with blank RAM first runs, the start and length of all that is put there.
+    pub(crate) preloaded: Option<Vec<(Addr, usize)>>,
+}
+
+impl Rig {
+    /// Takes charge of a machine as it stands.
+    pub fn new(cpc: Cpc) -> Self {
+        let is_just_on =
+            cpc.now() == Micros::ZERO && Site::of(&cpc, cpc.pc()) == Site::rom(Addr(0));
+        Self {
+            cpc,
+            names: Arc::default(),
+            keys: KeyQueue::default(),
+            fonts: Vec::new(),
+            probes: Probes::default(),
+            on_frame: None,
+            idle: None,
+            limit: None,
+            next_limit: None,
+            trapped: None,
+            preloaded: is_just_on.then(Vec::new),
+        }
+    }
+
+    /// The machine, for its registers and chips.
+    pub fn cpc(&self) -> &Cpc {
+        &self.cpc
+    }
+
+    /// The machine, to change. Running it directly passes by queued keys and probes.
+    pub fn cpc_mut(&mut self) -> &mut Cpc {
+        &mut self.cpc
+    }
+
+    /// The CPC time since power-on.
+    pub fn now(&self) -> Micros {
+        self.cpc.now()
+    }
+
+    /// Adds symbols for the program in RAM.
+    pub fn add_symbols(&mut self, symbols: impl Into<Symbols>) -> &mut Self {
+        Arc::make_mut(&mut self.names).program.merge(symbols.into());
+        self
+    }
+
+    /// Adds symbols for code in ROM.
+    pub fn add_rom_symbols(&mut self, symbols: impl Into<Symbols>) -> &mut Self {
+        Arc::make_mut(&mut self.names).roms.merge(symbols.into());
+        self
+    }
+
+    /// Every symbol that has been added.
+    pub fn names(&self) -> &Arc<Names> {
+        &self.names
+    }
+
+    /// The address of `place`.
+    pub fn address(&self, place: impl Place) -> Result<Addr> {
+        Ok(place.locate(&self.names)?.address)
+    }
+
+    /// The instruction that will run next.
+    pub fn site(&self) -> Site {
+        Site::of(&self.cpc, self.cpc.pc())
+    }
+
+    /// Names the routine that the program calls to wait for its next frame. Timing and tearing
+    /// then take a frame's work to run from its return to its next call.
+    ///
+    /// Without it, the program counts as waiting while it is in `halt`, polls for VSYNC or spins on
+    /// a flag.
+    pub fn set_idle(&mut self, routine: impl Place) -> Result {
+        self.idle = Some(routine.locate(&self.names)?);
+        Ok(())
+    }
+
+    pub(crate) fn idle(&self) -> Option<Site> {
+        self.idle
+    }
+
+    /// Takes the machine and the queued keys of `earlier`, and keeps all that it has been told since.
+    pub(crate) fn go_back_to(&mut self, earlier: Self) {
+        (self.cpc, self.keys) = (earlier.cpc, earlier.keys);
+    }
+
+    /// Calls `hook` each time the monitor finishes a picture. Clones of this rig share it.
+    pub fn on_frame(&mut self, hook: impl FnMut(&mut Cpc) + Send + 'static) {
+        self.on_frame = Some(Arc::new(Mutex::new(hook)));
+    }
+
+    /// Lets `probe` see everything that runs from now on.
+    pub fn attach(&mut self, probe: impl Probe) {
+        self.probes.0.push(Box::new(probe));
+    }
+
+    /// The probe of type `P` that was attached last.
+    pub fn probe<P: Probe>(&self) -> Option<&P> {
+        self.probes.0.iter().rev().find_map(|probe| (&**probe as &dyn Any).downcast_ref())
+    }
+
+    pub(crate) fn probe_mut<P: Probe>(&mut self) -> Option<&mut P> {
+        self.probes
+            .0
+            .iter_mut()
+            .rev()
+            .find_map(|probe| (&mut **probe as &mut dyn Any).downcast_mut())
+    }
+
+    /// Takes back the probe of type `P` that was attached last.
+    pub fn detach<P: Probe>(&mut self) -> Option<P> {
+        let index = self.probes.0.iter().rposition(|probe| (&**probe as &dyn Any).is::<P>())?;
+        let probe: Box<dyn Any> = self.probes.0.remove(index);
+        probe.downcast().ok().map(|probe| *probe)
+    }
+
+    /// Lets `probe` see all that `steps` runs, and returns it.
+    ///
+    /// # Panics
+    /// If `steps` detaches it.
+    pub fn watch<P: Probe, T>(
+        &mut self,
+        probe: P,
+        steps: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<P> {
+        self.attach(probe);
+        let outcome = steps(self);
+        let probe = self.detach().expect("the probe is still attached");
+        outcome.map(|_| probe)
+    }
+
+    /// Where the CPU is and what its registers hold, on two lines.
+    pub fn whereabouts(&self) -> String {
+        let cpu = self.cpc.registers();
+        let doing = match self.cpc.halted() {
+            true => "halted".into(),
+            false => self.instruction_text(self.cpc.pc()),
+        };
+        let (site, interrupts) =
+            (self.names.describe(self.site()), if cpu.iff1 { "on" } else { "off" });
+        format!(
+            "the CPU is at {site}: {doing}, with interrupts {interrupts}\n  {}",
+            register::summary(cpu)
+        )
+    }
+
+    /// The instruction at `address`, with names for the addresses in it.
+    pub(crate) fn instruction_text(&self, address: Addr) -> String {
+        let instruction = cpc464_isa::Instruction::read(address, |at| self.cpc.peek(at));
+        instruction.text(|operand| {
+            let site = Site::of(&self.cpc, operand);
+            let table = self.names.table(site);
+            // A small operand that is not jumped to is far more often a count than an address.
+            let is_address = instruction.target().is_some() || operand.0 >= 0x100;
+            let is_named = table.holding(operand).is_some()
+                || table.nearest(operand).is_some_and(|symbol| symbol.address == operand);
+            table.name(operand).filter(|_| is_address && is_named)
+        })
+    }
+}
+
+impl fmt::Debug for Rig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "after {} {}", self.now(), self.whereabouts())
+    }
+}

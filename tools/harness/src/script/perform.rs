@@ -1,0 +1,187 @@
+//! Carrying out steps. Each is a call or two of the same [`Rig`] methods that Rust tests use.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use cpc464_spec::Addr;
+
+use super::step::{Behaviour, Comparison, Event, Expectation, Expression, Step, Width};
+use super::stored::Store;
+use crate::{Error, Font, Place, Result, Returned, Rig, StackGuard, Symbols, WriteGuard};
+
+/// What a script keeps from one step to the next.
+#[derive(Clone, Debug)]
+pub(crate) struct Performer {
+    pub store: Store,
+    /// The last call's results, and until the machine runs again, its time.
+    returned: Option<(Returned, cpc464_spec::Micros)>,
+}
+
+impl Performer {
+    pub fn new(folder: &Path, accept: bool) -> Self {
+        Self {
+            store: Store { folder: folder.into(), accept, accepted: Vec::new() },
+            returned: None,
+        }
+    }
+
+    /// What the last `call` returned, if nothing has run since.
+    pub fn returned(&self, rig: &Rig) -> Option<Returned> {
+        self.returned.filter(|&(_, at)| at == rig.now()).map(|(returned, _)| returned)
+    }
+
+    pub fn perform(&mut self, rig: &mut Rig, step: &Step) -> Result {
+        match step {
+            Step::Version => {}
+            Step::Symbols(name) => _ = rig.add_symbols(Symbols::open(self.store.find(name))?),
+            Step::Font(place) => _ = rig.add_font(Font::from_matrices(&rig.read(place, 95 * 8)?)),
+            Step::Idle(routine) => rig.set_idle(routine)?,
+            Step::Limit(limit) => rig.set_limit(*limit),
+            Step::Wait(span) => rig.run_for(*span)?,
+            Step::WaitFrames(frames) => rig.run_frames(*frames)?,
+            Step::WaitFor(event, limit) => {
+                if let Some(limit) = limit {
+                    rig.within(*limit);
+                }
+                wait_for(rig, event)?;
+            }
+            Step::Press(keys) => rig.press_together(keys)?,
+            Step::Hold(keys) => keys.iter().for_each(|&key| _ = rig.hold(key)),
+            Step::Release(keys) => keys.iter().for_each(|&key| _ = rig.release(key)),
+            Step::Type(text) => rig.type_text(text)?,
+            Step::Reset => rig.reset(),
+            Step::Rewind => {
+                let now = rig.now();
+                rig.cpc_mut().deck_mut().rewind(now);
+            }
+            Step::Poke(width, place, values) => {
+                let mut bytes = Vec::new();
+                for text in values {
+                    bytes.extend(&value(rig, text, width.max())?.to_le_bytes()[..*width as usize]);
+                }
+                rig.write(place, &bytes)?;
+            }
+            Step::Set(assignments) => {
+                let mut registers = rig.cpc().registers();
+                for (register, text) in assignments {
+                    register.set(&mut registers, value(rig, text, register.max())?)?;
+                }
+                rig.cpc_mut().set_registers(registers);
+                self.returned = None;
+            }
+            Step::Call(routine, assignments) => {
+                let values =
+                    assignments.iter().map(|(to, text)| Ok((*to, value(rig, text, to.max())?)));
+                let values = values.collect::<Result<Vec<_>>>()?;
+                let call =
+                    values.into_iter().fold(rig.call(routine), |call, (to, n)| call.set(to, n));
+                self.returned = Some((call.run()?, rig.now()));
+            }
+            Step::GuardStack(bounds) => rig.attach(StackGuard::new(range(rig, bounds)?)),
+            Step::GuardWrites(list) => {
+                let ranges = list.iter().map(|it| range(rig, it)).collect::<Result<Vec<_>>>()?;
+                rig.detach::<WriteGuard>();
+                rig.attach(WriteGuard::allowing(ranges));
+            }
+            Step::Screenshot(name) => self.store.check_picture(name, &rig.picture())?,
+            Step::Expect(expectation) => self.check(rig, expectation)?,
+            Step::ExpectOver(behaviour, frames) => self.watch(rig, behaviour, *frames)?,
+        }
+        Ok(())
+    }
+
+    pub fn check(&self, rig: &Rig, expectation: &Expectation) -> Result {
+        match expectation {
+            Expectation::Memory(width, place, comparison, text) => {
+                let actual = rig.number(place.locate(rig.names())?, *width as u16)?;
+                compare(rig, place, actual, *comparison, text, width.max())
+            }
+            Expectation::Register(register, comparison, text) => {
+                let registers = self.returned(rig).map_or(rig.cpc().registers(), |it| it.registers);
+                let (name, actual) = (register.to_string(), register.get(registers));
+                compare(rig, &name, actual, *comparison, text, register.max())
+            }
+            Expectation::Time(comparison, expected) => match self.returned {
+                None => Err(Error::invalid("there has been no `call` to time")),
+                Some((call, _)) if comparison.holds(call.time, *expected) => Ok(()),
+                Some((call, _)) => {
+                    Err(Error::unmet(format!("call time {comparison} {expected}"), call.time))
+                }
+            },
+            Expectation::Text { text, shown } => rig.expect_text_shown(text, *shown),
+        }
+    }
+
+    fn watch(&mut self, rig: &mut Rig, behaviour: &Behaviour, frames: u64) -> Result {
+        match behaviour {
+            Behaviour::NoMissedVsync => rig.timing(frames)?.expect_no_missed_vsync(),
+            Behaviour::StableFrame => rig.timing(frames)?.expect_stable(),
+            Behaviour::NoTearing => rig.tearing(frames)?.expect_none(),
+            Behaviour::Worst(routine, comparison, budget) => rig
+                .time_routine(routine, frames)?
+                .expect(&format!("{comparison} {budget}"), |worst| {
+                    comparison.holds(worst, *budget)
+                }),
+            Behaviour::Sound(name) => {
+                self.store.check_table(name, &rig.sound_log(frames)?.to_string())
+            }
+            Behaviour::Timing(name) => {
+                self.store.check_table(name, &rig.timing(frames)?.to_string())
+            }
+        }
+    }
+}
+
+impl Width {
+    fn max(self) -> u16 {
+        match self {
+            Self::Byte => u8::MAX.into(),
+            Self::Word => u16::MAX,
+        }
+    }
+}
+
+fn wait_for(rig: &mut Rig, event: &Event) -> Result {
+    match event {
+        Event::Vsync => rig.run_to_vsync(),
+        Event::Reach(place) => rig.run_to(place),
+        Event::Text(text) => rig.run_until_text(text),
+        Event::Memory(width, place, comparison, text) => {
+            let wanted = value(rig, text, width.max())?;
+            let condition = format!("{comparison} {text}");
+            rig.run_until_memory(place, *width as u16, &condition, |now| {
+                comparison.holds(now, wanted)
+            })
+        }
+    }
+    .map(drop)
+}
+
+/// The value of `text`, for something that holds at most `max`. A negative byte is its complement.
+fn value(rig: &Rig, text: &str, max: u16) -> Result<u16> {
+    match rig.address(text)?.0 {
+        value if value <= max => Ok(value),
+        value if text.starts_with('-') && value >= !(max / 2) => Ok(value & max),
+        _ if max == u8::MAX.into() => Err(Error::invalid(format!(
+            "{text} does not fit in a byte: for 16 bits of memory, put `word` before the address"
+        ))),
+        _ => Err(Error::invalid(format!("{text} is more than {max}"))),
+    }
+}
+
+fn compare(rig: &Rig, what: &str, actual: u16, sign: Comparison, text: &str, max: u16) -> Result {
+    if sign.holds(actual, value(rig, text, max)?) {
+        return Ok(());
+    }
+    let digits = if max > u8::MAX.into() { 4 } else { 2 };
+    Err(Error::unmet(format!("{what} {sign} {text}"), format!("{actual} (&{actual:0digits$X})")))
+}
+
+fn range(rig: &Rig, (first, last): &(Expression, Expression)) -> Result<RangeInclusive<Addr>> {
+    match (rig.address(first)?, rig.address(last)?) {
+        (first, last) if first <= last => Ok(first..=last),
+        (first, last) => {
+            Err(Error::invalid(format!("{first} is above {last}: put the lower first")))
+        }
+    }
+}

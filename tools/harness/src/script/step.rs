@@ -1,0 +1,323 @@
+//! The steps of a script, and their grammar.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::path::PathBuf;
+
+use cpc464_spec::{Key, Micros, parse_number};
+
+use super::Words;
+use crate::register::Register;
+use crate::{Error, Result, files};
+
+/// The newest script format that this release reads.
+const VERSION: u32 = 1;
+
+/// Numbers and symbols joined by `+` and `-`, worked out when the step runs.
+pub(crate) type Expression = String;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Step {
+    Version,
+    Symbols(PathBuf),
+    Font(Expression),
+    Idle(Expression),
+    Limit(Micros),
+    Wait(Micros),
+    WaitFrames(u64),
+    WaitFor(Event, Option<Micros>),
+    Press(Vec<Key>),
+    Hold(Vec<Key>),
+    Release(Vec<Key>),
+    Type(String),
+    Reset,
+    Rewind,
+    Poke(Width, Expression, Vec<Expression>),
+    Set(Vec<(Register, Expression)>),
+    Call(Expression, Vec<(Register, Expression)>),
+    GuardStack((Expression, Expression)),
+    GuardWrites(Vec<(Expression, Expression)>),
+    Screenshot(PathBuf),
+    Expect(Expectation),
+    /// Runs for so many frames, and then judges them.
+    ExpectOver(Behaviour, u64),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Event {
+    Vsync,
+    Reach(Expression),
+    Memory(Width, Expression, Comparison, Expression),
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Expectation {
+    Memory(Width, Expression, Comparison, Expression),
+    Register(Register, Comparison, Expression),
+    Time(Comparison, Micros),
+    Text { text: String, shown: bool },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Behaviour {
+    NoMissedVsync,
+    NoTearing,
+    StableFrame,
+    Worst(Expression, Comparison, Micros),
+    Sound(PathBuf),
+    Timing(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Width {
+    Byte = 1,
+    Word = 2,
+}
+
+/// A sign such as `<=`, and the orderings that satisfy it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Comparison(&'static str, &'static [Ordering]);
+
+impl Comparison {
+    pub const EQUAL: Self = Self("==", &[Ordering::Equal]);
+    const ALL: [Self; 7] = [
+        Self::EQUAL,
+        Self("!=", &[Ordering::Less, Ordering::Greater]),
+        Self("<>", &[Ordering::Less, Ordering::Greater]),
+        Self("<=", &[Ordering::Less, Ordering::Equal]),
+        Self(">=", &[Ordering::Greater, Ordering::Equal]),
+        Self("<", &[Ordering::Less]),
+        Self(">", &[Ordering::Greater]),
+    ];
+
+    pub fn holds<T: Ord>(self, left: T, right: T) -> bool {
+        self.1.contains(&left.cmp(&right))
+    }
+
+    fn next(words: &mut Words) -> Option<Self> {
+        let signed = Self::ALL.into_iter().find(|comparison| words.eat_sign(comparison.0));
+        signed.or_else(|| words.eat_sign("=").then_some(Self::EQUAL))
+    }
+
+    fn parse(words: &mut Words) -> Result<Self> {
+        Self::next(words).ok_or_else(|| words.wanted("==, !=, <, <=, > or >="))
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.0)
+    }
+}
+
+type Grammar = fn(&mut Words) -> Result<Step>;
+
+/// Each step's first word, and how the rest of its line is read.
+const STEPS: [(&str, Grammar); 18] = [
+    ("wait", wait),
+    ("expect", expect),
+    ("screenshot", |words| words.path().map(Step::Screenshot)),
+    ("press", |words| words.list(Words::key).map(Step::Press)),
+    ("hold", |words| words.list(Words::key).map(Step::Hold)),
+    ("release", |words| match words.is_empty() || words.eat("all") {
+        true => Ok(Step::Release(Key::ALL.into())),
+        false => words.list(Words::key).map(Step::Release),
+    }),
+    ("type", |words| {
+        let text = words.quoted()?;
+        crate::keyboard::strokes(&text)?;
+        Ok(Step::Type(text))
+    }),
+    ("reset", |_| Ok(Step::Reset)),
+    ("rewind", |words| {
+        words.eat("tape");
+        Ok(Step::Rewind)
+    }),
+    ("poke", |words| {
+        let (width, place) = (width(words), words.expression()?);
+        words.eat_sign(",");
+        Ok(Step::Poke(width, place, words.list(Words::expression)?))
+    }),
+    ("set", |words| words.list(assignment).map(Step::Set)),
+    ("call", |words| {
+        let routine = words.expression()?;
+        Ok(Step::Call(routine, if words.is_empty() { vec![] } else { words.list(assignment)? }))
+    }),
+    ("guard", |words| match () {
+        () if words.eat("stack") => range(words).map(Step::GuardStack),
+        () if words.eat("writes") => words.list(range).map(Step::GuardWrites),
+        () => Err(words.wanted("`stack` or `writes`")),
+    }),
+    ("symbols", |words| words.path().map(Step::Symbols)),
+    ("font", |words| words.expression().map(Step::Font)),
+    ("idle", |words| words.expression().map(Step::Idle)),
+    ("limit", |words| words.span().map(Step::Limit)),
+    ("version", |words| match parse_number(&files::printable(words.word()))? {
+        1..=VERSION => Ok(Step::Version),
+        other => Err(Error::invalid(format!(
+            "this release reads scripts up to version {VERSION}, not {other}"
+        ))),
+    }),
+];
+
+impl Step {
+    /// The step on `line`, or none if it is blank or a comment.
+    pub fn parse(line: &str) -> Result<Option<Self>> {
+        let mut words = Words::new(line);
+        if line.starts_with('#') || words.is_empty() {
+            return Ok(None);
+        }
+        if line.contains('\0') {
+            return Err(Error::invalid("this is not text: save the script as UTF-8"));
+        }
+        let Some((_, grammar)) = STEPS.iter().find(|(name, _)| words.eat(name)) else {
+            return Err(
+                words.wanted(&format!("a step: {}", STEPS.map(|(name, _)| name).join(", ")))
+            );
+        };
+        let step = grammar(&mut words)?;
+        words.end().map(|()| Some(step))
+    }
+
+    /// The word that starts each kind of step.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        STEPS.into_iter().map(|(name, _)| name)
+    }
+}
+
+fn wait(words: &mut Words) -> Result<Step> {
+    let named = words.eat("for") || words.eat("until");
+    let event = if words.eat_keyword("vsync") {
+        Event::Vsync
+    } else if !named {
+        let wanted = words.wanted("a time, such as 50 frames or 2 s, or `for` and an event");
+        let is_time = { *words }.word().starts_with(|it: char| !it.is_alphabetic() && it != '_');
+        return match is_time.then(|| words.span_in(Micros::FRAME)).ok_or(wanted)?? {
+            (span, Micros::FRAME) if span.0 % Micros::FRAME.0 == 0 => {
+                Ok(Step::WaitFrames(frames(span)))
+            }
+            (span, _) => Ok(Step::Wait(span)),
+        };
+    } else if words.eat_keyword("text") {
+        Event::Text(words.quoted()?)
+    } else {
+        let (width, place) = (width(words), words.expression()?);
+        match Comparison::next(words) {
+            Some(comparison) => Event::Memory(width, place, comparison, words.expression()?),
+            None if place.bytes().all(|it| it.is_ascii_digit()) => {
+                return Err(Error::invalid(format!(
+                    "write `wait {place}` for a time, or give the address in hexadecimal"
+                )));
+            }
+            None => Event::Reach(place),
+        }
+    };
+    Ok(Step::WaitFor(event, words.eat("within").then(|| words.span()).transpose()?))
+}
+
+fn expect(words: &mut Words) -> Result<Step> {
+    if let Some(behaviour) = behaviour(words)? {
+        if !words.eat("for") {
+            return Err(words.wanted("`for` and a time, such as `for 100 frames`"));
+        }
+        return Ok(Step::ExpectOver(behaviour, frames(words.span()?).max(1)));
+    }
+    expectation(words).map(Step::Expect)
+}
+
+/// Something that is true or false of a machine as it stands.
+pub(crate) fn expectation(words: &mut Words) -> Result<Expectation> {
+    Ok(if words.eat("no text") {
+        Expectation::Text { text: words.quoted()?, shown: false }
+    } else if words.eat_keyword("text") {
+        Expectation::Text { text: words.quoted()?, shown: true }
+    } else if words.eat("call time") {
+        Expectation::Time(Comparison::parse(words)?, words.micros()?)
+    } else if words.eat_keyword("register") {
+        Expectation::Register(words.word().parse()?, Comparison::parse(words)?, words.expression()?)
+    } else {
+        let (width, place) = (width(words), words.expression()?);
+        Expectation::Memory(width, place, Comparison::parse(words)?, words.expression()?)
+    })
+}
+
+fn behaviour(words: &mut Words) -> Result<Option<Behaviour>> {
+    Ok(Some(if words.eat("no missed vsync") {
+        Behaviour::NoMissedVsync
+    } else if words.eat("no tearing") {
+        Behaviour::NoTearing
+    } else if words.eat("stable frame") {
+        Behaviour::StableFrame
+    } else if words.eat_keyword("worst") {
+        Behaviour::Worst(words.expression()?, Comparison::parse(words)?, words.micros()?)
+    } else if words.eat_keyword("sound") {
+        Behaviour::Sound(words.path()?)
+    } else if words.eat_keyword("timing") {
+        Behaviour::Timing(words.path()?)
+    } else {
+        return Ok(None);
+    }))
+}
+
+fn frames(span: Micros) -> u64 {
+    span.0.div_ceil(Micros::FRAME.0)
+}
+
+fn width(words: &mut Words) -> Width {
+    if words.eat_keyword("word") {
+        return Width::Word;
+    }
+    words.eat_keyword("byte");
+    Width::Byte
+}
+
+fn assignment(words: &mut Words) -> Result<(Register, Expression)> {
+    let register = words.word().parse()?;
+    if !words.eat_sign("=") {
+        return Err(words.wanted("= and a value"));
+    }
+    Ok((register, words.expression()?))
+}
+
+fn range(words: &mut Words) -> Result<(Expression, Expression)> {
+    let first = words.expression()?;
+    if !words.eat("to") {
+        return Err(words.wanted("`to` and the last address"));
+    }
+    Ok((first, words.expression()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn step(line: &str) -> Step {
+        Step::parse(line).unwrap().unwrap()
+    }
+
+    #[test]
+    fn case_spacing_and_comments_change_nothing() {
+        for (plain, typed) in [
+            ("wait 50", "WAIT\t50 Frames  # a second"),
+            ("expect #4000 == 1", "Expect BYTE #4000=1"),
+            ("wait for x+1 >= 2 within 2 s", "wait UNTIL x + 1>=2 WITHIN 2000ms"),
+            ("hold Up Right ,", "HOLD up, RIGHT, Comma"),
+            ("poke x 1 2", "poke x,1,2"),
+            ("call f A=1 HL=x", "call f a = 1, hl = x"),
+            ("screenshot shots/a.png", r#"screenshot "shots\a.png""#),
+        ] {
+            assert_eq!(step(plain), step(typed));
+        }
+    }
+
+    #[test]
+    fn a_symbol_may_share_its_name_with_a_keyword() {
+        for name in ["text", "sound", "word", "timing", "register", "worst"] {
+            let memory =
+                Expectation::Memory(Width::Byte, name.into(), Comparison::EQUAL, "1".into());
+            assert_eq!(step(&format!("expect {name} == 1")), Step::Expect(memory));
+        }
+        assert_eq!(step("wait for vsync+0"), Step::WaitFor(Event::Reach("vsync+0".into()), None));
+    }
+}
