@@ -1,0 +1,174 @@
+//! What the builder records for one item.
+
+use std::panic::Location;
+
+use cpc464_isa::{Form, Opcode, Reg16, Regs};
+use cpc464_spec::Micros;
+
+use super::contract::{Contract, Interface};
+use super::expr::{Expr, Label};
+use super::region::{Placement, Region};
+
+/// A place in the Rust source.
+pub(crate) type Site = &'static Location<'static>;
+
+/// A routine, table or variable, before it has an address.
+pub(crate) struct Body {
+    pub path: String,
+    /// Its first statement.
+    pub site: Option<Site>,
+    pub nodes: Vec<Node>,
+    /// Each label's name, if it was given one.
+    pub labels: Vec<Option<String>>,
+    /// For a variable, its size.
+    pub reserved: Option<u16>,
+    pub placement: Placement,
+    pub contract: Contract,
+    pub implements: Vec<Interface>,
+    pub unchecked: Option<&'static str>,
+    pub time_budget: Option<(Micros, Site)>,
+    pub stack_budget: Option<(u16, Site)>,
+}
+
+impl Body {
+    pub fn new(path: String) -> Self {
+        Self {
+            path,
+            site: None,
+            nodes: Vec::new(),
+            labels: Vec::new(),
+            reserved: None,
+            placement: Placement::anywhere_in(Region::CODE),
+            contract: Contract::EMPTY,
+            implements: Vec::new(),
+            unchecked: None,
+            time_budget: None,
+            stack_budget: None,
+        }
+    }
+
+    pub fn size(&self) -> u32 {
+        self.reserved.map_or_else(|| self.nodes.iter().map(|node| node.op.size()).sum(), u32::from)
+    }
+
+    /// Whether it starts with something to execute.
+    pub fn is_routine(&self) -> bool {
+        let runs = |op: &Op| matches!(op, Op::Instruction(_) | Op::Pad(_) | Op::FallInto(_));
+        let first = self.nodes.iter().find(|node| runs(&node.op) || node.op.is_data());
+        first.is_some_and(|node| runs(&node.op))
+    }
+
+    /// Each node's distance from the start.
+    pub fn offsets(&self) -> Vec<u32> {
+        let mut end = 0;
+        let mut offset_of = |node: &Node| {
+            end += node.op.size();
+            end - node.op.size()
+        };
+        self.nodes.iter().map(&mut offset_of).collect()
+    }
+
+    /// For each label, the node that places it.
+    pub fn label_nodes(&self) -> Vec<Option<usize>> {
+        let mut nodes = vec![None; self.labels.len()];
+        for (index, node) in self.nodes.iter().enumerate() {
+            if let Op::Label(label) = node.op {
+                nodes[label] = Some(index);
+            }
+        }
+        nodes
+    }
+}
+
+pub(crate) struct Node {
+    pub op: Op,
+    pub site: Site,
+}
+
+pub(crate) enum Op {
+    Instruction(Instruction),
+    Label(usize),
+    Bytes(Vec<u8>),
+    Byte(Expr),
+    Word(Expr),
+    /// How many passes the loop around this makes.
+    Bound(Bound),
+    /// These registers may be read from here on.
+    Assume(Regs),
+    Pad(Pad),
+    /// Execution runs on into this routine, which must be placed next.
+    FallInto(Expr),
+    /// Links this, though no bytes refer to it.
+    Needs(Expr),
+}
+
+impl Op {
+    pub fn size(&self) -> u32 {
+        match self {
+            Self::Instruction(instruction) => instruction.size.into(),
+            Self::Bytes(bytes) => bytes.len() as u32,
+            Self::Byte(_) => 1,
+            Self::Word(_) => 2,
+            Self::Pad(pad) => pad.nops,
+            _ => 0,
+        }
+    }
+
+    pub fn is_data(&self) -> bool {
+        matches!(self, Self::Bytes(_) | Self::Byte(_) | Self::Word(_))
+    }
+
+    /// The values that it refers to.
+    pub fn values(&self) -> &[Expr] {
+        match self {
+            Self::Instruction(instruction) => &instruction.values,
+            Self::Bound(bound) => &bound.passes,
+            Self::Byte(value) | Self::Word(value) | Self::FallInto(value) | Self::Needs(value) => {
+                std::slice::from_ref(value)
+            }
+            _ => &[],
+        }
+    }
+}
+
+pub(crate) struct Instruction {
+    pub opcode: Opcode,
+    pub form: Form,
+    pub size: u8,
+    /// One for each operand that has a size, in order; for `rst`, its target.
+    pub values: Vec<Expr>,
+    pub lead: Lead,
+}
+
+impl Instruction {
+    /// The instruction of this form, if the Z80 has it.
+    pub fn new(form: Form, values: Vec<Expr>) -> Option<Self> {
+        let opcode = Opcode::encode(form)?;
+        Some(Self { opcode, form, size: opcode.size(), values, lead: Lead::Plain })
+    }
+}
+
+/// What is known of a jump or call beyond its operands.
+pub(crate) enum Lead {
+    Plain,
+    /// A relative jump that becomes absolute if its label is out of reach.
+    Stretchy,
+    /// It goes through this register to a routine of this interface.
+    Indirect(Reg16, Interface),
+    /// It goes to one of these labels.
+    Among(Vec<Label>),
+}
+
+pub(crate) struct Bound {
+    /// The least and the most.
+    pub passes: [Expr; 2],
+    /// Whether the author stated it, which overrides what a counter implies.
+    pub declared: bool,
+}
+
+/// NOPs that bring the span since a label to an exact time.
+pub(crate) struct Pad {
+    pub since: usize,
+    pub total: Micros,
+    pub nops: u32,
+}

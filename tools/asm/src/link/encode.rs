@@ -1,0 +1,182 @@
+//! Turning placed items into bytes, lines and symbols.
+
+use std::ops::RangeInclusive;
+
+use cpc464_isa::{Mnemonic, Operand};
+use cpc464_spec::Addr;
+
+use super::addresses::{Addresses, Spot};
+use super::gather::Items;
+use super::names::last_part;
+use super::place::Filled;
+use crate::dsl::body::{Instruction, Op};
+use crate::dsl::expr::{Expr, Term};
+use crate::dsl::item::Origin;
+use crate::error::Report;
+use crate::output::{Line, Program, Proof, RegionUse, Symbol, SymbolKind};
+
+/// Bytes of data in one line of a listing.
+const ROW: usize = 16;
+
+pub(super) fn encode(
+    items: &Items,
+    addresses: &Addresses,
+    proofs: Vec<Option<Proof>>,
+    report: &mut Report,
+) -> Program {
+    let mut lines = Vec::new();
+    for (body, &start) in items.bodies.iter().zip(&addresses.placed.addresses) {
+        for (node, offset) in body.nodes.iter().zip(body.offsets()) {
+            let mut address = start + offset as u16;
+            let rows = Encoder { addresses, address }.rows(&node.op).unwrap_or_else(|message| {
+                report.add(node.site, message);
+                Vec::new()
+            });
+            for (bytes, text) in rows {
+                let (region, site) = (body.placement.region, node.site);
+                let (is_code, size) = (!node.op.is_data(), bytes.len() as u16);
+                lines.push(Line { address, bytes, text, is_code, region, site });
+                address = address + size;
+            }
+        }
+    }
+    let regions = addresses.placed.regions.iter().map(region_use).collect();
+    Program::new(addresses.placed.addresses[0], symbols(items, addresses, proofs), lines, regions)
+}
+
+fn region_use(filled: &Filled) -> RegionUse {
+    let ends = filled.spans.first().zip(filled.spans.last());
+    RegionUse {
+        region: filled.region,
+        limits: ends.map_or(0..0, |(first, last)| first.start as usize..last.end as usize),
+        start: Addr(filled.extent.start as u16),
+        size: filled.extent.len(),
+        free: filled.free as usize,
+        bank: filled.bank,
+        stored: filled.stored,
+    }
+}
+
+fn symbols(items: &Items, addresses: &Addresses, proofs: Vec<Option<Proof>>) -> Vec<Symbol> {
+    let within = |item: usize, spot: &Spot, path: String, size, kind| Symbol {
+        name: spot.name.clone(),
+        path,
+        address: spot.address,
+        size,
+        kind,
+        region: items.bodies[item].placement.region,
+    };
+    let mut symbols = Vec::new();
+    for (item, (body, proof)) in items.bodies.iter().zip(proofs).enumerate() {
+        let kind = match proof {
+            Some(proof) => SymbolKind::Routine(proof),
+            None if body.reserved.is_some() => SymbolKind::Variable,
+            None => SymbolKind::Data,
+        };
+        let spot =
+            Spot { name: items.names[item].clone(), address: addresses.placed.addresses[item] };
+        symbols.push(within(item, &spot, body.path.clone(), body.size() as u16, kind));
+        for (name, spot) in body.labels.iter().zip(&addresses.labels[item]) {
+            let Some(spot) = spot else { continue };
+            let path = format!("{}.{}", body.path, name.as_deref().unwrap_or_default());
+            let kind = if name.is_some() { SymbolKind::Label } else { SymbolKind::Branch };
+            symbols.push(within(item, spot, path, 0, kind));
+        }
+    }
+    let mut patches: Vec<_> = addresses.patches.iter().collect();
+    patches.sort_by_key(|(patch, _)| patch.path);
+    for (patch, (item, spot)) in patches {
+        symbols.push(within(*item, spot, patch.path.into(), patch.size, SymbolKind::Operand));
+    }
+    symbols
+}
+
+/// Encodes the statement at one address.
+struct Encoder<'a> {
+    addresses: &'a Addresses<'a>,
+    address: Addr,
+}
+
+/// Bytes, and the source text that makes them.
+type Row = (Vec<u8>, String);
+
+impl Encoder<'_> {
+    fn rows(&self, op: &Op) -> Result<Vec<Row>, String> {
+        let datum = |directive, operand, value| {
+            let (bytes, text) = self.value(operand, value)?;
+            Ok(vec![(bytes, format!("{directive} {text}"))])
+        };
+        match op {
+            Op::Instruction(instruction) => Ok(vec![self.instruction(instruction)?]),
+            Op::Byte(value) => datum("db", Operand::Byte, value),
+            Op::Word(value) => datum("dw", Operand::Word, value),
+            Op::Bytes(bytes) => {
+                Ok(bytes.chunks(ROW).map(|row| (row.to_vec(), Line::as_data(row))).collect())
+            }
+            Op::Pad(pad) => Ok(vec![(vec![0], "nop".into()); pad.nops as usize]),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn instruction(&self, instruction: &Instruction) -> Result<Row, String> {
+        let &Instruction { mut opcode, form, size, ref values, .. } = instruction;
+        if form.mnemonic == Mnemonic::Rst {
+            let target = self.addresses.evaluate(&values[0])?;
+            if target & !0x38 != 0 {
+                return Err(format!("`rst` reaches only &00, &08 … &38, not &{target:04X}"));
+            }
+            opcode.code |= target as u8;
+            return Ok((vec![opcode.code], opcode.form().to_string()));
+        }
+        check_width(instruction)?;
+        let operands = form.operands().iter().filter(|operand| operand.size() > 0);
+        let rows = operands.zip(values).map(|(&operand, value)| self.value(operand, value));
+        let (bytes, texts): (Vec<_>, Vec<_>) = rows.collect::<Result<_, _>>()?;
+        let mut texts = texts.into_iter();
+        let text = form.text(|_| texts.next().unwrap_or_default());
+        Ok((opcode.with_values(&bytes.concat())[..usize::from(size)].to_vec(), text))
+    }
+
+    fn value(&self, operand: Operand, value: &Expr) -> Result<Row, String> {
+        let number = self.addresses.evaluate(value)?;
+        let within = |number: i64, range: RangeInclusive<i64>, what: &str| {
+            let bytes = number.to_le_bytes()[..operand.size().into()].to_vec();
+            range.contains(&number).then_some(bytes).ok_or_else(|| format!("{number} {what}"))
+        };
+        let symbolic = |plain: String| self.addresses.symbolic(value).unwrap_or(plain);
+        let as_address = || symbolic(Addr(number as u16).to_string());
+        Ok(match operand {
+            Operand::Indexed(_) => (
+                within(number, -128..=127, "is too far from an index register")?,
+                format!("{number:+}"),
+            ),
+            Operand::Relative => {
+                let distance = number - i64::from(self.address.0) - 2;
+                let what = "bytes is too far for a relative jump: use `jump` or `jp`";
+                (within(distance, -128..=127, what)?, as_address())
+            }
+            Operand::Word | Operand::AtWord => {
+                (within(number, -0x8000..=0xFFFF, "does not fit in a word")?, as_address())
+            }
+            _ => {
+                let bytes = within(number, -128..=255, "does not fit in a byte")?;
+                (bytes, format!("&{:02X}", number as u8))
+            }
+        })
+    }
+}
+
+/// Refuses to store a pair into a one-byte variable or operand, which would spill over.
+fn check_width(instruction: &Instruction) -> Result<(), String> {
+    let [Operand::AtWord, Operand::Reg16(pair)] = instruction.form.operands() else {
+        return Ok(());
+    };
+    let path = match &instruction.values[0].0 {
+        Term::Patch(patch) if patch.size == 1 => patch.path,
+        Term::Item(item) if matches!(item.0.origin, Origin::Variable { size: 1, .. }) => {
+            &item.0.path
+        }
+        _ => return Ok(()),
+    };
+    Err(format!("`{}` is one byte, so storing {pair} there overwrites the next", last_part(path)))
+}
