@@ -3,16 +3,22 @@
 use std::fmt;
 
 use cpc464::Cpc;
+use cpc464_asm::{Asm, Item, Routine, Var};
 use cpc464_spec::{Addr, parse_number};
 
-use crate::{Error, Result, Symbols, files};
+use crate::{Error, Extent, Result, Symbol, Symbols, files};
 
-/// An address, a symbol's name, or a sum such as `"MONSTERS+3"`.
+/// An address, a symbol's name, a sum such as `"MONSTERS+3"`, or a DSL routine or variable itself.
 ///
 /// Whatever takes a place also takes a plain number, so a register can be given either.
 pub trait Place {
     /// Where it is.
     fn locate(&self, names: &Names) -> Result<Site>;
+
+    /// How many bytes it has, if it is a symbol that says.
+    fn size(&self, _names: &Names) -> Option<u16> {
+        None
+    }
 }
 
 impl Place for Addr {
@@ -33,22 +39,33 @@ impl Place for Site {
     }
 }
 
-impl Place for str {
-    fn locate(&self, names: &Names) -> Result<Site> {
-        names.evaluate(self)
-    }
+macro_rules! named_places {
+    ($([$($generics:tt)*] $kind:ty => |$it:ident| $name:expr;)*) => {$(
+        impl<$($generics)*> Place for $kind {
+            fn locate(&self, names: &Names) -> Result<Site> {
+                let $it = self;
+                names.evaluate($name)
+            }
+
+            fn size(&self, names: &Names) -> Option<u16> {
+                let $it = self;
+                match names.symbol($name).ok()?.0.extent {
+                    Extent::Bytes(size @ 1..) => Some(size),
+                    _ => None,
+                }
+            }
+        }
+    )*};
 }
 
-impl Place for String {
-    fn locate(&self, names: &Names) -> Result<Site> {
-        names.evaluate(self)
-    }
-}
-
-impl<P: Place + ?Sized> Place for &P {
-    fn locate(&self, names: &Names) -> Result<Site> {
-        (**self).locate(names)
-    }
+named_places! {
+    [] &str => |text| text;
+    [] &&str => |text| text;
+    [] String => |text| text;
+    [] &String => |text| text;
+    [] Item => |item| &format!("{item:?}");
+    [T] Var<T> => |variable| &format!("{:?}", variable.item());
+    [F: Fn(&mut Asm)] F => |_routine| std::any::type_name::<F>();
 }
 
 /// A place and an offset from it.
@@ -148,13 +165,17 @@ impl Names {
         if term.starts_with(|first: char| first.is_ascii_digit() || "&#$%".contains(first)) {
             return Ok(Site::ram(Addr(parse_number(&files::printable(term))?)));
         }
-        match self.program.get(term) {
-            Ok(symbol) => Ok(Site::ram(symbol.address)),
-            Err(unknown @ Error::UnknownSymbol { .. }) => match self.roms.get(term) {
+        self.symbol(term).map(|(symbol, in_rom)| Site { address: symbol.address, in_rom })
+    }
+
+    /// The symbol that `name` means, and whether it is a ROM's.
+    fn symbol(&self, name: &str) -> Result<(&Symbol, bool)> {
+        match self.program.get(name) {
+            Err(unknown @ Error::UnknownSymbol { .. }) => match self.roms.get(name) {
                 Err(Error::UnknownSymbol { .. }) => Err(unknown),
-                found => found.map(|symbol| Site::rom(symbol.address)),
+                found => found.map(|symbol| (symbol, true)),
             },
-            Err(ambiguous) => Err(ambiguous),
+            found => found.map(|symbol| (symbol, false)),
         }
     }
 }

@@ -8,7 +8,7 @@ use cpc464_spec::{Addr, Micros, parse_number};
 
 use crate::probes::{Probe, stop_if};
 use crate::script::{Expectation, Words, expectation};
-use crate::{Error, Extent, Place, Result, Rig, Site, files};
+use crate::{Error, Place, Result, Rig, Site, files};
 
 pub(super) type Parser = fn(&mut Words, &Rig) -> Result<Point>;
 
@@ -60,10 +60,7 @@ impl Point {
         let (verb, access) = named.unwrap_or(ACCESSES[2]);
         let place = words.expression()?;
         let address = rig.address(&place)?;
-        let size = match rig.names().program.get(&place).map(|symbol| symbol.extent) {
-            Ok(Extent::Bytes(size)) => size.max(1),
-            _ => 1,
-        };
+        let size = place.size(rig.names()).unwrap_or(1);
         let size = super::count(words, size.into())?;
         let last =
             if size > 1 { format!(" to {}", address + (size - 1) as u16) } else { String::new() };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use cpc464_spec::Addr;
 
 use super::Rig;
-use crate::{Error, Extent, Place, Result, Site};
+use crate::{Error, Place, Result, Site};
 
 /// Memory is the RAM that is banked in, even where a ROM covers it. Only a ROM's symbol, or
 /// [`Site::rom`], reads what the CPU would.
@@ -28,22 +28,23 @@ impl Rig {
             .collect())
     }
 
-    /// All the bytes of a variable whose symbol has a size.
+    /// All the bytes of a variable or table whose symbol has a size.
     pub fn bytes(&self, place: impl Place) -> Result<Vec<u8>> {
-        let extent = self.extent(&place)?;
-        self.read(place, extent.end().index() + 1 - extent.start().index())
+        let (site, size) = self.sized(&place)?;
+        self.read(site, size.into())
     }
 
-    /// The addresses from `place` to the end of the sized symbol that holds it.
+    /// The addresses of a routine, variable or table whose symbol has a size.
     pub fn extent(&self, place: impl Place) -> Result<RangeInclusive<Addr>> {
+        let (Site { address, .. }, size) = self.sized(&place)?;
+        Ok(address..=address + (size - 1))
+    }
+
+    fn sized(&self, place: &impl Place) -> Result<(Site, u16)> {
         let site = place.locate(&self.names)?;
-        match self.names.table(site).holding(site.address).map(|it| (it.address, it.extent)) {
-            Some((start, Extent::Bytes(size))) => Ok(site.address..=start + (size - 1)),
-            _ => Err(Error::invalid(format!(
-                "no symbol gives a size for {}",
-                self.names.describe(site)
-            ))),
-        }
+        let unsized_ =
+            || Error::invalid(format!("{} is not a symbol with a size", self.names.describe(site)));
+        Ok((site, place.size(&self.names).ok_or_else(unsized_)?))
     }
 
     /// Writes `bytes` to the RAM at `place`.

@@ -1,8 +1,8 @@
 //! A machine under test. Each submodule gives [`Rig`] one kind of ability.
 
-mod boot;
 mod call;
 mod input;
+mod load;
 mod memory;
 mod run;
 mod screen;
@@ -14,8 +14,8 @@ use std::sync::{Arc, Mutex};
 use cpc464::Cpc;
 use cpc464_spec::{Addr, Micros};
 
-pub use boot::free_config;
 pub use call::{Call, Returned};
+pub use load::free_config;
 pub(crate) use memory::ram_byte;
 pub(crate) use run::Goal;
 

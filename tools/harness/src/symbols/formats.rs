@@ -104,7 +104,7 @@ fn is_name(name: &str) -> bool {
 
 fn symbol(name: &str, value: u64, constant: bool) -> Option<Symbol> {
     let extent = if constant { Extent::Constant } else { Extent::Unknown };
-    Some(Symbol { name: name.into(), address: Addr(value.try_into().ok()?), extent })
+    Some(Symbol { extent, ..Symbol::label(name, Addr(value.try_into().ok()?)) })
 }
 
 fn number(text: &str) -> Option<u64> {

@@ -1,5 +1,6 @@
 //! Names for addresses, from the assembler DSL or from another tool's symbol file.
 
+mod dsl;
 mod formats;
 
 use std::collections::{BTreeMap, HashMap};
@@ -17,10 +18,23 @@ const REACH: u16 = 0x400;
 pub struct Symbol {
     /// As its source spells it.
     pub name: String,
+    /// Its whole Rust path, if it comes from the assembler DSL. That finds it too.
+    pub path: Option<String>,
     /// Where it is.
     pub address: Addr,
     /// How much it names.
     pub extent: Extent,
+}
+
+impl Symbol {
+    /// A name for an address, and no more.
+    pub fn label(name: impl Into<String>, address: Addr) -> Self {
+        Self { name: name.into(), path: None, address, extent: Extent::Unknown }
+    }
+
+    fn spellings(&self) -> impl Iterator<Item = &str> {
+        [self.name.as_str()].into_iter().chain(self.path.as_deref())
+    }
 }
 
 /// How much a [`Symbol`] names.
@@ -63,9 +77,25 @@ fn key(name: &str) -> String {
 
 impl Symbols {
     /// Reads a symbol file: ours, rasm's, pasmo's, WinAPE's, or SDCC's `.noi` or `.map`.
+    ///
+    /// If our listing of the same program lies beside it as `.lst`, that gives each routine's size
+    /// and each instruction's Rust `file:line`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        formats::parse(&files::read_text(path)?, &path.to_string_lossy())
+        let listing = files::read_text(&path.with_extension("lst")).unwrap_or_default();
+        let mut detailed = Self::from_listing(&listing);
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lst"))
+            && !detailed.all.is_empty()
+        {
+            return Ok(detailed);
+        }
+        let plain = formats::parse(&files::read_text(path)?, &path.to_string_lossy())?;
+        let agrees = |it: &Symbol| plain.get(&it.name).is_ok_and(|same| same.address == it.address);
+        if !detailed.iter().all(agrees) {
+            return Ok(plain);
+        }
+        detailed.merge(plain);
+        Ok(detailed)
     }
 
     /// Reads the text of a symbol file.
@@ -83,7 +113,12 @@ impl Symbols {
                 *shown = index;
             }
         }
-        self.by_key.entry(key(&symbol.name)).or_default().push(index);
+        for spelling in symbol.spellings() {
+            let alike = self.by_key.entry(key(spelling)).or_default();
+            if alike.last() != Some(&index) {
+                alike.push(index);
+            }
+        }
         self.all.push(symbol);
     }
 
@@ -117,18 +152,22 @@ impl Symbols {
             &|full| ends_with(&dotted(full), &dotted(name)),
         ];
         for spelled in spellings {
-            let found = alike.iter().map(|&index| &self.all[index]).filter(|it| spelled(&it.name));
+            let found = alike.iter().map(|&index| &self.all[index]);
+            let found = found.filter(|symbol| symbol.spellings().any(spelled));
             let Some(first) = found.clone().next() else { continue };
             if found.clone().all(|symbol| symbol.address == first.address) {
                 return Ok(first);
             }
-            let candidates = found.take(8).map(|it| format!("{} at {}", it.name, it.address));
-            return Err(Error::AmbiguousSymbol {
-                name: name.into(),
-                candidates: candidates.collect(),
-            });
+            let candidates =
+                found.take(8).map(|it| format!("{} at {}", it.name, it.address)).collect();
+            return Err(Error::AmbiguousSymbol { name: name.into(), candidates });
         }
-        Err(Error::UnknownSymbol { name: files::printable(name), advice: self.advice(name) })
+        // A symbol file has `hero_X` for `hero::X`.
+        let joined = name.contains("::").then(|| self.get(&name.replace("::", "_")).ok()).flatten();
+        joined.ok_or_else(|| Error::UnknownSymbol {
+            name: files::printable(name),
+            advice: self.advice(name),
+        })
     }
 
     fn advice(&self, name: &str) -> String {
@@ -195,9 +234,8 @@ mod tests {
     fn table(symbols: &[(&str, u16, Extent)]) -> Symbols {
         let mut table = Symbols::default();
         table.extend(symbols.iter().map(|&(name, address, extent)| Symbol {
-            name: name.into(),
-            address: Addr(address),
             extent,
+            ..Symbol::label(name, Addr(address))
         }));
         table
     }

@@ -1,0 +1,54 @@
+//! Machines that are ready at once, with no firmware to wait for.
+
+use cpc464::{Config, Cpc};
+use cpc464_asm::Program;
+use cpc464_media::Snapshot;
+use cpc464_spec::Addr;
+
+use super::Rig;
+use crate::Symbols;
+
+/// The standard screen.
+const SCREEN: Addr = Addr(0xC000);
+const SCREEN_SIZE: usize = 0x4000;
+
+/// A 64K CPC 464 with the free firmware and its disc ROM.
+pub fn free_config() -> Config {
+    Config::default()
+}
+
+impl Rig {
+    /// A [bare](Rig::bare) machine with `program` in its RAM, about to run its entry. It takes no
+    /// time, and suits whatever does not call the firmware.
+    pub fn load(program: &Program) -> Self {
+        Self::load_with(&free_config(), program)
+    }
+
+    /// [`Rig::load`] on another machine.
+    pub fn load_with(config: &Config, program: &Program) -> Self {
+        let mut rig = Self::bare_with(config);
+        for segment in program.segments() {
+            rig.cpc.load(segment.address, &segment.bytes);
+            rig.note_written(segment.address, segment.bytes.len());
+        }
+        let registers = rig.cpc.registers();
+        rig.cpc.set_registers(cpc464::Registers { pc: program.entry().0, ..registers });
+        rig.add_symbols(program).add_rom_symbols(Symbols::in_banks_of(program));
+        rig
+    }
+
+    /// A machine that is ready for a program which needs no firmware: the standard mode 1 screen,
+    /// ROMs and interrupts off, the stack below &C000, and nothing in RAM.
+    pub fn bare() -> Self {
+        Self::bare_with(&free_config())
+    }
+
+    /// [`Rig::bare`] on another machine.
+    pub fn bare_with(config: &Config) -> Self {
+        let snapshot = Snapshot { ram: Cpc::new(config).ram().to_vec(), ..Snapshot::default() };
+        let mut rig = Self::new(Cpc::from_snapshot(config, &snapshot));
+        rig.cpc.load(SCREEN, &[0; SCREEN_SIZE]);
+        rig.preloaded = Some(vec![(SCREEN, SCREEN_SIZE)]);
+        rig
+    }
+}
