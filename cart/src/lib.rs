@@ -1,1 +1,45 @@
 //! Antidote, a cave roguelike for the Amstrad CPC 464.
+//!
+//! The game is Z80 code, written with [`cpc464_asm`]. [`link`] builds and checks it.
+//!
+//! ```
+//! let game = antidote::link()?;
+//! assert!(game.address("screen::CURRENT").is_some());
+//! # Ok::<(), cpc464_asm::BuildError>(())
+//! ```
+//!
+//! [`memory`] has the map, [`interrupt`] the frame's timetable and [`screen`] the main loop.
+
+#![recursion_limit = "1024"]
+
+pub mod hero;
+pub mod input;
+pub mod interrupt;
+pub mod memory;
+pub mod run;
+pub mod screen;
+pub mod video;
+
+use cpc464_asm::prelude::*;
+
+/// Builds the game. Its image may be loaded in any way, and is entered with interrupts off.
+pub fn link() -> Result<Program, BuildError> {
+    memory::linker().link(start)
+}
+
+/// Takes over the machine, whatever state the firmware or a loader left it in.
+fn start(a: &mut Asm) {
+    a.never_returns();
+    a.di();
+    a.ld(BC, video::MODE_0_WITHOUT_ROMS);
+    a.out([C], C);
+    a.ld(HL, Region::RAM.start());
+    a.ld(DE, Region::RAM.start() + 1);
+    a.ld(BC, Region::RAM.size() - 1);
+    a.ld([HL], 0);
+    a.ldir();
+    a.ld(SP, memory::STACK + memory::STACK.size());
+    a.call(video::set_up);
+    a.call(interrupt::install);
+    a.jp(screen::main_loop);
+}

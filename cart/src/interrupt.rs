@@ -1,0 +1,156 @@
+//! The six interrupts of a frame, which hold the split screen, play the sound and read the keys.
+//!
+//! The picture is two CRTC frames: the 20 rows of the play area, then 19 rows that begin with the
+//! panel and hold the VSYNC. Each register is written rows away from where it takes effect, which
+//! suits every type of CRTC.
+//!
+//! | Tick | Line | Work |
+//! |---|---|---|
+//! | 0 | 241 | Border and palette, during the flyback |
+//! | 1 | 293 | The play area's address |
+//! | 2 | 33 | The upper part's shape and the lower part's address; sound |
+//! | 3 | 85 | Count the frame; keys, if its work starts early |
+//! | 4 | 137 | Keys; the frame's work usually starts here |
+//! | 5 | 189 | The lower part's shape |
+
+use cpc464_asm::prelude::*;
+
+use crate::memory::{PANEL_ROWS, PLAY_ROWS};
+use crate::{input, video};
+
+/// The tick at line 85, when a frame is counted.
+pub const EARLY_TICK: u8 = 3;
+
+const VECTOR: u16 = 0x0038;
+const JP_OPCODE: u8 = 0xC3;
+const PPI_B: u8 = 0xF5;
+
+const TOTAL_ROWS: u8 = 4;
+const SHOWN_ROWS: u8 = 6;
+const VSYNC_ROW: u8 = 7;
+const FRAME_ROWS: u16 = 39;
+const STANDARD_VSYNC_ROW: u16 = 30;
+const NEVER: u8 = 127;
+
+ram! {
+    /// The last interrupt's place in the frame, 0 to 5.
+    pub static TICK: u8;
+    /// Counts frames.
+    pub static FRAME: u8;
+    /// Whether the frame's work starts at line 85, not 137.
+    pub static START_EARLY: bool;
+}
+
+interface! {
+    /// One tick's work.
+    const TASK { clobbers: A | BC | DE | HL }
+}
+
+/// Starts the interrupts, at a VSYNC so that the first is tick 0.
+pub fn install(a: &mut Asm) {
+    a.clobbers(A | B | HL);
+    a.ld(A, JP_OPCODE);
+    a.ld([VECTOR], A);
+    a.ld(HL, handler);
+    a.ld([VECTOR + 1], HL);
+    a.im(1);
+    a.ld(B, PPI_B);
+    a.repeat_while(Carry, read_vsync);
+    a.repeat_until(Carry, read_vsync);
+    a.ei();
+    a.ret();
+}
+
+fn read_vsync(a: &mut Asm) {
+    a.in_(A, [C]);
+    a.rra();
+}
+
+/// Works out which tick this is and does its work.
+fn handler(a: &mut Asm) {
+    a.keeps(F);
+    a.push(AF);
+    a.push(BC);
+    a.push(DE);
+    a.push(HL);
+    a.ld(HL, TICK);
+    a.inc([HL]);
+    a.ld(B, PPI_B);
+    a.assume_set(Carry);
+    read_vsync(a);
+    a.when(Carry, |a| a.ld([HL], 0));
+    a.ld(A, [HL]);
+    a.and(7);
+    a.add(A, A);
+    a.add(A, low(tasks));
+    a.ld(L, A);
+    a.ld(H, high(tasks));
+    a.ld(A, [HL]);
+    a.inc(L);
+    a.ld(H, [HL]);
+    a.ld(L, A);
+    a.call_indirect(HL, TASK);
+    a.pop(HL);
+    a.pop(DE);
+    a.pop(BC);
+    a.pop(AF);
+    a.ei();
+    a.ret();
+}
+
+/// The last two serve only if something, such as a debugger, has upset the count.
+fn tasks(a: &mut Asm) {
+    a.same_page();
+    a.pointers(
+        TASK,
+        &[
+            &video::send_colours,
+            &address_upper_part,
+            &shape_upper_part,
+            &count_frame,
+            &input::scan,
+            &shape_lower_part,
+            &shape_lower_part,
+            &shape_lower_part,
+        ],
+    );
+}
+
+fn address_upper_part(a: &mut Asm) {
+    a.implements(TASK);
+    a.ld(HL, [video::UPPER_START]);
+    a.jp(video::write_start);
+}
+
+fn shape_upper_part(a: &mut Asm) {
+    a.implements(TASK);
+    write(a, SHOWN_ROWS, PLAY_ROWS + PANEL_ROWS);
+    write(a, TOTAL_ROWS, PLAY_ROWS - 1);
+    write(a, VSYNC_ROW, NEVER);
+    a.ld(HL, [video::LOWER_START]);
+    a.call(video::write_start);
+    a.ret();
+}
+
+fn count_frame(a: &mut Asm) {
+    a.implements(TASK);
+    a.ld(HL, FRAME);
+    a.inc([HL]);
+    a.ld(A, [START_EARLY]);
+    a.or(A);
+    a.jp_if(NotZero, input::scan);
+    a.ret();
+}
+
+fn shape_lower_part(a: &mut Asm) {
+    a.implements(TASK);
+    write(a, TOTAL_ROWS, FRAME_ROWS - PLAY_ROWS - 1);
+    write(a, SHOWN_ROWS, PANEL_ROWS);
+    write(a, VSYNC_ROW, STANDARD_VSYNC_ROW - PLAY_ROWS);
+    a.ret();
+}
+
+fn write(a: &mut Asm, register: u8, value: impl Value) {
+    a.ld(DE, pair(register, value));
+    a.call(video::write_crtc);
+}

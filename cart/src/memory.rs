@@ -1,0 +1,48 @@
+//! The memory map.
+//!
+//! | Addresses | Holds |
+//! |---|---|
+//! | &0038 | The jump to the interrupt handler |
+//! | &0040 up to [`CODE_START`] | Variables, zeroed at start-up |
+//! | [`CODE_START`]-&BFFF | Code and data, with the panel's eight strips among them |
+//! | &C000-&FFFF | The screen; scrolling sweeps all of it |
+
+use cpc464_asm::prelude::*;
+
+/// The lowest address of the game's image.
+pub const CODE_START: u16 = 0x2400;
+/// The play area and the menus.
+pub const SCREEN: u16 = 0xC000;
+/// The panel's top left byte. Each of its strips ends a 2K block of page &8000.
+pub const PANEL: u16 = 0x8000 + LINE_STRIDE - PANEL_STRIP_BYTES;
+
+/// Bytes across the screen, which is also the step from one character row to the next.
+pub const ROW_BYTES: u16 = 80;
+/// The step from one line to the next within a character row.
+pub const LINE_STRIDE: u16 = 0x800;
+/// Character rows in the play area.
+pub const PLAY_ROWS: u16 = 20;
+/// Character rows in the panel.
+pub const PANEL_ROWS: u16 = 5;
+/// A strip holds the same line of each of the panel's rows.
+pub const PANEL_STRIP_BYTES: u16 = PANEL_ROWS * ROW_BYTES;
+
+ram! {
+    /// The main stack, which interrupts share.
+    pub static STACK: [u8; 128];
+}
+
+/// The address of byte `x` on line `y` of the panel.
+pub const fn panel_at(x: u16, y: u16) -> u16 {
+    PANEL + y / 8 * ROW_BYTES + y % 8 * LINE_STRIDE + x
+}
+
+/// A linker that knows this map.
+pub fn linker() -> Linker {
+    let linker = Linker::new()
+        .region(Region::RAM, 0x0040..=CODE_START - 1)
+        .region(Region::CODE, CODE_START..=SCREEN - 1);
+    (0..8).map(|line| panel_at(0, line)).fold(linker, |linker, strip| {
+        linker.hole(strip..=strip + PANEL_STRIP_BYTES - 1)
+    })
+}

@@ -1,0 +1,163 @@
+//! The main loop, and the interface that every screen shares.
+//!
+//! A screen is three routines. `enter` paints it and fills [`video::PALETTE`]; it runs in the dark
+//! and may take many frames. `update` and `draw` then run once a frame, starting as the beam nears
+//! the foot of the play area.
+
+use cpc464_asm::prelude::*;
+
+use crate::interrupt::{EARLY_TICK, FRAME, START_EARLY, TICK};
+use crate::{input, video};
+
+/// The title screen.
+pub const TITLE: u8 = 0;
+/// The story and the help.
+pub const STORY: u8 = 1;
+/// Keys, sound and seed.
+pub const OPTIONS: u8 = 2;
+/// The game itself.
+pub const PLAY: u8 = 3;
+/// What has been explored.
+pub const MAP: u8 = 4;
+/// The pause menu, over the view.
+pub const PAUSE: u8 = 5;
+/// How the run ended.
+pub const GAME_OVER: u8 = 6;
+/// The best runs.
+pub const SCORES: u8 = 7;
+
+ram! {
+    /// The screen on show.
+    pub static CURRENT: u8;
+    /// Frames whose work never started because the last one's had not ended. It stays 0.
+    pub static MISSED_FRAMES: u8;
+    /// Whether `CURRENT` has been entered.
+    static ENTERED: bool;
+    /// The frame whose work was last started.
+    static LAST_FRAME: u8;
+}
+
+interface! {
+    /// A screen's `enter`, `update` or `draw`.
+    pub const STAGE { clobbers: A | BC | DE | HL | IX | IY }
+}
+
+record! { struct Stages { ENTER: u16, UPDATE: u16, DRAW: u16 } }
+
+/// Each screen's routines, in order of number.
+fn screens(a: &mut Asm) {
+    a.same_page();
+    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // TITLE
+    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // STORY
+    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // OPTIONS
+    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // PLAY
+    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // MAP
+    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // PAUSE
+    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // GAME_OVER
+    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // SCORES
+}
+
+/// A stage that a screen has no use for.
+pub fn nothing(a: &mut Asm) {
+    a.implements(STAGE);
+    a.ret();
+}
+
+/// Fades to screen A when this frame's work is done.
+pub fn go(a: &mut Asm) {
+    a.takes(A).clobbers(A);
+    a.ld([CURRENT], A);
+    a.xor(A);
+    a.ld([ENTERED], A);
+    a.ret();
+}
+
+pub(crate) fn main_loop(a: &mut Asm) {
+    a.never_returns();
+    a.forever(|a| {
+        a.ld(A, [ENTERED]);
+        a.or(A);
+        a.call_if(Zero, change);
+        a.call(await_frame);
+        a.call(input::take);
+        a.ld(C, Stages::UPDATE);
+        a.call(run_stage);
+        a.ld(A, [ENTERED]);
+        a.or(A);
+        a.when(NotZero, |a| {
+            a.ld(C, Stages::DRAW);
+            a.call(run_stage);
+            a.call(video::brighten);
+        });
+    });
+}
+
+/// Fades the old screen out and enters the new one.
+fn change(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.xor(A);
+    a.ld([START_EARLY], A);
+    a.inc(A);
+    a.ld([ENTERED], A);
+    a.call(video::fade_out);
+    a.ld(C, Stages::ENTER);
+    a.call(run_stage);
+    a.ld(A, [FRAME]);
+    a.ld([LAST_FRAME], A);
+    a.ret();
+}
+
+/// Runs the current screen's routine at offset C.
+fn run_stage(a: &mut Asm) {
+    a.takes(C).clobbers(A | BC | DE | HL | IX | IY);
+    a.ld(A, [CURRENT]);
+    a.ld(B, A);
+    a.add(A, A);
+    a.add(A, B);
+    a.add(A, A);
+    a.add(A, C);
+    a.add(A, low(screens));
+    a.ld(L, A);
+    a.ld(H, high(screens));
+    a.ld(A, [HL]);
+    a.inc(L);
+    a.ld(H, [HL]);
+    a.ld(L, A);
+    a.jp_indirect(HL, STAGE);
+}
+
+/// Waits for the tick at which the next frame's work starts.
+fn await_frame(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.repeat(|a, waiting| {
+        a.di();
+        a.ld(A, [FRAME]);
+        a.ld(HL, LAST_FRAME);
+        a.sub([HL]);
+        a.jump_if(NotZero, waiting.done);
+        a.call(idle);
+    });
+    a.ld(B, A);
+    a.add(A, [HL]);
+    a.ld([HL], A);
+    a.ld(A, [MISSED_FRAMES]);
+    a.add(A, B);
+    a.dec(A);
+    a.ld([MISSED_FRAMES], A);
+    a.ld(A, [START_EARLY]);
+    a.or(A);
+    a.when(Zero, |a| {
+        a.ld(A, [TICK]);
+        a.cp(EARLY_TICK);
+        a.jp_if(Zero, idle);
+    });
+    a.ei();
+    a.ret();
+}
+
+/// Sleeps until an interrupt. A caller that holds them off while it decides to sleep misses none.
+pub(crate) fn idle(a: &mut Asm) {
+    a.ei();
+    a.halt();
+    a.ret();
+}

@@ -1,0 +1,219 @@
+//! The CRTC's addresses, the palette and its fades, and clearing the screen.
+
+use cpc464_asm::prelude::*;
+
+use crate::memory::{LINE_STRIDE, PANEL, PLAY_ROWS, ROW_BYTES, SCREEN};
+use crate::screen;
+
+/// The Gate Array's port and the command that goes to it.
+pub(crate) const MODE_0_WITHOUT_ROMS: u16 = 0x7F8C;
+
+const GATE_ARRAY: u8 = 0x7F;
+const BORDER_PEN: u8 = 16;
+const CRTC_SELECT: u8 = 0xBC;
+const START_HIGH: u8 = 12;
+const PENS: u8 = 16;
+const COLOURS: u8 = 27;
+/// The dimness at which every colour is black.
+const DARK: u8 = 3;
+
+ram! {
+    /// The firmware number of each pen's colour. [`show_palette`] applies a change.
+    pub static PALETTE: [u8; 16];
+    /// For how many more frames the border is red.
+    pub static BORDER_FLASH: u8;
+    /// The CRTC address of the upper 20 rows, from the next frame on.
+    pub static UPPER_START: u16;
+    /// The CRTC address of the lower five rows.
+    pub static LOWER_START: u16;
+    /// How far the palette is faded, from 0 to `DARK`.
+    static DIMNESS: u8;
+    /// The palette as the Gate Array takes it.
+    static INKS: [u8; 16];
+    static INKS_CHANGED: bool;
+}
+
+/// The CRTC's number for the word at `address`.
+pub const fn crtc_start(address: u16) -> u16 {
+    (address & 0xC000) >> 2 | (address % LINE_STRIDE) >> 1
+}
+
+const fn ink(colour: Colour) -> u8 {
+    0x40 | colour.hardware()
+}
+
+/// Gives the CRTC the standard screen, and blacks it out.
+pub(crate) fn set_up(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(HL, standard_crtc);
+    a.ld(D, 0);
+    a.times(C, bytes_in(standard_crtc), |a| {
+        a.ld(E, [HL]);
+        a.call(write_crtc);
+        a.inc(HL);
+        a.inc(D);
+    });
+    a.ld(A, DARK);
+    a.call(set_dimness);
+    a.call(send_colours);
+    a.jp(clear_full);
+}
+
+fn standard_crtc(a: &mut Asm) {
+    a.bytes([63, 40, 46, 0x8E, 38, 0, 25, 30, 0, 7]);
+}
+
+/// Sets CRTC register D to E.
+pub(crate) fn write_crtc(a: &mut Asm) {
+    a.takes(DE).clobbers(B);
+    a.ld(B, CRTC_SELECT);
+    a.out([C], D);
+    a.inc(B);
+    a.out([C], E);
+    a.ret();
+}
+
+/// Makes the CRTC's next frame start at HL.
+pub(crate) fn write_start(a: &mut Asm) {
+    a.takes(HL).clobbers(B | DE);
+    a.ld(D, START_HIGH);
+    a.ld(E, H);
+    a.call(write_crtc);
+    a.inc(D);
+    a.ld(E, L);
+    a.jp(write_crtc);
+}
+
+/// Sends the border, and the palette if it has changed. It is called in the flyback.
+pub(crate) fn send_colours(a: &mut Asm) {
+    a.clobbers(A | BC | HL);
+    a.ld(BC, pair(GATE_ARRAY, BORDER_PEN));
+    a.out([C], C);
+    a.ld(C, ink(Colour::Black));
+    a.ld(HL, BORDER_FLASH);
+    a.xor(A);
+    a.cp([HL]);
+    a.when(NotZero, |a| {
+        a.dec([HL]);
+        a.ld(C, ink(Colour::BrightRed));
+    });
+    a.out([C], C);
+    a.ld(HL, INKS_CHANGED);
+    a.cp([HL]);
+    a.ret_if(Zero);
+    a.ld([HL], A);
+    a.ld(HL, INKS);
+    a.repeat_until(Zero, |a| {
+        a.bound(16..=16);
+        a.out([C], A);
+        a.inc(B);
+        a.outi();
+        a.inc(A);
+        a.cp(PENS);
+    });
+    a.ret();
+}
+
+fn set_dimness(a: &mut Asm) {
+    a.takes(A).clobbers(A | BC | DE | HL);
+    a.ld([DIMNESS], A);
+    a.fall_into(show_palette);
+}
+
+/// Shows [`PALETTE`] from the next frame on.
+pub fn show_palette(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(A, [DIMNESS]);
+    a.add(A, low(faded_inks));
+    a.ld(C, A);
+    a.ld(HL, PALETTE);
+    a.ld(DE, INKS);
+    a.times(B, PENS, |a| {
+        a.ld(A, [HL]);
+        a.inc(HL);
+        a.push(HL);
+        a.add(A, A);
+        a.add(A, A);
+        a.add(A, C);
+        a.ld(L, A);
+        a.ld(H, high(faded_inks));
+        a.ld(A, [HL]);
+        a.pop(HL);
+        a.ld([DE], A);
+        a.inc(DE);
+    });
+    a.ld([INKS_CHANGED], A);
+    a.ret();
+}
+
+/// Each colour at four dimnesses. Blue goes last, as it does at dusk.
+fn faded_inks(a: &mut Asm) {
+    a.same_page();
+    for colour in &Colour::ALL[..COLOURS.into()] {
+        let [red, green, blue] = colour.guns();
+        let dim = Colour::ALL[usize::from(9 * (green / 2) + 3 * (red / 2) + blue.min(1))];
+        let dimmer = if red + green + blue > 2 { Colour::Blue } else { Colour::Black };
+        a.bytes([*colour, dim, dimmer, Colour::Black].map(ink));
+    }
+}
+
+/// Fades to black, and waits until that is on show.
+pub(crate) fn fade_out(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.forever(|a| {
+        a.ld(A, [DIMNESS]);
+        a.cp(DARK);
+        a.ret_if(Zero);
+        a.inc(A);
+        a.call(set_dimness);
+        a.repeat_until(Zero, |a| {
+            a.call(screen::idle);
+            a.ld(A, [INKS_CHANGED]);
+            a.or(A);
+        });
+    });
+}
+
+/// Brings a faded palette one step up. The main loop calls it each frame, so play need not wait.
+pub(crate) fn brighten(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(A, [DIMNESS]);
+    a.sub(1);
+    a.jp_if(NoCarry, set_dimness);
+    a.ret();
+}
+
+/// Shows a blank, unscrolled 160×200 screen at &C000.
+pub fn clear_full(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(HL, crtc_start(SCREEN + PLAY_ROWS * ROW_BYTES));
+    a.ld([LOWER_START], HL);
+    a.jp(clear);
+}
+
+/// Shows a blank, unscrolled 160×160 screen at &C000, above the panel.
+pub fn clear_above_panel(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.call(show_panel);
+    a.fall_into(clear);
+}
+
+fn clear(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(HL, crtc_start(SCREEN));
+    a.ld([UPPER_START], HL);
+    a.ld(HL, SCREEN);
+    a.ld(DE, SCREEN + 1);
+    a.ld(BC, u16::MAX - SCREEN);
+    a.ld([HL], L);
+    a.ldir();
+    a.ret();
+}
+
+/// Puts the panel in the lower five rows.
+pub(crate) fn show_panel(a: &mut Asm) {
+    a.clobbers(HL);
+    a.ld(HL, crtc_start(PANEL));
+    a.ld([LOWER_START], HL);
+    a.ret();
+}
