@@ -10,7 +10,7 @@
 //!
 //! [`memory`] has the map, [`interrupt`] the frame's timetable and [`screen`] the main loop.
 
-#![recursion_limit = "1024"]
+#![recursion_limit = "4096"]
 
 pub mod hero;
 pub mod input;
