@@ -63,7 +63,7 @@ pub fn install(a: &mut Asm) {
 
 fn read_vsync(a: &mut Asm) {
     a.in_(A, [C]);
-    a.rra();
+    a.rrca();
 }
 
 /// Works out which tick this is and does its work.
@@ -76,7 +76,6 @@ fn handler(a: &mut Asm) {
     a.ld(HL, TICK);
     a.inc([HL]);
     a.ld(B, PPI_B);
-    a.assume_set(Carry);
     read_vsync(a);
     a.when(Carry, |a| a.ld([HL], 0));
     a.ld(A, [HL]);

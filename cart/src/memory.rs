@@ -42,7 +42,7 @@ pub fn linker() -> Linker {
     let linker = Linker::new()
         .region(Region::RAM, 0x0040..=CODE_START - 1)
         .region(Region::CODE, CODE_START..=SCREEN - 1);
-    (0..8).map(|line| panel_at(0, line)).fold(linker, |linker, strip| {
-        linker.hole(strip..=strip + PANEL_STRIP_BYTES - 1)
-    })
+    (0..8)
+        .map(|line| panel_at(0, line))
+        .fold(linker, |linker, strip| linker.hole(strip..=strip + PANEL_STRIP_BYTES - 1))
 }
