@@ -62,8 +62,9 @@ fn a_seek_takes_its_steps_and_is_reported_once() {
 
     host.send(&[0x03, 0xF1, 0x03]);
     host.send(&[0x07, 0]);
-    assert_eq!(host.fdc.status(host.now), 0x81, "unit 0 is seeking");
+    assert_eq!(host.fdc.status(host.now), 0x91, "the chip is busy for a moment");
     host.now += Micros::millis(20);
+    assert_eq!(host.fdc.status(host.now), 0x81, "unit 0 is still to report");
     assert_eq!(host.sense_interrupt(), [0x20, 0]);
     assert_eq!(host.fdc.status(host.now), 0x80);
 }
@@ -85,6 +86,8 @@ fn a_drive_is_ready_only_with_a_disc_that_is_up_to_speed() {
 
     host.fdc.set_motor(host.now, false);
     assert_eq!(host.read(0xC1).status(), [0x48, 0, 0]);
+    assert_eq!(host.sense_interrupt(), [0x80], "the chip has yet to notice");
+    host.now += Micros::millis(3);
     assert_eq!(host.sense_interrupt(), [0xC8, 0]);
     assert_eq!(host.seek(&[0x0F, 0, 5]).result, [0x68, 0]);
 
@@ -143,7 +146,7 @@ fn deleted_data_stops_a_read_or_is_skipped() {
     assert_eq!(host.transfer(WRITE_DELETED, 0xC2, 0xC2, &[9; 512]).status(), GOOD);
 
     let reply = host.transfer(READ, 0xC1, 0xC3, &[]);
-    assert_eq!((reply.result[2], reply.data), (0x40, filled(&[0xC1, 9])));
+    assert_eq!((reply.status(), reply.data), ([0, 0, 0x40], filled(&[0xC1, 9])));
     assert_eq!(host.transfer(READ | SKIP, 0xC1, 0xC3, &[]).data, filled(&[0xC1, 0xC3]));
     assert_eq!(host.transfer(READ_DELETED | SKIP, 0xC1, 0xC3, &[]).data, filled(&[9]));
 }
@@ -151,7 +154,9 @@ fn deleted_data_stops_a_read_or_is_skipped() {
 #[test]
 fn read_track_starts_at_the_index_and_can_read_on_through_the_gaps() {
     let mut host = Host::with(numbered_disc());
-    assert_eq!(host.transfer(READ_TRACK, 0xC1, 3, &[]).data, filled(&[0xC1, 0xC6, 0xC2]));
+    let reply = host.transfer(READ_TRACK, 0xC1, 3, &[]);
+    assert_eq!(reply.result, [0x40, 0x84, 0, 0, 0, 3, 2], "it counts sectors in R");
+    assert_eq!(reply.data, filled(&[0xC1, 0xC6, 0xC2]));
 
     let data = host.command(&[READ_TRACK, 0, 0, 0, 0xC1, 3, 1, 0x2A, 0xFF], &[]).data;
     let (gap, next) = data[512 + 2..].split_at(0x52);
@@ -161,10 +166,11 @@ fn read_track_starts_at_the_index_and_can_read_on_through_the_gaps() {
 }
 
 #[test]
-fn size_code_zero_moves_the_length_asked_for() {
+fn size_code_zero_reads_80_or_40_bytes() {
     let mut host =
         Host::with_track(|sectors| sectors[0] = Sector::new([0, 0, 1, 0].into(), vec![5; 128]));
-    assert_eq!(host.command(&[READ, 0, 0, 0, 1, 0, 1, 0x2A, 20], &[]).data, [5; 20]);
+    let mut read = |length| host.command(&[READ, 0, 0, 0, 1, 0, 1, 0x2A, length], &[]).data;
+    assert_eq!([read(0x80), read(0xFF)], [vec![5; 80], vec![5; 40]]);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn perform(host: Host, actions: &[Action], nosy: bool) -> (Vec<u8>, Controller) 
         match *action {
             Action::Command(ref bytes) => {
                 for (index, &byte) in bytes.iter().enumerate() {
-                    if fdc.status(now) & 0xF0 == if index == 0 { 0x80 } else { 0x90 } {
+                    if index == 0 || fdc.status(now) & 0xF0 == 0x90 {
                         fdc.write(now, byte);
                     }
                 }
@@ -72,7 +72,7 @@ fn perform(host: Host, actions: &[Action], nosy: bool) -> (Vec<u8>, Controller) 
                     match status & 0xE0 {
                         0xC0 | 0xE0 => seen.push(fdc.read(now)),
                         0xA0 => fdc.write(now, byte),
-                        0x80 => break,
+                        0x80 if next == Micros::NEVER => break,
                         _ => {
                             assert!(now < next && next < now + Micros::seconds(3), "a hang");
                             assert!(!nosy || fdc.status(next - Micros(1)) == status);

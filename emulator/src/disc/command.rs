@@ -102,7 +102,7 @@ pub struct Request {
     pub skip: bool,
     /// The sector that is wanted next, and at the end the one reported.
     pub id: SectorId,
-    /// EOT: the last sector's number; for Read Track, the number of sectors.
+    /// EOT: the last sector's number.
     pub last: u8,
     /// DTL: the bytes to move when the size code is 0. For a scan, the step between sectors.
     pub length: u8,

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use cpc464_media::Disc;
-use cpc464_media::disc::Track;
+use cpc464_media::disc::{SectorId, Track};
 use cpc464_spec::Micros;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,8 @@ use super::status::{st0, st3, when};
 
 /// From rest until a drive says that it is ready.
 const SPIN_UP: Micros = Micros::millis(400);
+/// How often the idle chip looks at each unit's ready signal.
+const POLL: Micros = Micros(2048);
 /// How far in a head goes, unless its disc has more cylinders: that of an 80-track drive.
 const LAST_CYLINDER: u8 = 83;
 /// Recalibrate gives up after so many steps.
@@ -102,6 +104,10 @@ pub struct Drives {
     pub timing: Timing,
     /// Until when the head stays loaded after the last command.
     pub loaded_until: Micros,
+    /// The ID in the last result, which a Read ID that finds none repeats.
+    pub last_id: SectorId,
+    /// When the chip will have noticed the last change to the motor.
+    noticed_at: Micros,
     /// Sectors read so far, which picks the reading of a weak one.
     pub reads: u32,
 }
@@ -126,6 +132,7 @@ impl Drives {
 
     /// A disc loses speed as fast as it gains it, so a short stop costs a short wait.
     pub fn set_motor(&mut self, now: Micros, on: bool) {
+        self.noticed_at = now + POLL;
         let reversed = |at: Micros| now + SPIN_UP.saturating_sub(at.saturating_sub(now));
         self.motor = match (self.motor, on) {
             (Motor::AtRest, true) => Motor::On(now + SPIN_UP),
@@ -170,6 +177,7 @@ impl Drives {
         let goal = cylinder.map_or(Goal::Track0 { steps_left: RECALIBRATE_STEPS }, Goal::Cylinder);
         let unit = &mut self.units[select.unit()];
         unit.seek = Some(Seek { next_step: now, goal });
+        unit.cylinder = if cylinder.is_some() { unit.cylinder } else { 0 };
         unit.busy = true;
         unit.interrupt = None;
     }
@@ -192,7 +200,8 @@ impl Drives {
             }
             let ready = self.is_ready(now, select.drive());
             let unit = &mut self.units[select.unit()];
-            if ready != std::mem::replace(&mut unit.was_ready, ready) && !unit.busy {
+            let noticed = now >= self.noticed_at;
+            if noticed && ready != std::mem::replace(&mut unit.was_ready, ready) && !unit.busy {
                 unit.interrupt = Some(st0::READY_CHANGED | when(!ready, st0::NOT_READY) | number);
             }
         }
@@ -212,7 +221,6 @@ impl Drives {
                 None
             }
             Goal::Track0 { steps_left } => {
-                unit.cylinder = 0;
                 if drive.cylinder == 0 {
                     Some(0)
                 } else if *steps_left == 0 {

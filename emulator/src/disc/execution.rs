@@ -12,6 +12,7 @@ use super::status::{main, st0, st1, st2, when};
 /// How long the CPU has to take a byte, and to give one.
 const READ_WITHIN: Micros = Micros(26);
 const WRITE_WITHIN: Micros = Micros(30);
+const ID_BYTES: u8 = 4;
 /// A track's recording mode, in an extended image.
 const FM: u8 = 1;
 
@@ -25,7 +26,7 @@ pub struct Execution {
     field: Option<Field>,
     /// When the field has passed the head or, with none, when the result is ready.
     until: Micros,
-    /// The IDs that Format has been given, or that Read Track has passed.
+    /// The IDs that Format has been given.
     ids: Vec<SectorId>,
 }
 
@@ -43,7 +44,10 @@ struct Field {
 }
 
 impl Execution {
-    pub fn begin(now: Micros, request: Request, drives: &mut Drives) -> Self {
+    pub fn begin(now: Micros, mut request: Request, drives: &mut Drives) -> Self {
+        if request.operation == Operation::ReadId {
+            request.id = drives.last_id;
+        }
         let uses_dma = drives.timing.uses_dma();
         let mut this =
             Self { request, status: [0; 3], uses_dma, field: None, until: now, ids: Vec::new() };
@@ -61,7 +65,11 @@ impl Execution {
                 Operation::Format { .. } => {
                     this.format_next(layout::next_index(now) + layout::bytes(PREAMBLE), drives);
                 }
-                Operation::ReadTrack => this.search(layout::next_index(now), drives),
+                Operation::ReadTrack => {
+                    // It counts sectors in R, from 1 whatever it was given.
+                    this.request.id.record = 1;
+                    this.search(layout::next_index(now), drives);
+                }
                 _ => this.search(now, drives),
             }
         }
@@ -136,6 +144,7 @@ impl Execution {
             let Some(field) = self.field.take() else { break };
             self.finish(field, drives);
         }
+        drives.last_id = self.request.id;
         drives.loaded_until = self.until + drives.timing.head_unload();
         let ([st0, st1, st2], [c, h, r, n]) = (self.status, self.request.id.into());
         Some([st0 | self.request.select.bits(), st1, st2, c, h, r, n])
@@ -185,7 +194,7 @@ impl Execution {
                 _ if sector.id == wanted => return self.open(track, index, start, drives.reads),
                 _ if sector.id.record == wanted.record && sector.id.cylinder != wanted.cylinder => {
                     let bad = sector.id.cylinder == 0xFF;
-                    misses |= if bad { st2::BAD_CYLINDER } else { st2::WRONG_CYLINDER };
+                    misses |= st2::WRONG_CYLINDER | when(bad, st2::BAD_CYLINDER);
                 }
                 _ => {}
             }
@@ -198,7 +207,7 @@ impl Execution {
     fn has_other_mark(&self, sector: &Sector) -> bool {
         match self.request.operation {
             Operation::Read { deleted } => sector.is_deleted() != deleted,
-            Operation::Scan(_) => sector.is_deleted(),
+            Operation::Scan(_) | Operation::ReadTrack => sector.is_deleted(),
             _ => false,
         }
     }
@@ -214,8 +223,10 @@ impl Execution {
         let length = match request.operation {
             _ if request.skip && self.has_other_mark(sector) => 0,
             Operation::Scan(_) => size,
-            _ if request.id.size_code == 0 => size.min(request.length.into()),
-            _ => size,
+            _ if request.id.size_code != 0 => size,
+            // MFM has no 128-byte sectors, and the real chip reads 80 or 40 bytes of one.
+            _ if request.mfm && self.is_reading() => 80 >> (request.length & 1),
+            _ => size.min(request.length.into()),
         };
         // A byte is offered once it has passed the head, and asked for before it is needed.
         let (due, bytes) = match self.is_reading() {
@@ -255,17 +266,14 @@ impl Execution {
         self.status[2] |= when(bad_crc, st2::DATA_CRC_ERROR);
         match request.operation {
             _ if overran => self.fail(now, 0, 0),
-            Operation::ReadTrack => {
-                self.ids.push(sector.id);
-                self.advance(now, drives);
-            }
+            Operation::ReadTrack => self.advance(now, drives),
             _ if bad_crc => self.fail(now, 0, 0),
             Operation::Scan(scan) => match compare(scan, sector.reading(0), &field.bytes) {
                 Some(st2) => self.end(now, [0, 0, st2]),
                 None if other_mark => self.end(now, [0, 0, st2::SCAN_NOT_MET]),
                 None => self.advance(now, drives),
             },
-            _ if other_mark => self.fail(now, 0, 0),
+            _ if other_mark => self.end(now, [0; 3]),
             _ => self.advance(now, drives),
         }
     }
@@ -274,18 +282,11 @@ impl Execution {
     fn advance(&mut self, now: Micros, drives: &mut Drives) {
         let request = &mut self.request;
         let scanning = matches!(request.operation, Operation::Scan(_));
-        let was_last = match request.operation {
-            Operation::ReadTrack => self.ids.len() as u8 == request.last,
-            _ => request.id.record == request.last,
-        };
-        if !was_last {
+        if request.id.record != request.last {
             let step = if scanning { request.length } else { 1 };
             request.id.record = request.id.record.wrapping_add(step);
-        } else if request.multi_track
-            && request.select.head() == 0
-            && request.operation != Operation::ReadTrack
-        {
-            request.select.0 |= Select::HEAD;
+        } else if request.multi_track && request.id.head & 1 == 0 {
+            request.select.0 ^= Select::HEAD;
             request.id.head ^= 1;
             request.id.record = 1;
         } else if scanning {
@@ -305,7 +306,7 @@ impl Execution {
             return self.format(now, drives);
         }
         let due = now + layout::bytes(TO_ID - 1);
-        self.field = Some(Field { sector: 0, due, bytes: Vec::new(), moved: 0, length: 4 });
+        self.field = Some(Field { sector: 0, due, bytes: Vec::new(), moved: 0, length: ID_BYTES.into() });
         self.until = now + layout::bytes(pitch(size_code, gap));
     }
 
@@ -328,7 +329,9 @@ impl Execution {
         if let Some(track) = drives[select.drive()].track_mut(select) {
             *track = Track { sectors, size_code, gap, filler, data_rate: 0, recording_mode };
         }
-        self.request.id = self.ids.last().copied().unwrap_or_default();
+        // The data sheet gives this ID no meaning. It is what the chip's counters were left at.
+        let (cylinder, count) = (drives[select.drive()].cylinder, self.ids.len() as u8);
+        self.request.id = [cylinder, ID_BYTES, count, size_code].into();
         let overran = self.status[1] & st1::OVERRUN != 0;
         let index = layout::next_index(now.saturating_sub(layout::bytes(gap.into())));
         self.end(index.max(now), [when(overran, st0::ABNORMAL), 0, 0]);

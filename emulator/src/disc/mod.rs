@@ -36,6 +36,9 @@ use execution::Execution;
 use serde::{Deserialize, Serialize};
 use status::{main, st0};
 
+/// How long the chip stays busy with a Seek or Recalibrate before it leaves the drive to it.
+const SEEK_SET_UP: Micros = Micros(48);
+
 /// The uPD765 and its drives. The times passed to it must never go back.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Controller {
@@ -44,6 +47,8 @@ pub struct Controller {
     /// The last byte that went through the data register, which a read at the wrong time gets.
     latch: u8,
     commands: u64,
+    /// Until when the chip shows busy after it has been told to seek.
+    busy_until: Micros,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +81,7 @@ impl Controller {
         self.catch_up(now);
         self.drives.seeking()
             | match &self.phase {
-                Phase::Command(bytes) if bytes.is_empty() => main::READY,
+                Phase::Command(bytes) if bytes.is_empty() && now >= self.busy_until => main::READY,
                 Phase::Command(_) => main::READY | main::BUSY,
                 Phase::Execution(execution) => main::BUSY | execution.status(now),
                 Phase::Result(_) => main::READY | main::TO_CPU | main::BUSY,
@@ -122,6 +127,7 @@ impl Controller {
         self.catch_up(now);
         match &self.phase {
             Phase::Execution(execution) => execution.next_change(now),
+            Phase::Command(_) if now < self.busy_until => self.busy_until,
             _ => Micros::NEVER,
         }
     }
@@ -198,7 +204,9 @@ impl Controller {
     fn obey(&mut self, now: Micros, command: Command) -> Phase {
         let drives = &mut self.drives;
         drives.catch_up(now);
-        if let Command::Recalibrate(_) | Command::Seek(..) | Command::Execute(_) = command {
+        let seeks = matches!(command, Command::Recalibrate(_) | Command::Seek(..));
+        self.busy_until = if seeks { now + SEEK_SET_UP } else { now };
+        if seeks || matches!(command, Command::Execute(_)) {
             self.commands = self.commands.wrapping_add(1);
         }
         match command {
