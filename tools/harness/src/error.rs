@@ -53,6 +53,9 @@ pub enum Error {
     /// Text that should name a key does not.
     #[error(transparent)]
     Key(#[from] UnknownKey),
+    /// A disc, tape or snapshot cannot be read, or a file cannot go on one.
+    #[error(transparent)]
+    Media(#[from] cpc464_media::Error),
     /// A step, a command or a file is malformed.
     #[error("{0}")]
     Invalid(String),

@@ -37,6 +37,7 @@ mod register;
 mod rig;
 mod script;
 mod snapshot;
+pub mod start;
 mod symbols;
 mod text;
 
