@@ -306,7 +306,8 @@ impl Execution {
             return self.format(now, drives);
         }
         let due = now + layout::bytes(TO_ID - 1);
-        self.field = Some(Field { sector: 0, due, bytes: Vec::new(), moved: 0, length: ID_BYTES.into() });
+        self.field =
+            Some(Field { sector: 0, due, bytes: Vec::new(), moved: 0, length: ID_BYTES.into() });
         self.until = now + layout::bytes(pitch(size_code, gap));
     }
 

@@ -1,0 +1,155 @@
+//! `cpc464 extract`
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use cpc464_harness::start::Program;
+use cpc464_media::{Error, File, Kind, Medium, Name};
+
+use crate::output;
+
+/// Copy a file out of a disc, tape or snapshot
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cpc464 extract game.dsk loader.bin
+  cpc464 extract game.cdt --all -o files
+  cpc464 extract game.sna RAM -o memory.bin")]
+pub struct Args {
+    /// A .dsk, .cdt, .wav, .sna, AMSDOS binary, or a .zip of one
+    file: PathBuf,
+    /// The file as `cpc464 ls` shows it, in any letter case; a snapshot has one, RAM
+    #[arg(required_unless_present = "all", allow_hyphen_values = true)]
+    name: Option<String>,
+    /// Copy every file
+    #[arg(long, conflicts_with = "name")]
+    all: bool,
+    /// The file or folder to write to, or - for standard output [default: the current folder]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Keep the AMSDOS header, which holds the load and entry addresses
+    #[arg(long)]
+    header: bool,
+    /// Replace files in the folder that have the same name
+    #[arg(long)]
+    force: bool,
+}
+
+/// A file's name, and its contents or why they cannot be had.
+type Listed = (Name, Result<File, Error>);
+
+pub fn run(args: Args) -> Result<()> {
+    let source = args.file.display();
+    let files = list(Program::open(&args.file)?.medium).with_context(|| source.to_string())?;
+    let output = args.output.as_deref().unwrap_or(Path::new("."));
+    let Some(name) = args.name.as_deref().map(Name::from) else {
+        ensure!(output != "-", "--all writes to a folder, not to standard output");
+        ensure!(!files.is_empty(), "{source} holds no files");
+        return args.save_all(files, output);
+    };
+    let Some((_, file)) = name.find(&files, |(name, _)| name) else {
+        bail!("{source} has no file named {name}; `cpc464 ls` lists what it has");
+    };
+    let file = file.clone().with_context(|| source.to_string())?;
+    if output == "-" {
+        Ok(io::stdout().write_all(&args.contents(&file))?)
+    } else if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
+        args.save_all(vec![(name, Ok(file))], output)
+    } else {
+        args.save(&file, output)
+    }
+}
+
+/// Every file, the readable ones first, since tapes repeat a file in case of a bad copy.
+fn list(medium: Medium) -> Result<Vec<Listed>, Error> {
+    let named = |file: Result<File, Error>| match &file {
+        Ok(File { name, .. }) | Err(Error::Unreadable { name, .. }) => (name.clone(), file),
+        Err(_) => (Name::default(), file),
+    };
+    let mut files: Vec<Listed> = match medium {
+        Medium::Disc(disc) => {
+            let entries = disc.directory()?.entries;
+            entries.iter().map(|entry| named(disc.read_file(entry).map(without_padding))).collect()
+        }
+        Medium::Tape(tape) => tape.files().map(named).collect(),
+        Medium::Snapshot(snapshot) => vec![named(Ok(File::ascii("RAM", snapshot.ram)))],
+        Medium::Binary(file) => vec![named(Ok(file))],
+    };
+    files.sort_by_key(|(_, file)| file.is_err());
+    Ok(files)
+}
+
+/// Cuts text at the Ctrl-Z in its last record. Other data with no header has no known end.
+fn without_padding(mut file: File) -> File {
+    const RECORD: usize = 128;
+    let is_text = |byte: &&u8| byte.is_ascii_whitespace() || !byte.is_ascii_control();
+    let text = file.data.iter().take_while(is_text).count();
+    if file.kind == Kind::Ascii
+        && file.data.get(text) == Some(&0x1A)
+        && file.data.len() - text <= RECORD
+    {
+        file.data.truncate(text);
+    }
+    file
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+impl Args {
+    fn contents(&self, file: &File) -> Vec<u8> {
+        if self.header { file.write() } else { file.data.clone() }
+    }
+
+    /// Saves files under their own names, having first made sure that none replaces anything.
+    fn save_all(&self, files: Vec<Listed>, folder: &Path) -> Result<()> {
+        let mut taken = HashSet::new();
+        let (mut planned, mut faults) = (Vec::new(), Vec::new());
+        for (_, file) in files {
+            let file = match file {
+                Ok(file) => file,
+                Err(fault) => {
+                    faults.push(fault.to_string());
+                    continue;
+                }
+            };
+            // Some hosts do not tell letter cases apart.
+            let (plain, mut copy) = (file.name.to_host(), 1);
+            let mut name = plain.clone();
+            while !taken.insert(name.to_ascii_uppercase()) {
+                copy += 1;
+                name = format!("{plain}~{copy}");
+            }
+            let path = folder.join(name);
+            ensure!(
+                self.force || path.symlink_metadata().is_err(),
+                "{} exists; pass --force to replace it, or -o to name another place",
+                path.display()
+            );
+            planned.push((file, path));
+        }
+        output::create_folder(folder)?;
+        planned.iter().try_for_each(|(file, path)| self.save(file, path))?;
+        ensure!(faults.is_empty(), "{}: {}", self.file.display(), faults.join("; "));
+        Ok(())
+    }
+
+    fn save(&self, file: &File, path: &Path) -> Result<()> {
+        ensure!(
+            !is_same_file(path, &self.file),
+            "{} is the file being read; name another place with -o",
+            path.display()
+        );
+        let contents = self.contents(file);
+        output::write(path, &contents)?;
+        let addresses = match file.kind {
+            Kind::Binary => format!(", loads at {}, entry {}", file.load, file.entry),
+            _ => String::new(),
+        };
+        eprintln!("wrote {} ({} bytes{addresses})", path.display(), contents.len());
+        Ok(())
+    }
+}

@@ -1,0 +1,194 @@
+//! `cpc464 ls`
+
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use cpc464_harness::start::{self, Program};
+use cpc464_media::disc::{Sector, Track, sector_bytes};
+use cpc464_media::tape::{Block, Ticks};
+use cpc464_media::{Disc, Error, File, Kind, Medium, Name, Snapshot, Tape};
+use cpc464_spec::{Addr, Micros};
+
+/// List what a disc, tape or snapshot holds
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cpc464 ls game.dsk
+  cpc464 ls game.cdt --layout")]
+pub struct Args {
+    /// A .dsk, .cdt, .wav, .sna, AMSDOS binary, or a .zip of one
+    file: PathBuf,
+    /// Also list a disc's tracks and sectors, or a tape's blocks
+    #[arg(short, long)]
+    layout: bool,
+}
+
+const HEADING: &str = "NAME              TYPE        BYTES  LOAD   ENTRY\n";
+
+pub fn run(args: Args) -> Result<()> {
+    let program = Program::open(&args.file)?;
+    let mut out = program.member.map(|member| format!("{member}: ")).unwrap_or_default();
+    match &program.medium {
+        Medium::Disc(disc) => list_disc(&mut out, disc, args.layout)?,
+        Medium::Tape(tape) => list_tape(&mut out, tape, args.layout)?,
+        Medium::Snapshot(snapshot) => list_snapshot(&mut out, snapshot)?,
+        Medium::Binary(file) => {
+            write!(out, "AMSDOS file\n{HEADING}")?;
+            list_file(&mut out, Ok(file.clone()), Vec::new())?;
+        }
+    }
+    Ok(io::stdout().write_all(out.as_bytes())?)
+}
+
+fn count(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn clock(time: Micros) -> String {
+    let seconds = time.as_seconds().round() as u64;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+fn list_file(out: &mut String, file: Result<File, Error>, mut notes: Vec<String>) -> Result<()> {
+    let shown = |name: &Name| match name.as_bytes() {
+        [] => "(unnamed)".into(),
+        _ => name.to_string(),
+    };
+    let line = match file {
+        Ok(File { name, kind, protected, load, entry, data }) => {
+            notes.extend(protected.then(|| "protected".into()));
+            let address = |at: Addr, known: bool| if known { at.to_string() } else { "".into() };
+            let load = address(load, kind != Kind::Ascii);
+            let entry = address(entry, kind == Kind::Binary && entry != Addr(0));
+            format!("{:16}  {kind:9}  {:6}  {load:5}  {entry:5}", shown(&name), data.len())
+        }
+        Err(Error::Unreadable { name, cause }) => format!("{:16}  ({cause})", shown(&name)),
+        Err(other) => return Err(other.into()),
+    };
+    Ok(writeln!(out, "{}", format!("{line}  {}", notes.join(", ")).trim_end())?)
+}
+
+fn list_disc(out: &mut String, disc: &Disc, layout: bool) -> Result<()> {
+    write!(out, "disc, {}, {}, ", count(disc.cylinders(), "track"), count(disc.sides(), "side"))?;
+    let directory = disc.directory();
+    match &directory {
+        Ok(directory) => {
+            let files = count(directory.entries.len() as u64, "file");
+            let free = directory.free_bytes() / 1024;
+            writeln!(out, "{} format, {files}, {free}K free", directory.format)?;
+            out.extend((!directory.entries.is_empty()).then_some(HEADING));
+            for entry in &directory.entries {
+                let notes = [
+                    (entry.user != 0).then(|| format!("user {}", entry.user)),
+                    entry.hidden.then(|| "hidden".into()),
+                    entry.read_only.then(|| "read-only".into()),
+                ];
+                list_file(out, disc.read_file(entry), notes.into_iter().flatten().collect())?;
+            }
+        }
+        Err(_) => writeln!(out, "no AMSDOS directory")?,
+    }
+    if let Some(command) = start::command_for(disc) {
+        writeln!(out, "starts with {command}")?;
+    }
+    if layout || directory.is_err() {
+        list_tracks(out, disc)?;
+    }
+    Ok(())
+}
+
+/// Lists each side's tracks, with runs of like ones on one line.
+fn list_tracks(out: &mut String, disc: &Disc) -> Result<()> {
+    writeln!(out, "SIDE  TRACKS  SECTORS")?;
+    for side in 0..disc.sides() {
+        let tracks = disc.tracks().filter(|track| track.1 == side);
+        let lines: Vec<_> = tracks.map(|(cylinder, _, track)| (cylinder, sectors(track))).collect();
+        for run in lines.chunk_by(|a, b| a.1 == b.1) {
+            let range = match run {
+                [(first, _), .., (last, _)] => format!("{first}-{last}"),
+                _ => run[0].0.to_string(),
+            };
+            writeln!(out, "{side:<4}  {range:6}  {}", run[0].1)?;
+        }
+    }
+    Ok(())
+}
+
+fn sectors(track: &Track) -> String {
+    let size = |sector: &Sector| sector_bytes(sector.id.size_code);
+    let Some(usual) = track.sectors.first().map(size) else { return "unformatted".into() };
+    let describe = |sector: &Sector| {
+        let oddities = [
+            (size(sector) != usual, format!("{} bytes", size(sector))),
+            (sector.data.len() < size(sector), "short".into()),
+            (sector.readings() > 1, "weak".into()),
+            (sector.is_deleted(), "deleted".into()),
+            (sector.has_data_error() || sector.has_id_error(), "bad CRC".into()),
+        ];
+        let oddities: Vec<_> =
+            oddities.into_iter().filter_map(|(is, it)| is.then_some(it)).collect();
+        match oddities.join(", ") {
+            none if none.is_empty() => format!("{:02X}", sector.id.record),
+            some => format!("{:02X}({some})", sector.id.record),
+        }
+    };
+    let list: Vec<_> = track.sectors.iter().map(describe).collect();
+    format!("{} of {usual} bytes: {}", list.len(), list.join(" "))
+}
+
+fn list_tape(out: &mut String, tape: &Tape, layout: bool) -> Result<()> {
+    let files: Vec<_> = tape.files().collect();
+    let blocks = count(tape.blocks().len() as u64, "block");
+    let listed = count(files.len() as u64, "firmware file");
+    writeln!(out, "tape, {} long, {blocks}, {listed}", clock(tape.length()))?;
+    let layout = layout || files.is_empty();
+    out.extend((!files.is_empty()).then_some(HEADING));
+    for file in files {
+        list_file(out, file, Vec::new())?;
+    }
+    if layout {
+        writeln!(out, " START  BLOCK")?;
+        let mut ticks = 0;
+        for block in tape.blocks() {
+            writeln!(out, "{:>6}  {}", clock(Ticks::to_micros(ticks)), describe_block(block))?;
+            ticks += block.ticks();
+        }
+    }
+    Ok(())
+}
+
+fn describe_block(block: &Block) -> String {
+    match block {
+        Block::Turbo { bits, .. } | Block::Data { bits, .. } => {
+            let mean_bit = u64::from(bits.zero.0) + u64::from(bits.one.0);
+            let baud = Ticks::PER_SECOND / mean_bit.max(1);
+            format!("{} at {baud} baud", count(bits.data.len() as u64, "byte"))
+        }
+        Block::Tone { pulses, .. } => format!("tone of {}", count(*pulses, "pulse")),
+        Block::Pulses(pulses) => count(pulses.len() as u64, "pulse"),
+        Block::Samples { .. } => format!("recording of {}", clock(Ticks::to_micros(block.ticks()))),
+        Block::Pause(millis) => format!("pause of {millis} ms"),
+        Block::Level(high) => format!("level {}", if *high { "high" } else { "low" }),
+        Block::Text(text) => format!("text: {}", Name::from_bytes(text)),
+    }
+}
+
+fn list_snapshot(out: &mut String, snapshot: &Snapshot) -> Result<()> {
+    let Snapshot { cpu, gate_array, crtc, model, ram, .. } = snapshot;
+    let kind = crtc.kind.map(|kind| format!(", CRTC type {kind}")).unwrap_or_default();
+    let on = |on: bool| if on { "on" } else { "off" };
+    let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!(" {byte:02X}")).collect::<String>();
+    writeln!(out, "snapshot of a {model}, {}K{kind}", ram.len() / 1024)?;
+    write!(out, "Z80   PC={:04X} SP={:04X} AF={:04X} BC={:04X} ", cpu.pc, cpu.sp, cpu.af, cpu.bc)?;
+    write!(out, "DE={:04X} HL={:04X} IX={:04X} IY={:04X}", cpu.de, cpu.hl, cpu.ix, cpu.iy)?;
+    writeln!(out, ", IM {}, interrupts {}", cpu.im, on(cpu.iff1))?;
+    let (lower, upper) = (on(gate_array.rmr & 4 == 0), on(gate_array.rmr & 8 == 0));
+    writeln!(out, "ROMs  lower {lower}, upper {upper} (number {})", snapshot.upper_rom)?;
+    writeln!(out, "mode  {}", gate_array.rmr & 3)?;
+    writeln!(out, "inks {}", hex(&gate_array.inks))?;
+    writeln!(out, "CRTC {}", hex(&crtc.registers[..16]))?;
+    Ok(writeln!(out, "PSG  {}", hex(&snapshot.psg.registers[..14]))?)
+}
