@@ -9,6 +9,7 @@ use crate::memory::{Memory, Paging};
 use crate::observe::{EventKind, Journal};
 use crate::ppi::{Ppi, PsgFunction};
 use crate::psg::Psg;
+use crate::shortcuts::Patience;
 use crate::video::{ScanWindow, Video};
 use crate::{Config, disc, tape, z80};
 
@@ -58,6 +59,9 @@ pub(crate) mod rmr {
 pub(crate) struct Scratch {
     /// When the CPU must next stop for the run loop. A chip that needs it sooner brings it forward.
     pub deadline: Micros,
+    /// When it next pauses: at the deadline, or sooner to look for a loop.
+    pub pause: Micros,
+    pub patience: Patience,
     /// When the present instruction reaches its port.
     port_time: Micros,
     pub window: ScanWindow,
@@ -136,7 +140,30 @@ impl Board {
 
     /// Stops the CPU after this instruction.
     fn recall(&mut self) {
-        self.scratch.deadline = Micros::ZERO;
+        (self.scratch.deadline, self.scratch.pause) = (Micros::ZERO, Micros::ZERO);
+    }
+
+    /// A program that reads a status is probably waiting in a loop.
+    fn hint_at_loop(&mut self, now: Micros) {
+        if now >= self.scratch.patience.next_hint {
+            self.scratch.pause = Micros::ZERO;
+        }
+    }
+
+    /// Up to when reads of `port` give the same byte and have no effect, VSYNC apart.
+    pub fn port_steady_until(&mut self, port: u16) -> Micros {
+        const STATUS_OR_DATA: u16 = selects::DISC_CONTROLLER | selects::DISC_DATA;
+        let (now, mut until) = (self.scratch.port_time, Micros::NEVER);
+        if selects::crtc(port) || selects::disc(port) && port & STATUS_OR_DATA == STATUS_OR_DATA {
+            return Micros::ZERO;
+        }
+        if selects::ppi(port) {
+            until = self.deck.next_change(now);
+        }
+        if selects::disc(port) {
+            until = until.min(self.disc.next_change(now));
+        }
+        until
     }
 
     fn report(&mut self, kind: EventKind) {
@@ -245,6 +272,7 @@ impl Board {
                 if now >= self.scratch.deadline {
                     self.catch_up(now);
                 }
+                self.hint_at_loop(now);
                 u8::from(self.deck.level(now)) << 7 | LINKS | u8::from(self.video.crtc.in_vsync())
             }
             2 => self.ppi.c() | self.ppi.c_inputs(),
@@ -264,7 +292,10 @@ impl Board {
     fn read_disc(&mut self, now: Micros, port: u16) -> u8 {
         match (port & selects::DISC_CONTROLLER, port & selects::DISC_DATA) {
             (0, _) => FLOATING,
-            (_, 0) => self.disc.status(now),
+            (_, 0) => {
+                self.hint_at_loop(now);
+                self.disc.status(now)
+            }
             _ => self.disc.read(now),
         }
     }

@@ -66,6 +66,11 @@ impl Cpc {
         self.board.video.history.flybacks.count
     }
 
+    /// When it last did.
+    pub fn last_flyback(&self) -> Micros {
+        self.board.video.history.flybacks.last
+    }
+
     /// Runs for `span`, and on to the end of an instruction.
     pub fn run_for(&mut self, span: Micros) -> Stop {
         self.run(Run::until(self.now().saturating_add(span)))
@@ -140,6 +145,11 @@ impl Cpc {
     /// Whether a read of `addr` comes from a ROM.
     pub fn is_rom(&self, addr: Addr) -> bool {
         self.board.memory.source(addr.0) != self.ram_offset(addr)
+    }
+
+    /// The lower ROM and then BASIC: 32K.
+    pub fn firmware(&self) -> &[u8] {
+        self.board.memory.firmware()
     }
 
     /// All RAM, whatever is paged in: the base 64K, and then any expansion.

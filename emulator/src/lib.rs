@@ -36,6 +36,7 @@ mod observe;
 mod ppi;
 mod psg;
 mod run;
+mod shortcuts;
 mod snapshot;
 mod state;
 pub mod tape;

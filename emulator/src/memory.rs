@@ -104,6 +104,10 @@ impl Memory {
         &self.bytes[..self.ram_size]
     }
 
+    pub fn firmware(&self) -> &[u8] {
+        &self.bytes[self.ram_size..][..2 * PAGE]
+    }
+
     pub fn ram_mut(&mut self) -> &mut [u8] {
         &mut self.bytes[..self.ram_size]
     }

@@ -6,7 +6,7 @@ use cpc464_spec::{Addr, Micros};
 use crate::board::Board;
 use crate::observe::{EventKind, Interests, Observer, Traced};
 use crate::video::{History, ScanWindow};
-use crate::z80::{Bus, Core};
+use crate::z80::{Bus, Core, Kind};
 use crate::{Cpc, Finding};
 
 /// How far to run, for [`Cpc::run`]. The first limit that is reached stops the run.
@@ -184,11 +184,36 @@ impl Board {
         }
     }
 
-    #[inline(never)]
     fn run_to_deadline(&mut self, core: &mut Core, traps: &impl Traps) {
+        let stopped =
+            |board: &Self, core: &Core| board.now >= board.scratch.deadline || traps.at(core.pc());
         loop {
-            core.execute(core.decode(self), self);
-            if self.now >= self.scratch.deadline || traps.at(core.pc()) {
+            self.scratch.pause = self.scratch.deadline.min(self.scratch.patience.next_look);
+            self.run_to_pause(core, traps);
+            if stopped(self, core) {
+                return;
+            }
+            self.look_for_loop(core, traps);
+            if stopped(self, core) {
+                return;
+            }
+        }
+    }
+
+    /// The hot loop.
+    #[inline(never)]
+    fn run_to_pause(&mut self, core: &mut Core, traps: &impl Traps) {
+        loop {
+            let entry = core.decode(self);
+            if entry.kind == Kind::Plain {
+                core.execute_plain(entry, self);
+            } else {
+                if matches!(entry.kind, Kind::CopyOnce | Kind::CopyRepeat) {
+                    self.copy_in_bulk(core, entry, traps);
+                }
+                core.execute(entry, self);
+            }
+            if self.now >= self.scratch.pause || traps.at(core.pc()) {
                 return;
             }
         }

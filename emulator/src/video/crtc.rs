@@ -141,7 +141,12 @@ impl Crtc {
 
     /// Where this line's first byte is. The rest follow it, wrapping inside its 2K block.
     pub fn line_address(&self) -> Addr {
-        self.wire(self.address.wrapping_sub(self.column.into()))
+        self.address_of(0)
+    }
+
+    /// Where the two bytes of one of this line's characters are.
+    pub fn address_of(&self, column: u8) -> Addr {
+        self.wire(self.address.wrapping_sub(self.column.into()).wrapping_add(column.into()))
     }
 
     /// How MA and the raster counter are wired to RAM.

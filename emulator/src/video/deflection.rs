@@ -18,8 +18,7 @@ const LINE: i64 = 64 * PIXELS;
 const BACK_PORCH: i64 = 10 * PIXELS;
 /// The most that one line can be stretched or shrunk, in pixels.
 const MOST_PULL: i64 = 24;
-/// The lines from the flyback to the top of the frame.
-const TOP: u16 = 36;
+const TOP: u16 = Frame::FIRST_LINE as u16;
 /// A VSYNC sooner than this after the flyback is ignored. A 60 Hz frame has 262 lines.
 const FEWEST_LINES: u16 = 256;
 /// The vertical oscillator's own period.

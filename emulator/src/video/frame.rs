@@ -46,6 +46,8 @@ impl Frame {
     pub const WIDTH: usize = 768;
     /// Lines down.
     pub const HEIGHT: usize = 272;
+    /// The lines from the beam's flyback to the top of the frame.
+    pub const FIRST_LINE: usize = 36;
 
     /// A black frame.
     pub(super) fn new(monitor: Monitor) -> Self {

@@ -29,10 +29,10 @@ impl Core {
             // iz80 moves B on the wrong side of the access, and B is the port's high byte.
             Kind::BlockOut => self.cpu.execute_instruction(&mut Skewed::<_, 0xFF00>(bus)),
             Kind::BlockIn => self.cpu.execute_instruction(&mut Skewed::<_, 0x0100>(bus)),
-            Kind::LonePrefix => self.cpu.registers().set_pc(pc.wrapping_add(1)),
+            Kind::LonePrefix => self.set_pc(pc.wrapping_add(1)),
             Kind::Halt => {
                 let size = u16::from(entry.fetches);
-                self.cpu.registers().set_pc(pc.wrapping_add(size));
+                self.set_pc(pc.wrapping_add(size));
                 self.halted = true;
                 bus.attend();
             }
@@ -117,9 +117,8 @@ impl Core {
         bus.poke(sp.wrapping_sub(2), low);
         let vector = u16::from_be_bytes([self.get8(Reg8::I), FLOATING_BUS]);
         let handler = if vectored { bus.peek16(vector) } else { 0x0038 };
-        let registers = self.cpu.registers();
-        registers.set16(Reg16::SP, sp.wrapping_sub(2));
-        registers.set_pc(handler);
+        self.set(Reg16::SP, sp.wrapping_sub(2));
+        self.set_pc(handler);
     }
 
     fn set_flags(&mut self, which: u8, values: u8) {

@@ -66,6 +66,21 @@ impl Z80 {
     }
 }
 
+/// The registers in which a program keeps its data.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct MainRegisters {
+    /// In the order of [`Self::NAMES`].
+    pub bytes: [u8; 11],
+    pub flags: u8,
+}
+
+impl MainRegisters {
+    const NAMES: [Reg8; 11] = {
+        use Reg8::*;
+        [A, B, C, D, E, H, L, IXH, IXL, IYH, IYL]
+    };
+}
+
 thread_local! {
     /// iz80 builds a thousand closures for each CPU, so each thread keeps one between runs.
     static SPARE: Cell<Option<iz80::Cpu>> = const { Cell::new(None) };
@@ -156,6 +171,35 @@ impl Core {
         self.cpu.immutable_registers().get8(register)
     }
 
+    #[inline(always)]
+    pub fn set_pc(&mut self, pc: u16) {
+        self.cpu.registers().set_pc(pc);
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, register: Reg16, value: u16) {
+        self.cpu.registers().set16(register, value);
+    }
+
+    #[inline(always)]
+    pub fn main_registers(&self) -> MainRegisters {
+        let bytes = MainRegisters::NAMES.map(|name| self.get8(name));
+        MainRegisters { bytes, flags: self.get8(Reg8::F) }
+    }
+
+    pub fn set_main_registers(&mut self, values: MainRegisters) {
+        let registers = self.cpu.registers();
+        registers.set8(Reg8::F, values.flags);
+        for (name, value) in MainRegisters::NAMES.into_iter().zip(values.bytes) {
+            registers.set8(name, value);
+        }
+    }
+
+    /// A count of opcode fetches, which wraps.
+    pub fn fetches(&self) -> u8 {
+        self.refresh
+    }
+
     fn r(&self) -> u8 {
         self.get8(Reg8::R) & 0x80 | self.refresh & 0x7F
     }
@@ -210,6 +254,13 @@ impl Core {
             _ => return self.execute_corrected(entry, bus),
         };
         self.charge(entry, taken, bus);
+        self.cpu.execute_instruction(bus);
+    }
+
+    /// [`Core::execute`], for an entry known to be [`Kind::Plain`].
+    #[inline(always)]
+    pub fn execute_plain(&mut self, entry: &Entry, bus: &mut impl Bus) {
+        self.charge(entry, false, bus);
         self.cpu.execute_instruction(bus);
     }
 

@@ -1,0 +1,137 @@
+//! What must hold for any program, checked on seeded random ones.
+//!
+//! `PROPTEST_CASES` sets how many; `PROPTEST_RNG_SEED` picks another series.
+
+mod programs;
+
+use std::ops::ControlFlow;
+
+use cpc464::{Addr, Cpc, Event, Interests, Micros, Observer, Run, Stop};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn series(cases: u32) -> ProptestConfig {
+    let from_environment = ProptestConfig::default();
+    let is_set = |name| std::env::var_os(name).is_some();
+    ProptestConfig {
+        cases: if is_set("PROPTEST_CASES") { from_environment.cases } else { cases },
+        rng_seed: match from_environment.rng_seed {
+            RngSeed::Random => RngSeed::Fixed(464),
+            chosen => chosen,
+        },
+        failure_persistence: None,
+        ..from_environment
+    }
+}
+
+/// A run of one instruction leaves no room for any shortcut, or for any chip to lag.
+fn step_until(cpc: &mut Cpc, time: Micros) {
+    while cpc.now() < time {
+        cpc.step();
+    }
+}
+
+fn assert_same(mut first: Cpc, mut second: Cpc) -> Result<(), TestCaseError> {
+    prop_assert_eq!(first.registers(), second.registers());
+    prop_assert!(first.take_samples() == second.take_samples(), "the samples differ");
+    prop_assert!(*first.frame() == second.screenshot(), "the frames differ");
+    prop_assert_eq!(first, second);
+    Ok(())
+}
+
+struct Nosy;
+
+impl Observer for Nosy {
+    fn interests(&self) -> Interests {
+        let (ports, psg, timing, lines, findings) = (true, true, true, true, true);
+        Interests { ports, psg, timing, lines, findings, ..Interests::default() }
+    }
+
+    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
+        assert!(event.at <= cpc.now(), "{event:?} is in the future");
+        ControlFlow::Continue(())
+    }
+}
+
+proptest! {
+    #![proptest_config(series(150))]
+
+    #[test]
+    fn running_flat_out_is_the_same_as_stepping(setup in programs::setup()) {
+        let (mut fast, mut slow) = (setup.machine(), setup.machine());
+        for _ in 0..3 {
+            fast.run_frame();
+            // Painting each frame makes the last one a partial repaint.
+            fast.frame();
+        }
+        step_until(&mut slow, fast.now());
+        assert_same(fast, slow)?;
+    }
+
+    #[test]
+    fn an_observer_changes_nothing(setup in programs::setup()) {
+        let (mut watched, mut alone) = (setup.machine(), setup.machine());
+        watched.run(Run::until(Micros::frames(2)).observed_by(&mut Nosy));
+        alone.run_for(Micros::frames(2));
+        assert_same(watched, alone)?;
+    }
+
+    #[test]
+    fn a_breakpoint_stops_where_stepping_first_meets_it(
+        setup in programs::setup(),
+        offset in 0..60u16,
+    ) {
+        let (mut fast, mut slow) = (setup.machine(), setup.machine());
+        let (breakpoint, end) = ([Addr(programs::START + offset)], Micros::frames(1));
+        let stop = fast.run(Run::until(end).or_breakpoints(&breakpoint));
+        let step = |cpc: &mut Cpc| cpc.run(Run::until(cpc.now() + Micros(1)).or_breakpoints(&breakpoint));
+        while step(&mut slow) == Stop::Time && slow.now() < end {}
+        prop_assert!(stop == Stop::Time || fast.pc() == breakpoint[0]);
+        assert_same(fast, slow)?;
+    }
+
+    #[test]
+    fn any_bytes_run_and_end_their_frames(setup in programs::noise()) {
+        let mut cpc = setup.machine();
+        for _ in 0..4 {
+            let start = cpc.now();
+            prop_assert_eq!(cpc.run_frame(), Stop::FrameEnd);
+            prop_assert!(cpc.now() - start < Micros::millis(24));
+            cpc.frame();
+        }
+        cpc.load_snapshot(&cpc.snapshot());
+        cpc.run_frame();
+    }
+}
+
+proptest! {
+    #![proptest_config(series(40))]
+
+    #[test]
+    fn a_state_saved_at_any_instruction_carries_on_alike(
+        setup in programs::setup(),
+        saved_at in 1..40_000u64,
+    ) {
+        let mut original = setup.machine();
+        original.run_for(Micros(saved_at));
+        let mut copies = [original.clone(), Cpc::from_state(&original.save_state())?];
+        original.run_for(Micros::frames(2));
+        copies.iter_mut().for_each(|copy| step_until(copy, original.now()));
+        let [clone, restored] = copies;
+        assert_same(original.clone(), clone)?;
+        assert_same(original, restored)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(series(3000))]
+
+    #[test]
+    fn skipping_a_loop_is_the_same_as_stepping_it(setup in programs::one_loop()) {
+        let (mut fast, mut slow) = (setup.machine(), setup.machine());
+        fast.run_for(Micros(2500));
+        step_until(&mut slow, fast.now());
+        prop_assert_eq!((fast.now(), fast.registers()), (slow.now(), slow.registers()));
+        prop_assert!(fast.ram() == slow.ram());
+    }
+}

@@ -1,0 +1,166 @@
+//! Random programs, made of the things that the emulator takes shortcuts through.
+
+use cpc464::disc::Drive;
+use cpc464::media::tape::{Bits, Block, Ticks};
+use cpc464::media::{Disc, Format, Snapshot, Tape};
+use cpc464::{Addr, Config, Cpc, CrtcKind, Micros, RamFill, RamSize, Registers};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+pub const START: u16 = 0x4000;
+
+/// A machine's fittings and program.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    crtc: CrtcKind,
+    /// Fills RAM, which is what the screen shows and what a stray jump runs.
+    seed: u64,
+    pairs: [u16; 4],
+    code: Vec<u8>,
+    media: bool,
+}
+
+impl Setup {
+    pub fn machine(&self) -> Cpc {
+        let (ram, fill) = (RamSize::K128, RamFill::Noise(self.seed));
+        let config = Config { crtc: self.crtc, ram, fill, ..Config::default() };
+        let mut cpc = Cpc::from_snapshot(&config, &Snapshot { ram: vec![], ..Snapshot::default() });
+        let [af, bc, de, hl] = self.pairs;
+        cpc.set_registers(Registers { af, bc, de, hl, pc: START, sp: 0x3000, ..cpc.registers() });
+        cpc.load(Addr(0x38), &[0xFB, 0xC9]); // ei : ret
+        cpc.load(Addr(START), &[&self.code[..], &[0xC3], &START.to_le_bytes()].concat());
+        cpc.set_sample_rate(Some(44_100));
+        if self.media {
+            cpc.disc_controller_mut().insert(Micros::ZERO, Drive::A, Disc::formatted(Format::Data));
+        }
+        let mut tape = Tape::default();
+        let (zero, one) = (Ticks::from_micros(170), Ticks::from_micros(700));
+        tape.push(Block::Data { bits: Bits::new(zero, one, &cpc.ram()[..32]), pause_ms: 1 });
+        cpc.deck_mut().insert(Micros::ZERO, tape);
+        cpc
+    }
+}
+
+/// ld bc,port+value : out (c),c
+fn out(port: u8, value: u8) -> Vec<u8> {
+    vec![0x01, value, port, 0xED, 0x49]
+}
+
+fn crtc_write() -> impl Strategy<Value = Vec<u8>> {
+    let value = prop_oneof![0..4u8, 0..66u8, any::<u8>()];
+    (0..14u8, value).prop_map(|(register, value)| [out(0xBC, register), out(0xBD, value)].concat())
+}
+
+fn psg_write() -> impl Strategy<Value = Vec<u8>> {
+    (0..14u8, prop_oneof![0..20u8, any::<u8>()]).prop_map(|(register, value)| {
+        let send =
+            |byte, function| [out(0xF4, byte), out(0xF6, function), out(0xF6, 0x10)].concat();
+        [send(register, 0xD0), send(value, 0x90)].concat()
+    })
+}
+
+fn disc_command() -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![0..3u8, 0xC1..0xCAu8, any::<u8>()];
+    (any::<u8>(), vec(byte, 0..9)).prop_map(|(command, parameters)| {
+        // ld bc,&FB7F : ld a,byte : out (c),a
+        let send = |byte| [0x01, 0x7F, 0xFB, 0x3E, byte, 0xED, 0x79];
+        let bytes = [command].into_iter().chain(parameters).flat_map(send);
+        out(0xFA, 0x7F).into_iter().chain(bytes).collect()
+    })
+}
+
+fn copy() -> impl Strategy<Value = Vec<u8>> {
+    let to = prop_oneof![4 => 0xC000..=0xFFFFu16, 1 => START..START + 64, 1 => any::<u16>()];
+    let kind = select(&[0xA0, 0xA8, 0xB0, 0xB8][..]);
+    (any::<u16>(), to, 1..900u16, kind).prop_map(|(from, to, count, kind)| {
+        let load = |code: u8, value: u16| [&[code][..], &value.to_le_bytes()].concat();
+        let times = if kind < 0xB0 { count % 40 } else { 1 };
+        [load(0x21, from), load(0x11, to), load(0x01, count), [0xED, kind].repeat(times.into())]
+            .concat()
+    })
+}
+
+/// An instruction of the kind that waiting loops are made of.
+fn loop_instruction() -> impl Strategy<Value = Vec<u8>> {
+    let register = || select(&[0u8, 1, 1, 2, 3, 7, 7][..]);
+    let number = prop_oneof![0..4u8, any::<u8>()];
+    prop_oneof![
+        4 => (register(), 4..6u8).prop_map(|(r, inc_or_dec)| vec![r << 3 | inc_or_dec]),
+        2 => (0..6u8).prop_map(|pair| vec![pair << 3 | 3]),
+        4 => (register(), register()).prop_map(|(to, from)| vec![0x40 | to << 3 | from]),
+        4 => (0..8u8, register()).prop_map(|(operation, r)| vec![0x80 | operation << 3 | r]),
+        3 => (0..8u8, number).prop_map(|(operation, n)| vec![0xC6 | operation << 3, n]),
+        1 => (register(), any::<u8>()).prop_map(|(r, n)| vec![r << 3 | 6, n]),
+        1 => (0..8u8).prop_map(|operation| vec![operation << 3 | 7]),
+        1 => any::<u8>().prop_map(|code| vec![0xCB, code]),
+        1 => (0x40..0xC0u8).prop_map(|code| vec![0xDD, code, 0]),
+        1 => (0..4u8).prop_map(|condition| vec![0x20 | condition << 3, 1, 0x00]),
+        2 => select(&[0xF5u8, 0xFB][..]).prop_map(|port| vec![0x3E, port, 0xDB, 0x7E]),
+        1 => select(vec![
+            vec![0x08], vec![0xD9], vec![0xEB], vec![0xF5, 0xD1], vec![0x19], vec![0x1A],
+            vec![0xED, 0x5F], vec![0xED, 0x4F], vec![0xED, 0x47], vec![0xED, 0x44], vec![0xED, 0xA1],
+        ]),
+    ]
+}
+
+/// A few instructions and a jump back to the first: DJNZ, or JR on a condition.
+fn waiting_loop() -> impl Strategy<Value = Vec<u8>> {
+    (vec(loop_instruction(), 0..6), 0..9u8).prop_map(|(body, kind)| {
+        let body = body.concat();
+        let back = |extra: usize| (body.len() + extra).wrapping_neg() as u8;
+        let jump = match kind {
+            0 | 1 => vec![0x10, back(2)],
+            2..=5 => vec![0x20 | (kind - 2) << 3, back(2)],
+            6 => vec![0x20, back(2)],
+            _ => vec![0xCB, 0x7F, 0x20 | (kind & 1) << 3, back(4)], // on bit 7 of A
+        };
+        [body, jump].concat()
+    })
+}
+
+fn fragment() -> impl Strategy<Value = Vec<u8>> {
+    prop_oneof![
+        4 => any::<u8>().prop_map(|value| out(0x7F, value & 0x7F)),
+        1 => (0..32u8).prop_map(|rmr| out(0x7F, 0x8C | rmr)),
+        3 => crtc_write(),
+        3 => psg_write(),
+        1 => disc_command(),
+        1 => (any::<u8>(), any::<u8>()).prop_map(|(port, value)| out(port, value)),
+        3 => copy(),
+        2 => waiting_loop(),
+        1 => select(vec![
+            vec![0xFB, 0x76],                               // ei : halt
+            vec![0xF3],                                     // di
+            vec![0x06, 0xF5, 0xED, 0x78, 0x1F, 0x30, 0xFB], // wait for VSYNC
+            vec![0x31, 0x50, 0xC8, 0xE5, 0xF5],             // push onto the screen
+        ]),
+    ]
+}
+
+fn with_code(code: impl Strategy<Value = Vec<u8>>, media: bool) -> impl Strategy<Value = Setup> {
+    (select(&CrtcKind::ALL[..]), any::<u64>(), any::<[u16; 4]>(), code)
+        .prop_map(move |(crtc, seed, pairs, code)| Setup { crtc, seed, pairs, code, media })
+}
+
+/// A program that drives every chip.
+pub fn setup() -> impl Strategy<Value = Setup> {
+    with_code(vec(fragment(), 1..16).prop_map(|fragments| fragments.concat()), true)
+}
+
+/// One waiting loop, with the tape running.
+pub fn one_loop() -> impl Strategy<Value = Setup> {
+    let after = [0x24, 0x0D]; // inc h : dec c
+    with_code(
+        waiting_loop().prop_map(move |it| [&[0x3E, 0xF6, 0xD3, 0xFF][..], &it, &after].concat()),
+        false,
+    )
+}
+
+/// Random bytes among random port accesses.
+pub fn noise() -> impl Strategy<Value = Setup> {
+    let access = any::<[u8; 4]>()
+        .prop_map(|[low, high, a, way]| vec![0x01, low, high, 0x3E, a, 0xED, 0x78 | way & 1]);
+    let piece = prop_oneof![8 => access, 4 => crtc_write(), 1 => vec(any::<u8>(), 1..4)];
+    with_code(vec(piece, 0..60).prop_map(|pieces| pieces.concat()), true)
+}
