@@ -1,28 +1,16 @@
 //! How an error becomes a message and an exit status.
 
+use std::io;
 use std::process::ExitCode;
-use std::{fmt, io};
 
-/// The program under test did not do what was expected of it: exit status 1.
-///
-/// Every other error is bad input or usage: exit status 2.
-#[derive(Debug)]
-pub struct Unmet(pub String);
-
-impl fmt::Display for Unmet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Unmet {}
-
-/// Prints `error` with its causes, and gives the exit status for it.
+/// Prints `error` with its causes, and gives the exit status: 1 if the program under test did not
+/// do what was expected of it, and 2 for bad input or usage.
 pub fn report(error: &anyhow::Error) -> ExitCode {
     // `cpc464 ls disc.dsk | head` has not failed when its reader leaves.
     if error.downcast_ref().is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     eprintln!("error: {error:#}");
-    ExitCode::from(if error.is::<Unmet>() { 1 } else { 2 })
+    let unmet = error.downcast_ref().is_some_and(cpc464_harness::Error::is_unmet);
+    ExitCode::from(if unmet { 1 } else { 2 })
 }

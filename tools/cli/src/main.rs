@@ -1,9 +1,16 @@
 //! The `cpc464` command: plays Antidote, and runs, tests and debugs Amstrad CPC programs.
 
+mod border;
+mod capture;
 mod commands;
 mod failure;
+mod headless;
+mod interrupt;
+mod launch;
 mod output;
 mod progress;
+mod settings;
+mod window;
 
 use std::process::ExitCode;
 

@@ -12,9 +12,7 @@ use tempfile::TempPath;
 
 /// Replaces the file at `path` with `bytes`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let (pending, mut file) = Pending::create(path)?;
-    file.write_all(bytes).with_context(|| pending.failure())?;
-    pending.commit(file)
+    Pending::create(path)?.commit_bytes(bytes)
 }
 
 /// Makes the folder `path` and those above it.
@@ -26,61 +24,74 @@ pub fn create_folder(path: &Path) -> Result<()> {
 pub struct Pending {
     /// The name as the user gave it.
     path: PathBuf,
+    file: File,
     /// The temporary file and what it will replace. A device or a pipe is written in place.
     rename: Option<(TempPath, PathBuf)>,
 }
 
 impl Pending {
     /// Starts a file that will replace `path`, failing now if it could not.
-    pub fn create(path: &Path) -> Result<(Self, BufWriter<File>)> {
-        let mut pending = Self { path: path.into(), rename: None };
-        let file = pending.open().with_context(|| pending.failure())?;
-        Ok((pending, BufWriter::new(file)))
+    pub fn create(path: &Path) -> Result<Self> {
+        Self::open(path).with_context(|| failure(path))
     }
 
-    fn open(&mut self) -> Result<File> {
-        let old = fs::metadata(&self.path).ok();
+    fn open(path: &Path) -> Result<Self> {
+        let old = fs::metadata(path).ok();
         if let Some(old) = &old {
             ensure!(!old.is_dir(), "it is a folder; name a file");
             ensure!(!old.permissions().readonly(), "it is read-only");
             if !old.is_file() {
-                return Ok(File::create(&self.path)?);
+                return Ok(Self { path: path.into(), file: File::create(path)?, rename: None });
             }
         }
         // Through a symbolic link, it is the file that is replaced and not the link.
-        let target = fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path))?;
-        let folder = target.parent().unwrap_or(&target);
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let (file, temporary) = tempfile::Builder::new()
             .prefix(".cpc464-")
-            .make_in(folder, |path| File::create_new(path))?
+            .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?
             .into_parts();
         if let Some(old) = old {
             // Memory cards have no permissions to copy.
             let _ = file.set_permissions(old.permissions());
         }
-        self.rename = Some((temporary, target));
-        Ok(file)
+        Ok(Self { path: path.into(), file, rename: Some((temporary, target)) })
+    }
+
+    /// The name that the file will have.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A way to write the file bit by bit. Flush it before committing.
+    pub fn writer(&self) -> Result<BufWriter<File>> {
+        self.file.try_clone().map(BufWriter::new).with_context(|| self.failure())
     }
 
     /// What to say before the cause when writing fails.
     pub fn failure(&self) -> String {
-        format!("cannot write {}", self.path.display())
+        failure(&self.path)
     }
 
-    /// Puts the finished `file` in its place.
-    pub fn commit(self, file: BufWriter<File>) -> Result<()> {
-        let failure = self.failure();
-        let finish = || -> io::Result<()> {
-            let file = file.into_inner()?;
-            if let Some((temporary, target)) = self.rename {
-                file.sync_data()?;
-                drop(file);
-                temporary.persist(target)?;
-            }
-            Ok(())
-        };
-        finish().context(failure)
+    /// Makes `bytes` the file, and puts it in its place.
+    pub fn commit_bytes(mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).with_context(|| self.failure())?;
+        self.commit()
     }
+
+    /// Puts the finished file in its place.
+    pub fn commit(self) -> Result<()> {
+        let Some((temporary, target)) = self.rename else { return Ok(()) };
+        let finish = || -> io::Result<()> {
+            self.file.sync_data()?;
+            drop(self.file);
+            Ok(temporary.persist(target)?)
+        };
+        finish().with_context(|| failure(&self.path))
+    }
+}
+
+fn failure(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 #[cfg(test)]
@@ -93,7 +104,8 @@ mod tests {
         let path = folder.path().join("disc.dsk");
         write(&path, b"old").unwrap();
 
-        let (pending, mut file) = Pending::create(&path).unwrap();
+        let pending = Pending::create(&path).unwrap();
+        let mut file = pending.writer().unwrap();
         file.write_all(b"half").unwrap();
         file.flush().unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"old");

@@ -11,3 +11,9 @@ pub fn bar(total: u64, unit: &'static str) -> ProgressBar {
         .with_message(unit)
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// As [`bar`], where the total is not known.
+pub fn counter(unit: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {pos} {msg}");
+    bar(0, unit).with_style(style.expect("the template is well formed"))
+}

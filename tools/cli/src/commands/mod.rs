@@ -1,26 +1,32 @@
 //! The subcommands, a module each: its `Args`, and a `run` that takes them.
 
+mod bench;
 mod completions;
 mod extract;
 mod ls;
 mod pack;
+mod run;
 
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Run(run::Args),
     Ls(ls::Args),
     Extract(extract::Args),
     Pack(pack::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Run(args) => run::run(args),
             Self::Ls(args) => ls::run(args),
             Self::Extract(args) => extract::run(args),
             Self::Pack(args) => pack::run(args),
+            Self::Bench(args) => bench::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,0 +1,168 @@
+//! Frames to an animated GIF, written as they are made.
+//!
+//! A frame stores only the rectangle that changed, with unchanged pixels in it transparent and a
+//! palette of just its own colours. A frame that changes nothing lengthens the one before.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cpc464_spec::Micros;
+
+use crate::border::Border;
+use crate::output::Pending;
+
+/// GIFs count time in these.
+const TICK: Micros = Micros::millis(10);
+/// Browsers show a frame of fewer ticks for ten.
+const SHORTEST: u64 = 2;
+/// No pixel has this value, so the first frame differs everywhere from a picture of it.
+const UNSEEN: u32 = u32::MAX;
+
+/// How much of the picture a GIF keeps.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub border: Border,
+    /// Half the width and height, and every other frame.
+    pub small: bool,
+}
+
+pub struct Gif {
+    encoder: gif::Encoder<BufWriter<File>>,
+    pending: Pending,
+    shape: Shape,
+    /// The picture after the frames so far, at the monitor's resolution.
+    shown: Vec<Vec<u32>>,
+    /// The newest frame, which cannot be written until its length is known.
+    newest: Option<gif::Frame<'static>>,
+    elapsed: Micros,
+    ticks_written: u64,
+    frames_seen: u64,
+}
+
+impl Shape {
+    /// The monitor's pixels for each of the GIF's across, and the GIF's for each line down.
+    fn steps(self) -> (usize, usize) {
+        if self.small { (2, 1) } else { (1, 2) }
+    }
+}
+
+impl Gif {
+    pub fn create(path: &Path, shape: Shape) -> Result<Self> {
+        let pending = Pending::create(path)?;
+        let file = pending.writer()?;
+        let ((width, lines), (across, down)) = (shape.border.size(), shape.steps());
+        let encoder = gif::Encoder::new(file, (width / across) as u16, (lines * down) as u16, &[])
+            .and_then(|mut encoder| encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder))
+            .with_context(|| pending.failure())?;
+        Ok(Self {
+            encoder,
+            pending,
+            shape,
+            shown: vec![vec![UNSEEN; width]; lines],
+            newest: None,
+            elapsed: Micros::ZERO,
+            ticks_written: 0,
+            frames_seen: 0,
+        })
+    }
+
+    /// Adds the monitor's `picture`, which lasted for `span`.
+    pub fn add(&mut self, picture: &[u32], span: Micros) -> Result<()> {
+        let skipped = self.shape.small && self.frames_seen % 2 == 1;
+        if !skipped && let Some(frame) = self.change(picture) {
+            self.write_newest()?;
+            self.newest = Some(frame);
+        }
+        self.frames_seen += 1;
+        self.elapsed += span;
+        Ok(())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.pending.path()
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.write_newest()?;
+        let file = self.encoder.into_inner().with_context(|| self.pending.failure())?;
+        file.into_inner()
+            .map_err(|error| error.into_error())
+            .with_context(|| self.pending.failure())?;
+        self.pending.commit()
+    }
+
+    /// The frame that turns what is shown into `picture`, if they differ.
+    fn change(&mut self, picture: &[u32]) -> Option<gif::Frame<'static>> {
+        let (across, down) = self.shape.steps();
+        let lines: Vec<_> = self.shape.border.crop(picture).collect();
+        let (columns, rows) = changed_area(&self.shown, &lines)?;
+        let columns = columns.start / across * across..columns.end.next_multiple_of(across);
+
+        let (mut colours, mut indices) = (vec![UNSEEN], Vec::new());
+        for row in rows.clone() {
+            let (new, old) = (&lines[row][columns.clone()], &mut self.shown[row][columns.clone()]);
+            let (start, mut index) = (indices.len(), 0);
+            for (&new, &old) in new.iter().zip(&*old).step_by(across) {
+                // A run that is carried on over unchanged pixels packs better than a broken one.
+                if new != colours[index] {
+                    index = if new == old { 0 } else { index_of(new, &mut colours) };
+                }
+                indices.push(index as u8);
+            }
+            if down == 2 {
+                indices.extend_from_within(start..);
+            }
+            old.copy_from_slice(new);
+        }
+        Some(gif::Frame {
+            left: (columns.start / across) as u16,
+            top: (rows.start * down) as u16,
+            width: (columns.len() / across) as u16,
+            height: (rows.len() * down) as u16,
+            transparent: Some(0),
+            palette: Some(
+                colours.iter().flat_map(|rgb| rgb.to_be_bytes().into_iter().skip(1)).collect(),
+            ),
+            buffer: indices.into(),
+            ..gif::Frame::default()
+        })
+    }
+
+    fn write_newest(&mut self) -> Result<()> {
+        let Some(mut frame) = self.newest.take() else { return Ok(()) };
+        let mut ticks = self.elapsed.0.div_ceil(TICK.0).saturating_sub(self.ticks_written);
+        // A still of more than eleven minutes is stored more than once.
+        loop {
+            frame.delay = ticks.clamp(SHORTEST, u16::MAX.into()) as u16;
+            self.encoder.write_frame(&frame).with_context(|| self.pending.failure())?;
+            self.ticks_written += u64::from(frame.delay);
+            ticks = ticks.saturating_sub(frame.delay.into());
+            if ticks == 0 {
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// The columns and rows of the smallest rectangle that holds every difference.
+fn changed_area(old: &[Vec<u32>], new: &[&[u32]]) -> Option<(Range<usize>, Range<usize>)> {
+    let changed = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != *new);
+    let spans = changed.filter_map(|(row, (old, new))| {
+        let differs = || old.iter().zip(*new).map(|(old, new)| old != new);
+        Some((differs().position(|d| d)?..differs().rposition(|d| d)? + 1, row..row + 1))
+    });
+    spans.reduce(|(columns, rows), (more, row)| {
+        (columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end)
+    })
+}
+
+/// A monitor has a few dozen colours, so a palette never fills.
+fn index_of(colour: u32, colours: &mut Vec<u32>) -> usize {
+    colours.iter().position(|&known| known == colour).unwrap_or_else(|| {
+        colours.push(colour);
+        colours.len() - 1
+    })
+}

@@ -1,0 +1,55 @@
+//! Sound to a WAV file, written as it is made.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+use crate::output::Pending;
+
+/// A WAV file counts its bytes in 32 bits.
+const MOST_SAMPLES: usize = (u32::MAX as usize - 64) / 2;
+
+pub struct Wav {
+    writer: WavWriter<BufWriter<File>>,
+    pending: Pending,
+}
+
+impl Wav {
+    /// Starts a 16-bit stereo file of `sample_rate` samples a second.
+    pub fn create(path: &Path, sample_rate: u32) -> Result<Self> {
+        let pending = Pending::create(path)?;
+        let file = pending.writer()?;
+        let spec = WavSpec {
+            channels: 2,
+            sample_rate,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
+        let writer = WavWriter::new(file, spec).with_context(|| pending.failure())?;
+        Ok(Self { writer, pending })
+    }
+
+    pub fn add(&mut self, sound: &[[i16; 2]]) -> Result<()> {
+        let samples = sound.as_flattened();
+        ensure!(
+            self.writer.len() as usize + samples.len() <= MOST_SAMPLES,
+            "{}: a WAV file holds at most 4 GB, which is about 6 hours",
+            self.pending.failure()
+        );
+        let mut batch = self.writer.get_i16_writer(samples.len() as u32);
+        samples.iter().for_each(|&sample| batch.write_sample(sample));
+        batch.flush().with_context(|| self.pending.failure())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.pending.path()
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.writer.finalize().with_context(|| self.pending.failure())?;
+        self.pending.commit()
+    }
+}

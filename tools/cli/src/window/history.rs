@@ -1,0 +1,141 @@
+//! The machine's recent past, for rewinding, and all its input, for replaying.
+//!
+//! The machine is deterministic, so any frame is an earlier copy plus the keys pressed since. A
+//! copy every half second reaches each frame of the last minute in a few milliseconds.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::fmt::Write;
+
+use cpc464_harness::{Result, Rig};
+use cpc464_spec::{Key, Micros};
+
+/// Frames between copies of the machine.
+const SPACING: u64 = 25;
+/// How many frames can be rewound.
+const DEPTH: u64 = Micros::seconds(60).0.div_ceil(Micros::FRAME.0);
+
+/// The machine at the start of a frame.
+#[derive(Clone)]
+struct Moment {
+    frame: u64,
+    rig: Rig,
+    keys: BTreeSet<Key>,
+}
+
+enum Entry {
+    Key(Key, bool),
+    /// Something else done to the machine, as a script's step.
+    Step(String),
+}
+
+pub struct History {
+    now: Moment,
+    copies: VecDeque<Moment>,
+    /// What was done before each frame, in order.
+    log: Vec<(u64, Entry)>,
+    /// Whether the machine has been changed by more than keys since the last copy.
+    altered: bool,
+}
+
+impl History {
+    pub fn new(rig: Rig) -> Self {
+        let now = Moment { frame: 0, rig, keys: BTreeSet::new() };
+        Self { copies: [now.clone()].into(), now, log: Vec::new(), altered: false }
+    }
+
+    pub fn rig(&self) -> &Rig {
+        &self.now.rig
+    }
+
+    /// The machine, for what does not change its course, such as drawing its picture.
+    pub fn rig_mut(&mut self) -> &mut Rig {
+        &mut self.now.rig
+    }
+
+    /// Frames run, less those rewound.
+    pub fn frames(&self) -> u64 {
+        self.now.frame
+    }
+
+    /// Runs a frame with just `keys` down.
+    pub fn run_frame(&mut self, keys: BTreeSet<Key>) -> Result {
+        for &key in keys.symmetric_difference(&self.now.keys) {
+            self.now.rig.cpc_mut().set_key(key, keys.contains(&key));
+            self.log.push((self.now.frame, Entry::Key(key, keys.contains(&key))));
+        }
+        self.now.keys = keys;
+        self.now.rig.run_frames(1)?;
+        self.now.frame += 1;
+
+        let since_copy = self.copies.back().map(|copy| self.now.frame - copy.frame);
+        if std::mem::take(&mut self.altered) || since_copy.is_none_or(|since| since >= SPACING) {
+            self.copies.push_back(self.now.clone());
+            // Copies out of turn must not make the history outgrow its memory.
+            if self.copies.len() as u64 > DEPTH / SPACING + 10 {
+                self.copies.pop_front();
+            }
+        }
+        Ok(())
+    }
+
+    /// The machine, to do to it what the script's `step` would. Every key is released.
+    pub fn alter(&mut self, step: String) -> &mut Rig {
+        for key in std::mem::take(&mut self.now.keys) {
+            self.now.rig.release(key);
+            self.log.push((self.now.frame, Entry::Key(key, false)));
+        }
+        self.log.push((self.now.frame, Entry::Step(step)));
+        self.altered = true;
+        &mut self.now.rig
+    }
+
+    /// Makes the present as far back as a rewind can go.
+    pub fn forget(&mut self) {
+        self.copies.clear();
+    }
+
+    /// Goes back `frames`, or as far as is remembered. Says whether that was anywhere.
+    pub fn rewind(&mut self, frames: u64) -> Result<bool> {
+        let Some(oldest) = self.copies.front() else { return Ok(false) };
+        let target = self.now.frame.saturating_sub(frames).max(oldest.frame);
+        if target == self.now.frame {
+            return Ok(false);
+        }
+        self.copies.truncate(self.copies.partition_point(|copy| copy.frame <= target));
+        self.log.truncate(self.log.partition_point(|(frame, _)| *frame < target));
+        self.now = self.copies[self.copies.len() - 1].clone();
+        self.altered = false;
+
+        let since_copy = self.log.partition_point(|(frame, _)| *frame < self.now.frame);
+        let Moment { frame, rig, keys } = &mut self.now;
+        for &(at, ref entry) in &self.log[since_copy..] {
+            // A copy follows every other kind of entry.
+            let Entry::Key(key, down) = *entry else { continue };
+            rig.run_frames(at - std::mem::replace(frame, at))?;
+            rig.cpc_mut().set_key(key, down);
+            _ = if down { keys.insert(key) } else { keys.remove(&key) };
+        }
+        rig.run_frames(target - std::mem::replace(frame, target))?;
+        rig.cpc_mut().take_samples();
+        Ok(true)
+    }
+
+    /// A script that takes the machine from its start to the present.
+    pub fn script(&self) -> String {
+        let mut script = String::from("version 1\n");
+        let mut frame = 0;
+        let entries = self.log.iter().map(|(at, entry)| (*at, Some(entry)));
+        for (at, entry) in entries.chain([(self.now.frame, None)]) {
+            if at > frame {
+                let _ = writeln!(script, "wait {}", at - std::mem::replace(&mut frame, at));
+            }
+            let _ = match entry {
+                Some(Entry::Key(key, true)) => writeln!(script, "hold {key}"),
+                Some(Entry::Key(key, false)) => writeln!(script, "release {key}"),
+                Some(Entry::Step(step)) => writeln!(script, "{step}"),
+                None => Ok(()),
+            };
+        }
+        script
+    }
+}

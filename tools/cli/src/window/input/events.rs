@@ -1,0 +1,95 @@
+//! The host's keystrokes, each with the character that it typed.
+//!
+//! minifb reports keys and characters apart. Keys are positions on Windows and macOS but unshifted
+//! symbols on X11 and Wayland, where a key with a symbol that US keyboards lack is not reported at
+//! all. Only characters follow the layout everywhere, and only keys are ever released, so the two
+//! are paired again here.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use minifb::{InputCallback, Key as HostKey, Window};
+use raw_window_handle::{HasWindowHandle, RawWindowHandle};
+
+use super::layout;
+
+/// One thing done to the host's keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stroke {
+    /// A key went down or repeated, and perhaps typed something.
+    Down(HostKey, Option<char>),
+    Up(HostKey),
+    /// A character came from a key that is not reported, or from a dead key's sequence.
+    Typed(char),
+}
+
+/// Every stroke in a window, in order, however short.
+pub struct Strokes {
+    reports: Receiver<Stroke>,
+    character_comes_first: bool,
+}
+
+struct Reporter(Sender<Stroke>);
+
+impl InputCallback for Reporter {
+    fn add_char(&mut self, code: u32) {
+        if let Some(character) = char::from_u32(code) {
+            let _ = self.0.send(Stroke::Typed(character));
+        }
+    }
+
+    fn set_key_state(&mut self, key: HostKey, down: bool) {
+        let _ = self.0.send(if down { Stroke::Down(key, None) } else { Stroke::Up(key) });
+    }
+}
+
+impl Strokes {
+    pub fn of(window: &mut Window) -> Self {
+        let (sender, reports) = mpsc::channel();
+        window.set_input_callback(Box::new(Reporter(sender)));
+        let handle = window.window_handle().map(|handle| handle.as_raw());
+        Self { reports, character_comes_first: matches!(handle, Ok(RawWindowHandle::Wayland(_))) }
+    }
+
+    /// The strokes since the last call.
+    pub fn take(&self) -> Vec<Stroke> {
+        pair(self.reports.try_iter(), self.character_comes_first)
+    }
+}
+
+fn pair(reports: impl IntoIterator<Item = Stroke>, character_comes_first: bool) -> Vec<Stroke> {
+    use Stroke::{Down, Typed};
+    let mut strokes = Vec::new();
+    for report in reports {
+        let paired = match (strokes.last(), report, character_comes_first) {
+            (Some(&Down(key, None)), Typed(character), false)
+            | (Some(&Typed(character)), Down(key, None), true) => {
+                layout::types(key).then_some(Down(key, Some(character)))
+            }
+            _ => None,
+        };
+        if paired.is_some() {
+            strokes.pop();
+        }
+        strokes.push(paired.unwrap_or(report));
+    }
+    strokes
+}
+
+#[cfg(test)]
+mod tests {
+    use HostKey::{A, B, LeftShift};
+    use Stroke::{Down, Typed, Up};
+
+    use super::*;
+
+    #[test]
+    fn x11_and_wayland_give_the_same_strokes() {
+        let (shift, one) = (Down(LeftShift, None), Typed('1'));
+        let x11 = [shift, one, Down(A, None), Typed('A'), Down(B, None), Typed('B'), one, Up(A)];
+        let wayland =
+            [shift, one, Typed('A'), Down(A, None), Typed('B'), Down(B, None), one, Up(A)];
+        let expected = [shift, one, Down(A, Some('A')), Down(B, Some('B')), one, Up(A)];
+        assert_eq!(pair(x11, false), expected);
+        assert_eq!(pair(wayland, true), expected);
+    }
+}

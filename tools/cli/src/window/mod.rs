@@ -1,0 +1,277 @@
+//! A run in a window, at the CPC's own pace.
+//!
+//! Each turn of the loop takes the player's input, runs the frames that are due, shows the last of
+//! them and sleeps. The host's clock sets the pace, and sound is stretched to follow it.
+
+mod controls;
+mod history;
+mod input;
+mod keeper;
+mod loading;
+mod pace;
+mod session;
+mod sound;
+mod store;
+mod view;
+mod watch;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use cpc464::Monitor;
+use cpc464_spec::Micros;
+use input::{Action, Input};
+use loading::Loading;
+use minifb::{ScaleMode, Window, WindowOptions};
+use pace::{Pace, real};
+use session::Session;
+use sound::Speaker;
+use view::View;
+use watch::Watch;
+
+use crate::capture::{Capture, Outputs};
+use crate::interrupt;
+use crate::launch::{self, Subject};
+use crate::output::Pending;
+use crate::settings::Settings;
+
+/// Frames in each turn of the loop while rewinding, while fast-forwarding, and at most to catch up.
+const REWIND: u64 = 2;
+const FAST_FORWARD: u32 = 8;
+const CATCH_UP: u32 = 6;
+/// The longest that something saved waits to reach its file.
+const KEEP_EVERY: Duration = Duration::from_millis(200);
+
+#[derive(clap::Args)]
+#[group(id = "window")]
+#[command(next_help_heading = "In a window (F1 lists its keys)")]
+pub struct Options {
+    /// The window's size, from 0.5 to 8; at 1 the picture is 768 by 544
+    #[arg(long)]
+    scale: Option<f64>,
+    /// Darken the gaps between the monitor's lines
+    #[arg(long)]
+    scan_lines: bool,
+    /// Use the cursor keys as the joystick, with Tab to fire
+    #[arg(long)]
+    joystick: bool,
+    /// Open no sound device
+    #[arg(long)]
+    silent: bool,
+    /// Load discs and tapes as slowly as a real CPC does
+    #[arg(long)]
+    slow_load: bool,
+    /// Write the run's input as a script that repeats it frame for frame
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["headless", "script", "check_hardware"])]
+    record: Option<PathBuf>,
+    /// Start again whenever a build replaces the file
+    #[arg(long, conflicts_with_all = ["record", "headless", "script", "check_hardware"])]
+    watch: bool,
+}
+
+/// How the machine moves in one turn of the loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gait {
+    Playing,
+    Paused,
+    Rewinding,
+    FastForward,
+    Loading,
+}
+
+struct Player<'a> {
+    window: Window,
+    view: View,
+    input: Input,
+    speaker: Speaker,
+    session: Session<'a>,
+    capture: Capture,
+    loading: Loading,
+    pace: Pace,
+    watch: Option<Watch>,
+    monitor: Monitor,
+    slow_load: bool,
+    paused: bool,
+    muted: bool,
+    /// The frame at which the window closes by itself.
+    end: u64,
+    /// The status line's message, and when it was given.
+    message: Option<(String, Instant)>,
+    kept: Instant,
+    /// Whether the user has been told that the free firmware cannot run this program.
+    advised: bool,
+}
+
+pub fn run(
+    subject: &Subject,
+    options: &Options,
+    outputs: &Outputs,
+    frames: Option<u64>,
+) -> Result<()> {
+    let settings = Settings::load()?.window;
+    let scale = options.scale.or(settings.scale).unwrap_or(1.0);
+    ensure!((0.5..=8.0).contains(&scale), "the window's scale must be from 0.5 to 8, not {scale}");
+    ensure!(!options.watch || subject.file.is_some(), "--watch needs a file to watch");
+    let watch = subject.file.as_deref().filter(|_| options.watch).map(Watch::new);
+    let session = Session::start(subject, outputs, options.record.is_some())?;
+    let border = outputs.border.or(settings.border).unwrap_or_default();
+    let view = View::new(border, options.scan_lines || settings.scan_lines);
+    let mut window = open(&subject.name, view.size_at(scale))?;
+    let speaker = if options.silent { Speaker::silent() } else { Speaker::open() };
+
+    interrupt::defer();
+    let script = options.record.as_deref().map(Pending::create).transpose()?;
+    let mut player = Player {
+        input: Input::new(&mut window, options.joystick || settings.joystick),
+        capture: Capture::start(outputs, border, speaker.rate())?,
+        window,
+        view,
+        speaker,
+        session,
+        loading: Loading::default(),
+        pace: Pace::starting(Instant::now()),
+        watch,
+        monitor: subject.monitor.or(settings.monitor).map(Into::into).unwrap_or_default(),
+        slow_load: options.slow_load,
+        paused: false,
+        muted: false,
+        end: frames.unwrap_or(u64::MAX),
+        message: None,
+        kept: Instant::now(),
+        advised: false,
+    };
+    let played = player.play();
+
+    // Whatever ended the run, everything that can be kept is.
+    let Player { mut session, capture, .. } = player;
+    let kept = session.keep();
+    session.news.iter().for_each(|news| eprintln!("{news}"));
+    let recorded = script.map(|file| file.commit_bytes(session.history().script().as_bytes()));
+    let captured = capture.finish(session.cpc_mut());
+    played.and(kept).and(recorded.unwrap_or(Ok(()))).and(captured)
+}
+
+fn open(name: &str, (width, height): (usize, usize)) -> Result<Window> {
+    // The picture comes at the window's own size; stretching covers the instant of a resize.
+    let options =
+        WindowOptions { resize: true, scale_mode: ScaleMode::Stretch, ..Default::default() };
+    let mut window =
+        Window::new(&format!("{name} - cpc464"), width, height, options).map_err(|why| {
+            anyhow!("cannot open a window ({why:?}); with no display, add --headless --frames N")
+        })?;
+    window.set_target_fps(0);
+    Ok(window)
+}
+
+impl Player<'_> {
+    fn play(&mut self) -> Result<()> {
+        while self.window.is_open() && !interrupt::requested() && !self.is_over() {
+            for action in self.input.poll(&mut self.window) {
+                let outcome = self.act(action);
+                self.complain(outcome);
+            }
+            self.tend();
+            let gait = self.gait();
+            self.advance(gait)?;
+            self.show(gait)?;
+            std::thread::sleep(self.pace.idle(Instant::now()));
+            self.window.update();
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        self.session.history().frames() >= self.end
+    }
+
+    fn gait(&self) -> Gait {
+        let waiting = self.loading.is_waiting() || self.session.history().rig().is_typing();
+        match () {
+            () if self.input.holds(Action::Rewind) => Gait::Rewinding,
+            () if self.paused || self.view.help => Gait::Paused,
+            () if waiting && !self.slow_load => Gait::Loading,
+            () if self.input.holds(Action::FastForward) => Gait::FastForward,
+            () => Gait::Playing,
+        }
+    }
+
+    /// Moves the machine on, or back, by one turn of the loop.
+    fn advance(&mut self, gait: Gait) -> Result<()> {
+        let start = Instant::now();
+        match gait {
+            Gait::Playing => return self.catch_up(),
+            Gait::Paused => self.input.settle(),
+            Gait::Rewinding => {
+                self.input.settle();
+                self.loading = Loading::default();
+                if !self.session.rewind(REWIND)? {
+                    self.say("That is as far back as it goes");
+                }
+            }
+            Gait::FastForward => (0..FAST_FORWARD).try_for_each(|_| self.frame(None).map(drop))?,
+            Gait::Loading => {
+                while self.gait() == gait
+                    && !self.is_over()
+                    && start.elapsed() < real(Micros::FRAME)
+                {
+                    self.frame(None)?;
+                }
+            }
+        }
+        self.pace = Pace::starting(start + real(Micros::FRAME));
+        Ok(())
+    }
+
+    /// Runs the frames that are due.
+    fn catch_up(&mut self) -> Result<()> {
+        for _ in 0..CATCH_UP {
+            let Some(due) = self.pace.overdue(Instant::now()) else { break };
+            let span = self.frame(Some(due))?;
+            self.pace.ran(span);
+        }
+        Ok(())
+    }
+
+    /// Runs a frame, aloud if it has a time to be heard at, and says how long it was.
+    fn frame(&mut self, due: Option<Instant>) -> Result<Micros> {
+        if self.is_over() {
+            return Ok(Micros::FRAME);
+        }
+        // A rewind, a restart or a quick load may have brought another machine.
+        self.session.cpc_mut().set_sample_rate(Some(self.speaker.rate()));
+        self.session.cpc_mut().set_monitor(self.monitor);
+        let span = self.session.run_frame(self.input.next_frame())?;
+
+        let cpc = self.session.cpc_mut();
+        let sound = cpc.take_samples();
+        self.loading.observe(cpc, &sound);
+        if let Some(due) = due.filter(|_| !self.muted) {
+            self.speaker.play(&sound, due);
+        }
+        let captured = self.capture.add(cpc, span, &sound);
+        self.complain(captured);
+        Ok(span)
+    }
+
+    /// Looks after files, and passes on what there is to tell.
+    fn tend(&mut self) {
+        let now = Instant::now();
+        if now - self.kept >= KEEP_EVERY {
+            let kept = self.session.keep();
+            self.complain(kept);
+            self.kept = now;
+        }
+        let replaced = self.watch.as_mut().and_then(|watch| watch.replaced(now));
+        if replaced.is_some_and(|stamp| !self.session.wrote(stamp)) {
+            let restarted = self.act(Action::Restart);
+            self.complain(restarted);
+        }
+        let advice = launch::unsupported(self.session.cpc());
+        let is_new = !std::mem::replace(&mut self.advised, advice.is_some());
+        let news = std::mem::take(&mut self.session.news).into_iter();
+        for news in news.chain(self.speaker.take_news()).chain(advice.filter(|_| is_new)) {
+            self.announce(news);
+        }
+    }
+}

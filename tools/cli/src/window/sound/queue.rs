@@ -1,0 +1,268 @@
+//! The queue between the machine, which makes sound a frame at a time by the host's clock, and a
+//! device, which takes it a period at a time by a crystal of its own.
+//!
+//! The two clocks never quite agree. The [`Feeder`] measures how far ahead of the device it is and
+//! stretches the sound by a fraction of a percent to stay at one distance, so sound neither drifts
+//! from the picture nor runs dry.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+/// The period to ask of a device, which holds two of them.
+pub const PERIOD: Duration = Duration::from_millis(8);
+/// How late a frame may come, in seconds, before the device runs dry.
+const MARGIN: f64 = 0.015;
+/// A frame that would wait this many seconds too long is dropped: the device has stalled.
+const SURPLUS: f64 = 0.025;
+/// The stretch for each second of error: 0.5% is reached 3.3 ms from the target.
+const GAIN: f64 = 1.5;
+/// The most that sound is stretched or squeezed: a third of a semitone.
+const MOST_STRETCH: f64 = 0.02;
+/// The weight of each frame's measurement in the running error.
+const SMOOTHING: f64 = 1.0 / 12.0;
+
+/// Left and right, from -1 to 1.
+pub type Stereo = [f32; 2];
+
+/// What the device's thread tells the machine's.
+struct Shared {
+    epoch: Instant,
+    /// Microseconds after `epoch` at which the device will next ask for sound.
+    next_call: AtomicU64,
+    /// The most samples that the device has asked for at once since the feeder looked.
+    period: AtomicU64,
+    ran_dry: AtomicBool,
+}
+
+/// A queue that takes `source_rate` samples a second and gives `device_rate`.
+pub fn connect(source_rate: u32, device_rate: u32, epoch: Instant) -> (Feeder, Drain) {
+    let (producer, consumer) = rtrb::RingBuffer::new(device_rate as usize / 2);
+    let shared =
+        Arc::new(Shared { epoch, next_call: 0.into(), period: 0.into(), ran_dry: true.into() });
+    let rate = f64::from(device_rate);
+    let feeder = Feeder {
+        ring: producer,
+        shared: shared.clone(),
+        rate,
+        step: f64::from(source_rate) / rate,
+        period: PERIOD.as_secs_f64(),
+        error: 0.0,
+        recent: [[0.0; 2]; 4],
+        position: 0.0,
+    };
+    (feeder, Drain { ring: consumer, shared, rate, last: [0.0; 2] })
+}
+
+/// The machine's end of the queue.
+pub struct Feeder {
+    ring: rtrb::Producer<Stereo>,
+    shared: Arc<Shared>,
+    rate: f64,
+    /// Source samples for each device sample, were both clocks true.
+    step: f64,
+    /// The device's period, in seconds.
+    period: f64,
+    /// Seconds by which the feeder is further ahead than it should be, smoothed.
+    error: f64,
+    /// The last four source samples; output lies `position` past the second.
+    recent: [Stereo; 4],
+    position: f64,
+}
+
+impl Feeder {
+    /// Queues the sound of the frame that fell due at `due`.
+    ///
+    /// Measuring from the deadline and the device's own schedule, not from the level of the queue,
+    /// keeps the jitter of both threads out of the pitch.
+    pub fn feed(&mut self, samples: &[[i16; 2]], due: Instant) {
+        if let period @ 1.. = self.shared.period.swap(0, Relaxed) {
+            self.period += (period as f64 / self.rate - self.period) * SMOOTHING;
+        }
+        let next_call = self.shared.next_call.load(Relaxed) as f64 / 1e6;
+        let until_call = next_call - due.duration_since(self.shared.epoch).as_secs_f64();
+        let error = self.queued() + until_call.max(0.0) - (self.period + MARGIN);
+        if error > SURPLUS {
+            return;
+        }
+        if self.shared.ran_dry.swap(false, Relaxed) {
+            for _ in 0..(-error * self.rate) as usize {
+                let _ = self.ring.push([0.0; 2]);
+            }
+        } else {
+            self.error += (error - self.error) * SMOOTHING;
+        }
+        let stretch = (self.error * GAIN).clamp(-MOST_STRETCH, MOST_STRETCH);
+        self.resample(samples, self.step * (1.0 + stretch));
+    }
+
+    /// Seconds of sound that the device has yet to take.
+    fn queued(&self) -> f64 {
+        (self.ring.buffer().capacity() - self.ring.slots()) as f64 / self.rate
+    }
+
+    fn resample(&mut self, samples: &[[i16; 2]], step: f64) {
+        for &[left, right] in samples {
+            let [_, b, c, d] = self.recent;
+            self.recent = [b, c, d, [f32::from(left) / 32768.0, f32::from(right) / 32768.0]];
+            while self.position < 1.0 {
+                let (t, [a, b, c, d]) = (self.position as f32, self.recent);
+                let side = |side: usize| catmull_rom(a[side], b[side], c[side], d[side], t);
+                // Only a device that has stopped for good lets the ring fill.
+                let _ = self.ring.push([side(0), side(1)]);
+                self.position += step;
+            }
+            self.position -= 1.0;
+        }
+    }
+}
+
+/// The curve through four evenly spaced points, `t` of the way from `b` to `c`.
+fn catmull_rom(a: f32, b: f32, c: f32, d: f32, t: f32) -> f32 {
+    let cubic = 3.0 * (b - c) + d - a;
+    let square = 2.0 * a - 5.0 * b + 4.0 * c - d;
+    (b + 0.5 * t * (c - a + t * (square + t * cubic))).clamp(-0.999, 0.999)
+}
+
+/// The device's end of the queue. It never blocks or allocates.
+pub struct Drain {
+    ring: rtrb::Consumer<Stereo>,
+    shared: Arc<Shared>,
+    rate: f64,
+    last: Stereo,
+}
+
+impl Drain {
+    /// The next `count` samples. Past the end of the queue they fade out, so there is no click.
+    pub fn take(&mut self, count: usize, now: Instant) -> impl Iterator<Item = Stereo> {
+        let length = Duration::from_secs_f64(count as f64 / self.rate);
+        let next_call = now.duration_since(self.shared.epoch) + length;
+        self.shared.next_call.store(next_call.as_micros() as u64, Relaxed);
+        self.shared.period.fetch_max(count as u64, Relaxed);
+        if self.ring.slots() < count {
+            self.shared.ran_dry.store(true, Relaxed);
+        }
+        (0..count).map(|_| {
+            self.last = self.ring.pop().unwrap_or_else(|_| self.last.map(|level| level * 0.99));
+            self.last
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cpc464_spec::Micros;
+
+    use super::*;
+    use crate::window::pace::real;
+
+    /// A machine that plays one steady level to a simulated device.
+    struct Simulation {
+        feeder: Feeder,
+        drain: Drain,
+        source_rate: u64,
+        period: usize,
+        /// Real time between the device's calls.
+        interval: Duration,
+        start: Instant,
+        next_call: Instant,
+        frames: u64,
+        underruns: u32,
+        /// The longest that a sample waited between being made and being heard, in seconds.
+        worst_delay: f64,
+    }
+
+    impl Simulation {
+        fn new(source_rate: u32, device_rate: u32, period: Duration, speed: f64) -> Self {
+            let start = Instant::now();
+            let (feeder, drain) = connect(source_rate, device_rate, start);
+            let period = (period.as_secs_f64() * f64::from(device_rate)) as usize;
+            let interval = Duration::from_secs_f64(period as f64 / f64::from(device_rate) / speed);
+            Self {
+                feeder,
+                drain,
+                source_rate: source_rate.into(),
+                period,
+                interval,
+                start,
+                next_call: start,
+                frames: 0,
+                underruns: 0,
+                worst_delay: 0.0,
+            }
+        }
+
+        /// Runs for `seconds`, with each frame up to 10 ms late. A `paused` machine feeds nothing.
+        fn run(&mut self, seconds: u64, paused: bool) {
+            for _ in 0..Micros::seconds(seconds).0 / Micros::FRAME.0 {
+                let due = self.start + real(Micros::frames(self.frames));
+                let now = due + Duration::from_micros(self.frames * 7919 % 10_000);
+                while self.next_call <= now {
+                    let last = self.drain.take(self.period, self.next_call).last().unwrap();
+                    let playing = self.frames > 2 && !paused;
+                    self.underruns += u32::from(playing && last != [0.5, -0.5]);
+                    self.next_call += self.interval;
+                }
+                let made = |frames| Micros::frames(frames).0 * self.source_rate / 1_000_000;
+                let count = made(self.frames + 1) - made(self.frames);
+                self.frames += 1;
+                if !paused {
+                    self.feeder.feed(&vec![[16384, -16384]; count as usize], due);
+                    let in_device = (self.next_call + self.interval - due).as_secs_f64();
+                    self.worst_delay = self.worst_delay.max(self.feeder.queued() + in_device);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn ten_minutes_on_a_device_half_a_percent_off_have_no_underrun_and_little_delay() {
+        for speed in [0.995, 1.005] {
+            // The control works in seconds, so a low rate tests it as well and far sooner.
+            let mut simulation = Simulation::new(4000, 4000, PERIOD, speed);
+            simulation.run(600, false);
+            assert_eq!(simulation.underruns, 0, "at {speed}");
+            assert!(simulation.worst_delay <= 0.060, "{} s at {speed}", simulation.worst_delay);
+            let stretch = 1.0 + simulation.feeder.error * GAIN;
+            assert!((stretch * speed - 1.0).abs() < 0.0005, "the pitch is off at {speed}");
+        }
+    }
+
+    #[test]
+    fn any_rate_and_a_period_of_the_device_s_own_will_do() {
+        for (rate, period, speed) in [(8000, 10, 0.995), (48_000, 10, 1.005), (96_000, 3, 0.995)] {
+            let mut simulation =
+                Simulation::new(44_100, rate, Duration::from_millis(period), speed);
+            simulation.run(5, false);
+            assert_eq!(simulation.underruns, 0, "at {rate} Hz");
+            assert!(simulation.worst_delay <= 0.060, "{} s at {rate} Hz", simulation.worst_delay);
+        }
+    }
+
+    #[test]
+    fn a_pause_fades_to_silence_and_adds_no_delay() {
+        let mut simulation = Simulation::new(8000, 8000, PERIOD, 1.0);
+        simulation.run(1, false);
+        simulation.run(1, true);
+        assert!(simulation.drain.last[0].abs() < 1e-6);
+        simulation.run(1, false);
+        simulation.underruns = 0;
+        simulation.run(5, false);
+        assert_eq!(simulation.underruns, 0);
+        assert!(simulation.worst_delay <= 0.060);
+    }
+
+    #[test]
+    fn resampling_keeps_a_tone_clean() {
+        let start = Instant::now();
+        let (mut feeder, mut drain) = connect(44_100, 48_000, start);
+        let tone = |sample: f64| 0.5 * (sample * std::f64::consts::TAU / 44.1).sin();
+        let source: Vec<_> = (0..900).map(|n| [(tone(n.into()) * 32768.0) as i16; 2]).collect();
+        feeder.resample(&source, feeder.step);
+        for (n, [left, _]) in drain.take(900, start).enumerate().skip(4) {
+            let expected = tone(n as f64 * feeder.step - 2.0);
+            assert!((f64::from(left) - expected).abs() < 1e-4, "sample {n}");
+        }
+    }
+}
