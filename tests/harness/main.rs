@@ -1,1 +1,16 @@
-//! The test API and the script runner.
+//! The test API, the script runner and the monitor. Each assertion meets a program that passes it
+//! and one that is made to fail it.
+
+#![recursion_limit = "4096"]
+
+mod bat;
+mod driving;
+mod guards;
+mod hardware;
+mod monitor;
+mod mutations;
+mod pictures;
+mod profile;
+mod scripts;
+mod tearing;
+mod timing;

@@ -56,6 +56,9 @@ pub enum Error {
     /// A disc, tape or snapshot cannot be read, or a file cannot go on one.
     #[error(transparent)]
     Media(#[from] cpc464_media::Error),
+    /// A program in the assembler DSL does not build.
+    #[error(transparent)]
+    Build(#[from] cpc464_asm::BuildError),
     /// A step, a command or a file is malformed.
     #[error("{0}")]
     Invalid(String),

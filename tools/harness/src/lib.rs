@@ -50,7 +50,7 @@ pub use probes::{
     CloneProbe, FrameTiming, Hazard, Probe, Profile, RoutineCost, Sighting, SoundLog, SoundWrite,
     StackGuard, Stopwatch, Tearing, Timing, WriteGuard,
 };
-pub use rig::{Call, Returned, Rig, free_config};
+pub use rig::{Bootable, Call, Returned, Rig, free_config};
 pub use script::Script;
 pub use symbols::{Extent, Symbol, Symbols};
 pub use text::Font;

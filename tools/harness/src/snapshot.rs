@@ -65,7 +65,7 @@ impl Comparator for SamePixels {
         let SnapshotContents::Binary(Some(png)) = stored.contents() else { return false };
         let Ok(expected) = Picture::from_png(png) else { return false };
         let name = format!("{}__{}", stored.module_name(), stored.snapshot_name().unwrap_or(""));
-        let stem = failures_folder().join(name.replace(['/', '\\'], "__"));
+        let stem = failures_folder().join(name.trim_start_matches("__").replace(['/', '\\'], "__"));
         match compare(&expected, &self.0, &stem) {
             Ok(None) => return true,
             Ok(Some(report)) => eprintln!("{report}"),

@@ -25,7 +25,7 @@ fn hex(bytes: &[u8]) -> String {
 
 /// The time since the beam flew back.
 pub(super) fn beam(cpc: &Cpc) -> Micros {
-    Micros::LINE * cpc.beam().line.into()
+    cpc.now().saturating_sub(cpc.last_flyback())
 }
 
 pub(super) fn main_registers(cpu: Registers) -> String {

@@ -49,9 +49,9 @@ impl Activity {
         self.named.is_some()
     }
 
-    /// Whether the wait is a loop that reads VSYNC, and so can miss it.
-    pub fn is_polling(&self) -> bool {
-        self.waiting && self.guess.polls
+    /// Whether a read of `port` is the main program looking for VSYNC, where that matters.
+    pub fn polls_with(&self, port: u16) -> bool {
+        super::port::is_ppi_b(port) && !self.is_named() && !self.calls.in_handler()
     }
 
     /// Whether nothing at all is being done: no work, and no handler.
@@ -94,7 +94,6 @@ struct Guess {
     previous: Pass,
     /// Whether the instruction under way has written to memory or a port.
     wrote: bool,
-    polls: bool,
     last_sign: Micros,
     since_sign: Micros,
 }
@@ -106,7 +105,6 @@ struct Pass {
     top: Addr,
     /// The last address or port that it read.
     read: Option<u16>,
-    polls: bool,
     wrote: bool,
 }
 
@@ -115,10 +113,7 @@ impl Guess {
     fn follow(&mut self, cpc: &Cpc, event: &Event) -> Option<Shift> {
         match event.kind {
             EventKind::Read { addr, .. } => self.pass.read = Some(addr.0),
-            EventKind::In { port, .. } => {
-                self.pass.read = Some(port & 0xFF00);
-                self.pass.polls |= super::port::is_ppi_b(port);
-            }
+            EventKind::In { port, .. } => self.pass.read = Some(port & 0xFF00),
             EventKind::Write { .. } | EventKind::Out { .. } => self.wrote = true,
             // The push of an interrupt is not the program's doing.
             EventKind::Interrupt { .. } => self.wrote = false,
@@ -131,12 +126,9 @@ impl Guess {
     fn instruction(&mut self, cpc: &Cpc, event: &Event, took: Micros) -> Option<Shift> {
         let wrote = std::mem::take(&mut self.wrote);
         self.pass.wrote |= wrote;
-        let waiting_since = match cpc.halted() {
-            true => Some((event.at, false)),
-            false => self.went_round(cpc, event),
-        };
-        if let Some((since, polls)) = waiting_since {
-            (self.polls, self.last_sign, self.since_sign) = (polls, cpc.now(), Micros::ZERO);
+        if let Some(since) = if cpc.halted() { Some(event.at) } else { self.went_round(cpc, event) }
+        {
+            (self.last_sign, self.since_sign) = (cpc.now(), Micros::ZERO);
             return Some(Shift::Waits(since));
         }
         if self.since_sign == Micros::ZERO {
@@ -146,8 +138,8 @@ impl Guess {
         (wrote || self.since_sign > GRACE).then_some(Shift::Wakes(self.last_sign))
     }
 
-    /// If this instruction closed a loop that waits: when that began, and whether it polls VSYNC.
-    fn went_round(&mut self, cpc: &Cpc, event: &Event) -> Option<(Micros, bool)> {
+    /// If this instruction closed a loop that waits, when that pass began.
+    fn went_round(&mut self, cpc: &Cpc, event: &Event) -> Option<Micros> {
         let top = cpc.pc();
         if top > event.pc || event.pc.0 - top.0 > MAX_LOOP {
             return None;
@@ -157,7 +149,6 @@ impl Guess {
         let previous = std::mem::replace(&mut self.previous, pass);
         let jumps_to_itself = top == event.pc && cpc.peek(top) != DJNZ && pass.read.is_none();
         let rereads = pass.read.is_some() && pass.read == previous.read;
-        (pass.top == top && !pass.wrote && (rereads || jumps_to_itself))
-            .then_some((pass.began, pass.polls))
+        (pass.top == top && !pass.wrote && (rereads || jumps_to_itself)).then_some(pass.began)
     }
 }

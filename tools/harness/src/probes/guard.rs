@@ -61,15 +61,15 @@ impl Probe for WriteGuard {
 pub struct StackGuard {
     stack: RangeInclusive<Addr>,
     deepest: usize,
-    /// Whether the last push was onto this stack, and not onto one just below it.
-    in_use: bool,
+    /// Where the last push went, which tells an overflow from the use of a stack just below.
+    last_push: Addr,
     broken: Option<Site>,
 }
 
 impl StackGuard {
     /// A guard for the stack that may use these bytes.
     pub fn new(stack: RangeInclusive<Addr>) -> Self {
-        Self { stack, deepest: 0, in_use: false, broken: None }
+        Self { stack, deepest: 0, last_push: Addr(0), broken: None }
     }
 
     /// The most bytes that have been in use at once.
@@ -90,10 +90,10 @@ impl Observer for StackGuard {
         {
             if self.stack.contains(&addr) {
                 self.deepest = self.deepest.max(self.stack.end().index() + 1 - addr.index());
-            } else if self.stack.contains(&(addr + 2)) && self.in_use {
+            } else if self.last_push == addr + 2 && self.stack.contains(&self.last_push) {
                 self.broken = Some(Site::of(cpc, event.pc));
             }
-            self.in_use = self.stack.contains(&addr);
+            self.last_push = addr;
         }
         stop_if(self.broken.is_some())
     }

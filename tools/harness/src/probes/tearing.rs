@@ -152,9 +152,7 @@ impl Tearing {
 fn shown_addresses(cpc: &Cpc) -> impl Iterator<Item = u16> {
     let crtc = cpc.crtc();
     let columns = if crtc.displays_line() { crtc.registers()[1] } else { 0 };
-    let Addr(start) = crtc.line_address();
-    (0..2 * u16::from(columns))
-        .map(move |offset| start & !0x7FF | start.wrapping_add(offset) & 0x7FF)
+    (0..columns).map(|column| crtc.address_of(column).0).flat_map(|address| [address, address + 1])
 }
 
 impl Observer for Tearing {

@@ -45,8 +45,9 @@ fn line(time: Micros) -> u64 {
 ///
 /// [`Rig::timing`] records one. To press keys meanwhile, pass [`Timing::new`] to [`Rig::watch`].
 ///
-/// A VSYNC is missed if the program was working when it came, and did not see it before it ended.
-/// After [`Rig::set_idle`], it is missed if the idle routine does not return during its frame.
+/// A program that polls for VSYNC misses one that it does not see. One that waits in `halt` or on a
+/// flag misses a VSYNC that finds it working, unless it starts afresh before the next. After
+/// [`Rig::set_idle`], a VSYNC is missed if the idle routine does not return during its frame.
 #[derive(Clone, Debug)]
 pub struct Timing {
     frames: Vec<FrameTiming>,
@@ -54,6 +55,9 @@ pub struct Timing {
     current: Option<(Micros, FrameTiming)>,
     activity: Activity,
     woke: Option<Micros>,
+    /// When the main program last read VSYNC, and when it last found it on.
+    polled: Option<Micros>,
+    seen: Option<Micros>,
     /// A named idle routine must be seen to begin before its returns can be seen.
     ready: bool,
 }
@@ -63,7 +67,15 @@ impl Timing {
     pub fn new(rig: &Rig) -> Self {
         let activity = Activity::new(rig);
         let ready = activity.waiting || !activity.is_named();
-        Self { frames: Vec::new(), current: None, activity, woke: None, ready }
+        Self {
+            frames: Vec::new(),
+            current: None,
+            activity,
+            woke: None,
+            polled: None,
+            seen: None,
+            ready,
+        }
     }
 
     /// The whole frames seen.
@@ -109,12 +121,18 @@ impl Timing {
         Err(Error::unmet(expected, format!("{count} of {all} frames fail: frame {first} {what}")))
     }
 
+    /// Whether, at the time `at`, the program is one that keeps in step by polling.
+    fn polls(&self, at: Micros) -> bool {
+        self.polled.is_some_and(|polled| at.saturating_sub(polled) < Micros::frames(3))
+    }
+
     fn begin_frame(&mut self, at: Micros) {
         if let Some((start, frame)) = self.current.take() {
             self.frames.push(FrameTiming { length: at - start, ..frame });
         }
-        let activity = &self.activity;
-        let missed = activity.is_named() || !activity.waiting || activity.is_polling();
+        // The read that sees a VSYNC start is reported just before the start is.
+        let missed = (self.activity.is_named() || self.polls(at) || !self.activity.waiting)
+            && self.seen < Some(at);
         self.current = self.ready.then(|| (at, FrameTiming { missed, ..FrameTiming::default() }));
     }
 }
@@ -130,20 +148,22 @@ impl Observer for Timing {
             (Some(Shift::Waits(_)), _) => self.ready = true,
             (Some(Shift::Wakes(at)), _) => self.woke = Some(at),
             (None, EventKind::Vsync) => self.begin_frame(event.at),
+            (None, &EventKind::In { port, value }) if self.activity.polls_with(port) => {
+                self.polled = Some(event.at);
+                self.seen = self.seen.max(self.polled.filter(|_| value & 1 != 0));
+            }
             _ => {}
         }
+        let polls = self.polls(event.at);
         let Some((start, frame)) = &mut self.current else { return ControlFlow::Continue(()) };
-        let guessing = !self.activity.is_named();
         match (shift, &event.kind) {
             (Some(Shift::Waits(at)), _) => {
                 frame.work = frame.work.max(at.saturating_sub(self.woke.unwrap_or(at)));
                 frame.work_ends = Some(at.saturating_sub(*start));
             }
-            (Some(Shift::Wakes(_)), _) => frame.missed &= guessing,
+            (Some(Shift::Wakes(_)), _) => frame.missed &= polls,
             (None, EventKind::InterruptRaised) => frame.interrupts.push(event.at - *start),
-            (None, &EventKind::In { port, value }) if guessing && super::port::is_ppi_b(port) => {
-                frame.missed &= value & 1 == 0 || self.activity.calls.in_handler();
-            }
+            (None, EventKind::In { .. }) => frame.missed &= self.seen < Some(*start),
             _ => {}
         }
         ControlFlow::Continue(())

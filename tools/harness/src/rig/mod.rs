@@ -1,5 +1,6 @@
 //! A machine under test. Each submodule gives [`Rig`] one kind of ability.
 
+mod boot;
 mod call;
 mod input;
 mod load;
@@ -14,6 +15,7 @@ use std::sync::{Arc, Mutex};
 use cpc464::Cpc;
 use cpc464_spec::{Addr, Micros};
 
+pub use boot::Bootable;
 pub use call::{Call, Returned};
 pub use load::free_config;
 pub(crate) use memory::ram_byte;

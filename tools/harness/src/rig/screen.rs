@@ -44,7 +44,10 @@ impl Rig {
     }
 
     fn read_text(&self, picture: &Picture) -> String {
-        text::read(picture, self.fonts.iter())
+        text::read(
+            picture,
+            [&Font::of_firmware(self.cpc.firmware())].into_iter().chain(&self.fonts),
+        )
     }
 
     /// Whether `text` is on screen, in any letter case and however wide the gaps between its words.

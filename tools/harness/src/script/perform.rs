@@ -50,6 +50,7 @@ impl Performer {
             Step::Release(keys) => keys.iter().for_each(|&key| _ = rig.release(key)),
             Step::Type(text) => rig.type_text(text)?,
             Step::Reset => rig.reset(),
+            Step::Insert(name) => rig.insert(self.store.find(name))?,
             Step::Rewind => {
                 let now = rig.now();
                 rig.cpc_mut().deck_mut().rewind(now);
@@ -144,6 +145,7 @@ impl Width {
 fn wait_for(rig: &mut Rig, event: &Event) -> Result {
     match event {
         Event::Vsync => rig.run_to_vsync(),
+        Event::Loaded => rig.run_until_loaded(),
         Event::Reach(place) => rig.run_to(place),
         Event::Text(text) => rig.run_until_text(text),
         Event::Memory(width, place, comparison, text) => {

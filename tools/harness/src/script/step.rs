@@ -31,6 +31,7 @@ pub(crate) enum Step {
     Release(Vec<Key>),
     Type(String),
     Reset,
+    Insert(PathBuf),
     Rewind,
     Poke(Width, Expression, Vec<Expression>),
     Set(Vec<(Register, Expression)>),
@@ -46,6 +47,7 @@ pub(crate) enum Step {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Event {
     Vsync,
+    Loaded,
     Reach(Expression),
     Memory(Width, Expression, Comparison, Expression),
     Text(String),
@@ -114,7 +116,7 @@ impl fmt::Display for Comparison {
 type Grammar = fn(&mut Words) -> Result<Step>;
 
 /// Each step's first word, and how the rest of its line is read.
-const STEPS: [(&str, Grammar); 18] = [
+const STEPS: [(&str, Grammar); 19] = [
     ("wait", wait),
     ("expect", expect),
     ("screenshot", |words| words.path().map(Step::Screenshot)),
@@ -130,6 +132,7 @@ const STEPS: [(&str, Grammar); 18] = [
         Ok(Step::Type(text))
     }),
     ("reset", |_| Ok(Step::Reset)),
+    ("insert", |words| words.path().map(Step::Insert)),
     ("rewind", |words| {
         words.eat("tape");
         Ok(Step::Rewind)
@@ -190,6 +193,8 @@ fn wait(words: &mut Words) -> Result<Step> {
     let named = words.eat("for") || words.eat("until");
     let event = if words.eat_keyword("vsync") {
         Event::Vsync
+    } else if words.eat("end of loading") {
+        Event::Loaded
     } else if !named {
         let wanted = words.wanted("a time, such as 50 frames or 2 s, or `for` and an event");
         let is_time = { *words }.word().starts_with(|it: char| !it.is_alphabetic() && it != '_');

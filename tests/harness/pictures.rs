@@ -1,0 +1,75 @@
+//! Frames as snapshots, and text on screen.
+
+use cpc464_asm::prelude::*;
+use cpc464_harness::{Font, Picture, Result, Rig, assert_frame};
+
+use crate::bat;
+
+#[test]
+fn a_frame_is_held_as_a_png() -> Result {
+    let mut rig = bat::running(0);
+    rig.hold(Key::Right).run_frames(40)?;
+    assert_frame!("bat", rig);
+    Ok(())
+}
+
+#[test]
+fn a_changed_frame_fails_and_leaves_three_pictures() -> Result {
+    let folder = tempfile::tempdir().unwrap();
+    let (stored, changed) =
+        (Rig::bare().picture().crop(0, 0, 8, 8), Picture::from_fn(8, 8, |x, _| [x as u8; 3]));
+    std::fs::write(
+        folder.path().join("moved.snap"),
+        "---\nextension: png\nsnapshot_kind: binary\n---\n",
+    )
+    .unwrap();
+    stored.save(folder.path().join("moved.snap.png"))?;
+
+    let settings = |check: &dyn Fn()| {
+        insta::with_settings!({ snapshot_path => folder.path(), prepend_module_to_snapshot => false }, { check() });
+    };
+    let failed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        settings(&|| assert_frame!("moved", changed))
+    }));
+    assert!(failed.is_err() || std::env::var_os("INSTA_UPDATE").is_some());
+
+    let frames = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("frames");
+    let take = |kind| {
+        let path = frames.join(format!("moved.{kind}.png"));
+        Picture::open(&path).inspect(|_| std::fs::remove_file(&path).unwrap())
+    };
+    assert_eq!([take("expected")?, take("actual")?], [stored.clone(), changed.clone()]);
+    assert_eq!(take("difference")?, stored.difference(&changed).unwrap().picture);
+    Ok(())
+}
+
+#[test]
+fn text_in_a_programs_own_font_is_read_wherever_it_stands() -> Result {
+    const GLYPHS: [(char, [&str; 5]); 3] = [
+        ('H', ["# #", "# #", "###", "# #", "# #"]),
+        ('I', ["###", " # ", " # ", " # ", "###"]),
+        ('7', ["###", "  #", " # ", " # ", " # "]),
+    ];
+    let lit = |character, x: usize, y: usize| {
+        let rows = GLYPHS.iter().find(|(it, _)| *it == character).map(|(_, rows)| rows);
+        rows.and_then(|rows| rows.get(y)?.as_bytes().get(x)) == Some(&b'#')
+    };
+    let mut rig = Rig::bare();
+    rig.write(0, &[0x18, 0xFE])?;
+    for (column, character) in (5..).zip("HI 7".chars()) {
+        for (line, y) in (13..).zip(0..6) {
+            // Each line has its own pen, and the cells straddle two character rows.
+            let pens = [0, 1, 2, 3].map(|x| if lit(character, x, y) { 1 + y as u8 % 3 } else { 0 });
+            rig.write_byte(
+                0xC000 + line / 8 * 80 + line % 8 * 0x800 + column,
+                Mode::One.pack(&pens),
+            )?;
+        }
+    }
+    rig.add_font(Font::new(4, 6, GLYPHS.map(|(character, _)| character), lit));
+    rig.run_until_text("hi  7")?;
+    assert_eq!(rig.screen_text(), "HI 7");
+    let error = rig.within(Micros::frames(3)).run_until_text("HI 77").unwrap_err().to_string();
+    assert!(error.ends_with("the screen reads:\n    HI 7"), "{error}");
+    Ok(())
+}

@@ -1,0 +1,193 @@
+//! Missed VSYNCs, unstable frames, worst times and the sound log.
+
+use cpc464_asm::prelude::*;
+use cpc464_harness::{Result, Rig, Timing};
+
+use crate::bat::{self, LOAD, TICKS, install, send};
+
+fn missed(timing: &Timing) -> Vec<bool> {
+    timing.frames().iter().map(|frame| frame.missed).collect()
+}
+
+#[test]
+fn a_steady_program_has_standard_frames_and_six_interrupts() -> Result {
+    let timing = bat::running(100).timing(4)?;
+    timing.expect_no_missed_vsync()?;
+    timing.expect_stable()?;
+    for frame in timing.frames() {
+        assert_eq!(frame.length, Micros(19_968));
+        assert_eq!(frame.interrupt_lines(), [1, 53, 105, 157, 209, 261]);
+    }
+    insta::assert_snapshot!(timing);
+    Ok(())
+}
+
+#[test]
+fn work_of_more_than_a_frame_misses_every_other_vsync() -> Result {
+    for named in [false, true] {
+        let verdict = |load| -> Result<Timing> {
+            let mut rig = bat::running(load);
+            if named {
+                rig.set_idle(bat::wait_vsync)?;
+            }
+            rig.timing(6)
+        };
+        verdict(300)?.expect_no_missed_vsync()?;
+        let late = verdict(330)?;
+        assert_eq!(missed(&late), [false, true, false, true, false, true], "named: {named}");
+        let error = late.expect_no_missed_vsync().unwrap_err().to_string();
+        assert!(
+            error.contains(
+                "3 of 6 frames fail: frame 2 was missed; the longest spell of work took 21"
+            ),
+            "{error}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn one_late_frame_is_found_while_keys_are_pressed() -> Result {
+    let mut rig = bat::running(0);
+    let timing = rig.watch(Timing::new(&rig), |rig| {
+        rig.press(Key::Right)?;
+        rig.run_to(bat::update)?;
+        rig.write_word(LOAD, 400)?;
+        rig.run_to(bat::wait_vsync)?;
+        rig.write_word(LOAD, 0)?;
+        rig.run_frames(5)
+    })?;
+    assert_eq!(missed(&timing).iter().filter(|&&missed| missed).count(), 1, "{timing}");
+    Ok(())
+}
+
+#[test]
+fn waiting_in_halt_or_on_a_flag_is_recognised() -> Result {
+    fn frame(a: &mut Asm, wait: impl Fn(&mut Asm)) {
+        a.never_returns();
+        install(a, bat::tick);
+        a.call(bat::wait_vsync);
+        a.forever(|a| {
+            a.xor(A);
+            a.ld([TICKS], A);
+            a.call(bat::waste);
+            a.repeat_while(Carry, |a| {
+                wait(a);
+                a.ld(A, [TICKS]);
+                a.cp(6);
+            });
+        });
+    }
+    for program in [assemble(|a| frame(a, Asm::halt))?, assemble(|a| frame(a, |_| {}))?] {
+        let mut rig = Rig::load(&program);
+        rig.write_word(LOAD, 60)?;
+        rig.run_frames(3)?;
+        let timing = rig.timing(5)?;
+        timing.expect_no_missed_vsync()?;
+        assert!((3840..4000).contains(&timing.worst_work().0), "{timing}");
+        rig.write_word(LOAD, 400)?;
+        assert!(rig.timing(5)?.expect_no_missed_vsync().is_err());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_slow_handler_makes_a_polling_loop_miss_the_pulse() -> Result {
+    fn slow(a: &mut Asm) {
+        a.unchecked("it need not keep B for this test");
+        a.push(BC);
+        a.delay_us(B, 1000);
+        a.delay_us(B, 1000);
+        a.delay_us(B, 1000);
+        a.delay_us(B, 300);
+        a.pop(BC);
+        a.ei();
+        a.ret();
+    }
+    fn main(a: &mut Asm) {
+        a.never_returns();
+        install(a, slow);
+        a.forever(|a| a.call(bat::wait_vsync));
+    }
+    let mut rig = Rig::load(&assemble(main)?);
+    rig.run_frames(3)?;
+    assert!(rig.timing(5)?.expect_no_missed_vsync().is_err());
+    Ok(())
+}
+
+#[test]
+fn a_frame_of_other_than_312_lines_is_unstable() -> Result {
+    fn one_line_more(a: &mut Asm) {
+        a.never_returns();
+        send(a, &[0xBC05, 0xBD01]);
+        a.forever(|_| {});
+    }
+    let mut rig = Rig::load(&assemble(one_line_more)?);
+    let error = rig.timing(3)?.expect_stable().unwrap_err().to_string();
+    assert!(error.ends_with("3 of 3 frames fail: frame 1 had 313 lines (20032 µs)"), "{error}");
+    Ok(())
+}
+
+#[test]
+fn with_no_vsync_at_all_the_trace_times_out() -> Result {
+    fn no_vsync(a: &mut Asm) {
+        a.never_returns();
+        send(a, &[0xBC07, 0xBD7F]);
+        a.forever(|_| {});
+    }
+    let mut rig = Rig::load(&assemble(no_vsync)?);
+    rig.set_limit(Micros::frames(5));
+    assert!(rig.timing(3).unwrap_err().to_string().contains("for a VSYNC"));
+    Ok(())
+}
+
+#[test]
+fn a_routines_worst_time_leaves_out_interrupts() -> Result {
+    let mut rig = bat::running(200);
+    let stopwatch = rig.time_routine(bat::waste, 4)?;
+    assert_eq!(stopwatch.times(), [Micros(200 * 64 + 11); 3]);
+    stopwatch.expect_within(Micros(12_811))?;
+    assert_eq!(
+        stopwatch.expect_within(Micros(12_810)).unwrap_err().to_string(),
+        "expected the worst time of waste <= 12810 µs\n  actual 12811 µs, over 3 runs"
+    );
+
+    let handler = rig.time_routine(bat::tick, 2)?;
+    assert_eq!(handler.worst()?, rig.call(bat::tick).run()?.time);
+    Ok(())
+}
+
+#[test]
+fn a_routine_that_never_runs_or_never_ends_is_not_within_budget() -> Result {
+    let mut rig = bat::running(60_000);
+    let error = rig.time_routine(bat::main, 2)?.expect_within(Micros::NEVER).unwrap_err();
+    assert_eq!(error.to_string(), "expected main to run\n  actual it never did");
+    assert!(
+        bat::running(60_000).time_routine(bat::waste, 3)?.expect_within(Micros::FRAME).is_err()
+    );
+    Ok(())
+}
+
+#[test]
+fn the_sound_log_reads_as_a_score() -> Result {
+    fn tune(a: &mut Asm) {
+        a.never_returns();
+        let bars: [&[(u16, u16)]; 4] = [
+            &[(0, 142), (7, 0b11_1110), (8, 15)],
+            &[],
+            &[(2, 0xDE), (3, 1), (6, 9), (7, 0b01_1100), (9, 12), (10, 16), (12, 2), (13, 9)],
+            &[(8, 0)],
+        ];
+        for bar in bars {
+            for &(register, value) in bar {
+                send(a, &[0xF400 | register, 0xF6C0, 0xF600, 0xF400 | value, 0xF680, 0xF600]);
+            }
+            a.call(bat::wait_vsync);
+        }
+        a.forever(|_| {});
+    }
+    let log = Rig::load(&assemble(tune)?).sound_log(6)?;
+    assert_eq!(log.writes().len(), 12);
+    insta::assert_snapshot!(log);
+    Ok(())
+}

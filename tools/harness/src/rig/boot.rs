@@ -1,0 +1,118 @@
+//! Booting a program through the firmware, in one line.
+
+use std::path::{Path, PathBuf};
+
+use cpc464::Config;
+use cpc464::disc::Drive;
+use cpc464_asm::Program;
+use cpc464_media::{File, Medium};
+use cpc464_spec::Micros;
+
+use super::Rig;
+use crate::{Error, Result, Symbols, free_config, start};
+
+/// How long the drive and the deck must be still for loading to be over: longer than the gaps on a
+/// tape, and than the pause in which a drive spins up.
+const STILL: Micros = Micros::seconds(3);
+
+/// What [`Rig::boot`] takes: a file's path, its bytes, a [`Medium`] or a DSL [`Program`].
+pub trait Bootable {
+    /// The medium that holds it.
+    fn medium(&self) -> Result<Medium>;
+
+    /// The symbols that come with it.
+    fn symbols(&self) -> Symbols {
+        Symbols::default()
+    }
+}
+
+macro_rules! bootable {
+    ($read:path: $($source:ty),*) => {$(
+        impl Bootable for $source {
+            fn medium(&self) -> Result<Medium> {
+                Ok($read(self)?.medium)
+            }
+        }
+    )*};
+}
+
+bootable!(start::Program::open: str, String, Path, PathBuf);
+bootable!(start::Program::read: [u8], Vec<u8>);
+
+impl Bootable for Medium {
+    fn medium(&self) -> Result<Medium> {
+        Ok(self.clone())
+    }
+}
+
+impl Bootable for Program {
+    fn medium(&self) -> Result<Medium> {
+        let image = self.image();
+        Ok(File::binary("DISC", image.address, self.entry(), image.bytes).into())
+    }
+
+    fn symbols(&self) -> Symbols {
+        self.into()
+    }
+}
+
+impl<B: Bootable + ?Sized> Bootable for &B {
+    fn medium(&self) -> Result<Medium> {
+        (**self).medium()
+    }
+
+    fn symbols(&self) -> Symbols {
+        (**self).symbols()
+    }
+}
+
+impl Rig {
+    /// A machine with the free firmware, just switched on, that will start `program` as it runs:
+    /// a disc, a tape, a snapshot, an AMSDOS binary or a zip of one, or a DSL program.
+    pub fn boot(program: impl Bootable) -> Result<Self> {
+        let medium = program.medium()?;
+        let config = match &medium {
+            Medium::Snapshot(snapshot) => free_config().suiting(snapshot),
+            _ => free_config(),
+        };
+        Self::boot_medium(&config, &medium, program.symbols())
+    }
+
+    /// [`Rig::boot`] on another machine: other ROMs, another CRTC, more RAM, or RAM full of noise.
+    pub fn boot_with(config: &Config, program: impl Bootable) -> Result<Self> {
+        Self::boot_medium(config, &program.medium()?, program.symbols())
+    }
+
+    fn boot_medium(config: &Config, medium: &Medium, symbols: Symbols) -> Result<Self> {
+        let (mut rig, _) = Self::start(config, medium, None)?;
+        rig.add_symbols(symbols);
+        Ok(rig)
+    }
+
+    /// Puts a disc in drive A or a tape in the deck, in place of the one that is there.
+    pub fn insert(&mut self, medium: impl Bootable) -> Result {
+        let now = self.now();
+        match medium.medium()? {
+            Medium::Disc(disc) => self.cpc.disc_controller_mut().insert(now, Drive::A, disc),
+            Medium::Tape(tape) => self.cpc.deck_mut().insert(now, tape),
+            _ => return Err(Error::invalid("only a disc or a tape can be inserted")),
+        }
+        Ok(())
+    }
+
+    /// Runs until nothing is left to type, and the disc and the tape have been still for 3 s.
+    /// Returns the time that took, which is none if there is no disc or tape.
+    pub fn run_until_loaded(&mut self) -> Result<Micros> {
+        let motion =
+            |rig: &Self| (rig.cpc.disc_controller().commands(), rig.cpc.deck().position(rig.now()));
+        let is_empty =
+            self.cpc.disc_controller().disc(Drive::A).is_none() && self.cpc.deck().tape().is_none();
+        let (mut last, mut since) = (motion(self), self.now());
+        self.run_until("loading to end", |rig| {
+            if rig.is_typing() || motion(rig) != last {
+                (last, since) = (motion(rig), rig.now());
+            }
+            Ok(is_empty || rig.now() - since >= STILL)
+        })
+    }
+}
