@@ -16,7 +16,7 @@
 use cpc464_asm::prelude::*;
 
 use crate::memory::{PANEL_ROWS, PLAY_ROWS};
-use crate::{input, video};
+use crate::{input, sound, video};
 
 /// The tick at line 85, when a frame is counted.
 pub const EARLY_TICK: u8 = 3;
@@ -128,6 +128,9 @@ fn shape_upper_part(a: &mut Asm) {
     write(a, VSYNC_ROW, NEVER);
     a.ld(HL, [video::LOWER_START]);
     a.call(video::write_start);
+    a.push(IX);
+    a.call(sound::tick);
+    a.pop(IX);
     a.ret();
 }
 

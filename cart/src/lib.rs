@@ -12,12 +12,15 @@
 
 #![recursion_limit = "4096"]
 
+pub mod art;
 pub mod hero;
 pub mod input;
 pub mod interrupt;
 pub mod memory;
 pub mod run;
 pub mod screen;
+pub mod sound;
+pub mod text;
 pub mod video;
 
 use cpc464_asm::prelude::*;

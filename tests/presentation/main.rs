@@ -1,1 +1,5 @@
 //! Antidote's screens, art and sound.
+
+#![recursion_limit = "4096"]
+
+mod sound;

@@ -1,0 +1,62 @@
+//! The pens. Black and the ten named here never change; 1 to 5 belong to the scenery.
+
+use cpc464_asm::prelude::*;
+
+/// Black.
+pub const BLACK: u8 = 0;
+/// The plain floor, and the first of the scenery's pens. In a sprite it is transparent.
+pub const FLOOR: u8 = 1;
+/// Bright red.
+pub const RED: u8 = 6;
+/// Orange.
+pub const ORANGE: u8 = 7;
+/// Pink, and skin.
+pub const PINK: u8 = 8;
+/// Pastel yellow, and bone.
+pub const YELLOW: u8 = 9;
+/// Dark green.
+pub const GREEN: u8 = 10;
+/// Lime.
+pub const LIME: u8 = 11;
+/// Sky blue.
+pub const BLUE: u8 = 12;
+/// Pastel magenta.
+pub const VIOLET: u8 = 13;
+/// Grey.
+pub const GREY: u8 = 14;
+/// White, the brightest.
+pub const WHITE: u8 = 15;
+
+/// The pens of flasks, keys and locks, by number. A green monitor tells them apart too.
+pub const DYES: [u8; 4] = [RED, BLUE, VIOLET, YELLOW];
+
+/// The colours of pens 1 to 5.
+pub type Inks = [Colour; 5];
+
+/// The whole palette, given the scenery's part of it.
+pub const fn palette([one, two, three, four, five]: Inks) -> [Colour; 16] {
+    use Colour::*;
+    [
+        Black,
+        one,
+        two,
+        three,
+        four,
+        five,
+        BrightRed,
+        Orange,
+        Pink,
+        PastelYellow,
+        Green,
+        Lime,
+        SkyBlue,
+        PastelMagenta,
+        White,
+        BrightWhite,
+    ]
+}
+
+/// The screen byte whose two pixels are both in `pen`.
+pub const fn solid(pen: u8) -> u8 {
+    ((pen & 1) << 6 | (pen & 2) << 1 | (pen & 4) << 2 | (pen & 8) >> 3) * 3
+}
