@@ -31,9 +31,10 @@
 //! ```
 //!
 //! [`Asm`] has the instructions and declarations, [`Linker`] lays out memory, and [`Program`] is
-//! the result.
+//! the result. [`cpc`] has routines and names for the machine.
 
 mod check;
+pub mod cpc;
 mod dsl;
 mod error;
 mod link;
