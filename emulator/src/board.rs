@@ -157,10 +157,10 @@ impl Board {
         if selects::crtc(port) || selects::disc(port) && port & STATUS_OR_DATA == STATUS_OR_DATA {
             return Micros::ZERO;
         }
-        if selects::ppi(port) {
+        if selects::ppi(port) && selects::register(port) == 1 && self.ppi.b_is_input() {
             until = self.deck.next_change(now);
         }
-        if selects::disc(port) {
+        if selects::disc(port) && port & selects::DISC_CONTROLLER != 0 {
             until = until.min(self.disc.next_change(now));
         }
         until

@@ -9,6 +9,7 @@ use std::ops::ControlFlow;
 use cpc464::{Addr, Cpc, Event, Interests, Micros, Observer, Run, Stop};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::Value;
 
 fn series(cases: u32) -> ProptestConfig {
     let from_environment = ProptestConfig::default();
@@ -35,8 +36,26 @@ fn assert_same(mut first: Cpc, mut second: Cpc) -> Result<(), TestCaseError> {
     prop_assert_eq!(first.registers(), second.registers());
     prop_assert!(first.take_samples() == second.take_samples(), "the samples differ");
     prop_assert!(*first.frame() == second.screenshot(), "the frames differ");
-    prop_assert_eq!(first, second);
+    let fields = |cpc: &Cpc| serde_json::to_value(cpc).unwrap();
+    prop_assert!(first == second, "{}", difference(&fields(&first), &fields(&second)));
     Ok(())
+}
+
+/// The path to the first field in which two unequal states differ.
+fn difference(first: &Value, second: &Value) -> String {
+    let fields: Vec<(String, _, _)> = match (first, second) {
+        (Value::Object(a), Value::Object(b)) => {
+            a.iter().zip(b.values()).map(|((name, a), b)| (name.clone(), a, b)).collect()
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            a.iter().zip(b).enumerate().map(|(index, (a, b))| (index.to_string(), a, b)).collect()
+        }
+        _ => vec![],
+    };
+    match fields.into_iter().find(|(_, a, b)| a != b) {
+        Some((name, a, b)) => format!(".{name}{}", difference(a, b)),
+        None => format!(": {:.200} is not {:.200}", first.to_string(), second.to_string()),
+    }
 }
 
 struct Nosy;
