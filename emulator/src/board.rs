@@ -33,6 +33,10 @@ pub(crate) mod selects {
     pub fn disc(port: u16) -> bool {
         port & 0x0480 == 0
     }
+    /// Whether an OUT does nothing but select a pen or colour it.
+    pub fn only_palette(port: u16, value: u8) -> bool {
+        gate_array(port) && !(upper_rom(port) || ppi(port) || disc(port)) && value < 0x80
+    }
     /// A9 and A8 choose among the CRTC's and the PPI's registers.
     pub fn register(port: u16) -> usize {
         usize::from(port >> 8 & 3)
@@ -183,7 +187,7 @@ impl Board {
     }
 
     #[inline(always)]
-    fn write_gate_array(&mut self, now: Micros, value: u8) {
+    pub fn write_gate_array(&mut self, now: Micros, value: u8) {
         match value >> 6 {
             0 => self.video.gate_array.select_pen(value),
             1 => self.video.set_ink(now, value & 0x1F),

@@ -208,8 +208,10 @@ impl Board {
             if entry.kind == Kind::Plain {
                 core.execute_plain(entry, self);
             } else {
-                if matches!(entry.kind, Kind::CopyOnce | Kind::CopyRepeat) {
-                    self.copy_in_bulk(core, entry, traps);
+                match entry.kind {
+                    Kind::CopyOnce | Kind::CopyRepeat => self.copy_in_bulk(core, entry, traps),
+                    Kind::BlockOut => self.output_in_bulk(core, entry, traps),
+                    _ => {}
                 }
                 core.execute(entry, self);
             }

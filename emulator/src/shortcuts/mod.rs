@@ -2,7 +2,7 @@
 //!
 //! Each leaves the last pass of what it skips to iz80, which so still produces every flag.
 
-mod copies;
+mod blocks;
 mod counters;
 mod loops;
 

@@ -98,12 +98,18 @@ impl Frame {
         for ((row, new), old) in rows.iter_mut().zip(&picture.lines).zip(&mut self.painted.lines) {
             let changes = new_changes.split_off(..new.layout.changes.into()).unwrap_or(&[]);
             let before = old_changes.split_off(..old.layout.changes.into()).unwrap_or(&[]);
-            let same_look = new.layout == old.layout && changes == before;
-            let stale = if same_look { differing_cells(new, old) } else { u64::MAX };
+            let stale = if new.layout == old.layout && changes == before {
+                differing_cells(new, old)
+            } else if surround(new, changes).is_some_and(|it| Some(it) == surround(old, before)) {
+                new.layout.picture
+            } else {
+                u64::MAX
+            };
+            old.layout = new.layout;
             if stale == 0 {
                 continue;
             }
-            *old = *new;
+            old.bytes = new.bytes;
             match usize::from(new.layout.hidden_pixels & 15) {
                 0 => brush.paint_line(row, new, changes, stale),
                 hidden => {
@@ -129,6 +135,14 @@ impl fmt::Debug for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Frame").field("monitor", &self.monitor).finish_non_exhaustive()
     }
+}
+
+/// All that decides how a line looks outside its picture, unless the border changes along it.
+#[inline]
+fn surround(Line { layout, .. }: &Line, changes: &[Change]) -> Option<(u64, u64, u8, u8)> {
+    let ink = layout.palette[usize::from(BORDER)];
+    let steady = changes.iter().all(|change| change.slot != BORDER);
+    steady.then_some((layout.picture, layout.border, layout.hidden_pixels, ink))
 }
 
 /// The cells of picture in each group of four whose bytes differ.
@@ -232,6 +246,9 @@ impl Brush {
         for cell in set_bits(which & picture) {
             let [[a, b], [c, d]] = bytes[cell].map(|byte| halves[usize::from(byte)]);
             cells[cell] = [a, b, c, d].map(|quad| self.quads[usize::from(quad & 15)]);
+        }
+        if which & !picture == 0 {
+            return;
         }
         let ink = self.ink(BORDER.into());
         set_bits(which & border).for_each(|cell| cells[cell] = [[ink; 4]; 4]);

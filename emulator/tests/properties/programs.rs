@@ -9,6 +9,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 pub const START: u16 = 0x4000;
+/// The high byte of a table of Gate Array commands.
+const PALETTE_PAGE: u8 = 0x20;
 
 /// A machine's fittings and program.
 #[derive(Clone, Debug)]
@@ -30,6 +32,9 @@ impl Setup {
         cpc.set_registers(Registers { af, bc, de, hl, pc: START, sp: 0x3000, ..cpc.registers() });
         cpc.load(Addr(0x38), &[0xFB, 0xC9]); // ei : ret
         cpc.load(Addr(START), &[&self.code[..], &[0xC3], &START.to_le_bytes()].concat());
+        for byte in &mut cpc.ram_mut()[usize::from(PALETTE_PAGE) << 8..][..256] {
+            *byte = if *byte < 0xF0 { *byte & 0x7F } else { *byte & 0x9F | 0x0C };
+        }
         cpc.set_sample_rate(Some(44_100));
         if self.media {
             cpc.disc_controller_mut().insert(Micros::ZERO, Drive::A, Disc::formatted(Format::Data));
@@ -81,6 +86,14 @@ fn copy() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+/// A run of OUTI or OUTD, mostly of pens and inks.
+fn block_output() -> impl Strategy<Value = Vec<u8>> {
+    let one = select(vec![vec![0xED, 0xA3], vec![0xED, 0xA3, 0x04], vec![0xED, 0xAB, 0x04]]);
+    (one, 1..20usize, 0..=255u8).prop_map(|(one, times, from)| {
+        [vec![0x21, from, PALETTE_PAGE, 0x01, 0xFF, 0x80], one.repeat(times)].concat()
+    })
+}
+
 /// An instruction of the kind that waiting loops are made of.
 fn loop_instruction() -> impl Strategy<Value = Vec<u8>> {
     let register = || select(&[0u8, 1, 1, 2, 3, 7, 7][..]);
@@ -128,6 +141,7 @@ fn fragment() -> impl Strategy<Value = Vec<u8>> {
         1 => disc_command(),
         1 => (any::<u8>(), any::<u8>()).prop_map(|(port, value)| out(port, value)),
         3 => copy(),
+        2 => block_output(),
         2 => waiting_loop(),
         1 => select(vec![
             vec![0xFB, 0x76],                               // ei : halt

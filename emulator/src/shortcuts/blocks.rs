@@ -1,0 +1,86 @@
+//! Block transfers: LDIR, LDDR, unrolled runs of LDI or LDD, and runs of OUTI into the palette.
+
+use cpc464_spec::Micros;
+use iz80::Reg16;
+
+use crate::board::{Board, selects};
+use crate::run::Traps;
+use crate::z80::{Bus, Core, Entry, Kind};
+
+/// The bit of the opcode that makes a block instruction go down through memory.
+const DOWNWARDS: u8 = 0x08;
+
+/// Puts B back between two block outputs to the same port.
+const INC_B: u8 = 0x04;
+
+/// What a block instruction adds to its pointers.
+fn step_of(opcode: [u8; 2]) -> u16 {
+    if opcode[1] & DOWNWARDS == 0 { 1 } else { u16::MAX }
+}
+
+impl Board {
+    #[inline(always)]
+    fn opcode_at(&self, pc: u16) -> [u8; 2] {
+        [self.code(pc), self.code(pc.wrapping_add(1))]
+    }
+
+    /// Makes the passes of the copy at PC that are sure to be followed by another like them.
+    #[inline(never)]
+    pub fn copy_in_bulk(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
+        let repeats = entry.kind == Kind::CopyRepeat;
+        let (mut pc, opcode) = (core.pc(), self.opcode_at(core.pc()));
+        let step = step_of(opcode);
+        let (mut from, mut to) = (core.get(Reg16::HL), core.get(Reg16::DE));
+        let (count, pass) = (core.get(Reg16::BC), Micros((entry.us + entry.extra).into()));
+        let most = if repeats { count.wrapping_sub(1) } else { u16::MAX };
+
+        let (mut now, mut passes) = (self.now, 0);
+        while passes < most && now + pass < self.scratch.deadline {
+            let next = if repeats { pc } else { pc.wrapping_add(2) };
+            let overwrites_next = to.wrapping_sub(next) < 2;
+            if overwrites_next || traps.at(next) || !repeats && self.opcode_at(next) != opcode {
+                break;
+            }
+            self.write(now + Micros(entry.us.into()), to, self.memory.read(from));
+            (from, to) = (from.wrapping_add(step), to.wrapping_add(step));
+            (pc, now, passes) = (next, now + pass, passes + 1);
+        }
+
+        self.now = now;
+        core.refresh(u64::from(passes) * u64::from(entry.fetches));
+        core.set_pc(pc);
+        core.set(Reg16::HL, from);
+        core.set(Reg16::DE, to);
+        core.set(Reg16::BC, count.wrapping_sub(passes));
+    }
+
+    /// Makes each OUTI or OUTD of a pen or an ink that another follows, at once or after INC B.
+    #[inline(never)]
+    pub fn output_in_bulk(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
+        if entry.extra > 0 || self.scratch.journal.watches_ports() {
+            return;
+        }
+        let (mut pc, opcode) = (core.pc(), self.opcode_at(core.pc()));
+        let (mut from, mut bc) = (core.get(Reg16::HL), core.get(Reg16::BC));
+        let inc_b = Entry::first(INC_B);
+        loop {
+            let (port, value) = (bc.wrapping_sub(0x100), self.memory.read(from));
+            let after = pc.wrapping_add(2);
+            let restores = u8::from(self.code(after) == INC_B);
+            let next = after.wrapping_add(restores.into());
+            let end = self.now + Micros((entry.us + restores * inc_b.us).into());
+            let followed = self.opcode_at(next) == opcode && end < self.scratch.deadline;
+            if !followed || !selects::only_palette(port, value) || traps.at(after) || traps.at(next)
+            {
+                break;
+            }
+            self.write_gate_array(self.now + Micros(entry.detail.into()), value);
+            core.refresh((entry.fetches + restores * inc_b.fetches).into());
+            (pc, from, self.now) = (next, from.wrapping_add(step_of(opcode)), end);
+            bc = if restores == 0 { port } else { bc };
+        }
+        core.set_pc(pc);
+        core.set(Reg16::HL, from);
+        core.set(Reg16::BC, bc);
+    }
+}
