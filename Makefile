@@ -6,7 +6,7 @@ SETUP = sh tools/setup.sh
 FEATURES = $$($(SETUP) build)
 CPC464 = $(CARGO) run --release -p cpc464-cli $(FEATURES) --
 
-.PHONY: help play test conformance lint dist install clean
+.PHONY: help play test conformance z80-tests lint dist install clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -21,6 +21,10 @@ test: ## Run the tests, which need nothing but Rust
 conformance: ## Check against MAME, cpmtools, pasmo and a real window under Xvfb
 	@$(SETUP) conformance
 	$(CARGO) test --workspace $(FEATURES) --test conformance -- --ignored
+
+z80-tests: ## Run every SingleStepTests *.json in DIR=folder
+	$(if $(DIR),,$(error name the folder of test cases: make z80-tests DIR=folder))
+	$(CARGO) run -p cpc464 --example z80-tests -- "$(DIR)"
 
 lint: ## Check formatting, clippy and the API docs
 	$(CARGO) fmt --all --check

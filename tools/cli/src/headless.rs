@@ -1,13 +1,15 @@
 //! A run with no window and no sound device, as fast as the host can go.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use cpc464::Cpc;
 use cpc464::disc::Drive;
 use cpc464_harness::{Rig, Script};
 use cpc464_media::Disc;
+use cpc464_spec::Micros;
+use indicatif::ProgressBar;
 
 use crate::capture::{self, Capture, Outputs, SAMPLE_RATE};
 use crate::launch::{self, Subject};
@@ -54,29 +56,26 @@ pub fn run(subject: &Subject, options: &Options, outputs: &Outputs) -> Result<()
     let capture = Capture::start(outputs, outputs.border.unwrap_or_default(), SAMPLE_RATE)?;
     rig.cpc_mut().set_sample_rate(capture.wav.is_some().then_some(SAMPLE_RATE));
     let writes = rig.cpc().disc_controller().writes(Drive::A);
-    let capture = follow(&mut rig, capture, options.frames);
+    let follower = Follower::attach(&mut rig, capture, options.frames);
     let end = rig.cpc().frames().saturating_add(options.frames.unwrap_or(0));
 
-    let stored = script.map_or(Ok(Vec::new()), |script| script.run(&mut rig));
-    let mut outcome =
-        stored.map(|files| files.iter().for_each(|file| eprintln!("stored {}", file.display())));
-    while outcome.is_ok() && rig.cpc().frames() < end && capture.lock().is_ok_and(|c| c.is_ok()) {
-        outcome = rig.run_frames(1);
+    let mut outcome = script.map_or(Ok(Vec::new()), |script| script.run(&mut rig));
+    while outcome.is_ok() && rig.cpc().frames() < end && !follower.has_failed() {
+        outcome = rig.run_frames(1).and(outcome);
     }
-    rig.on_frame(|_| {}); // Takes the progress bar off the terminal.
 
     // The files are written even if the script failed, since they show why.
-    let capture = Arc::into_inner(capture).and_then(|capture| capture.into_inner().ok());
-    let captured = capture.expect("the hook has gone").and_then(|it| it.finish(rig.cpc_mut()));
+    let captured = follower.finish(rig.cpc_mut());
     let kept = keep_disc(rig.cpc(), writes, outputs).and(keep_tape(rig.cpc(), outputs));
     if let Some(advice) = launch::unsupported(rig.cpc()) {
         match outcome {
-            Ok(()) => bail!("{}: {advice}", subject.name),
+            Ok(_) => bail!("{}: {advice}", subject.name),
             Err(_) => eprintln!("{}: {advice}", subject.name),
         }
     }
-    outcome?;
-    captured.and(kept)?;
+    outcome?.iter().for_each(|file| eprintln!("stored {}", file.display()));
+    captured?;
+    kept?;
     if options.check_hardware {
         rig.expect_no_findings()?;
         eprintln!("The hardware check found nothing.");
@@ -84,28 +83,57 @@ pub fn run(subject: &Subject, options: &Options, outputs: &Outputs) -> Result<()
     Ok(())
 }
 
-/// Shows progress and feeds `capture` after every frame, whoever runs it.
-fn follow(rig: &mut Rig, capture: Capture, frames: Option<u64>) -> Arc<Mutex<Result<Capture>>> {
-    let bar = frames.map_or_else(|| progress::counter("frames"), |n| progress::bar(n, "frames"));
-    let shared = Arc::new(Mutex::new(Ok(capture)));
-    let (state, mut before) = (shared.clone(), rig.now());
-    rig.on_frame(move |cpc| {
-        let Ok(mut state) = state.lock() else { return };
+/// Shows progress and feeds a capture after every frame, whoever runs it.
+#[derive(Clone)]
+struct Follower {
+    /// The capture or why it failed, until it is finished.
+    capture: Arc<Mutex<Option<cpc464_harness::Result<Capture>>>>,
+    bar: ProgressBar,
+}
+
+impl Follower {
+    fn attach(rig: &mut Rig, capture: Capture, frames: Option<u64>) -> Self {
+        let bar =
+            frames.map_or_else(|| progress::counter("frames"), |n| progress::bar(n, "frames"));
+        let follower = Self { capture: Arc::new(Mutex::new(Some(Ok(capture)))), bar };
+        let (hook, mut before) = (follower.clone(), rig.now());
+        rig.on_frame(move |cpc| {
+            let span = cpc.now() - std::mem::replace(&mut before, cpc.now());
+            hook.frame(cpc, span);
+        });
+        follower
+    }
+
+    fn frame(&self, cpc: &mut Cpc, span: Micros) {
         if interrupt::requested() {
-            *state = Err(anyhow::anyhow!("interrupted")); // Removes the unfinished files.
-            bar.finish_and_clear();
+            drop(self.stop()); // Removes the unfinished files.
             interrupt::exit();
         }
-        let (span, sound) = (cpc.now().saturating_sub(before), cpc.take_samples());
-        if let Ok(capture) = &mut *state
+        let (sound, mut state) = (cpc.take_samples(), self.state());
+        if let Some(Ok(capture)) = &mut *state
             && let Err(error) = capture.add(cpc, span, &sound)
         {
-            *state = Err(error);
+            *state = Some(Err(error));
         }
-        before = cpc.now();
-        bar.inc(1);
-    });
-    shared
+        self.bar.inc(1);
+    }
+
+    fn has_failed(&self) -> bool {
+        matches!(*self.state(), Some(Err(_)))
+    }
+
+    fn finish(self, cpc: &mut Cpc) -> cpc464_harness::Result {
+        self.stop().map_or(Ok(()), |capture| capture?.finish(cpc))
+    }
+
+    fn stop(&self) -> Option<cpc464_harness::Result<Capture>> {
+        self.bar.finish_and_clear();
+        self.state().take()
+    }
+
+    fn state(&self) -> MutexGuard<'_, Option<cpc464_harness::Result<Capture>>> {
+        self.capture.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 fn keep_disc(cpc: &Cpc, writes_at_start: u64, outputs: &Outputs) -> Result<()> {

@@ -202,15 +202,10 @@ pub fn unsupported(cpc: &Cpc) -> Option<String> {
 /// Puts the disc or tape in `path` into the machine, and says whether it was a disc.
 pub fn insert(rig: &mut Rig, path: &Path) -> Result<bool> {
     let Program { medium, read_only, .. } = Program::open(path)?;
-    let (now, cpc) = (rig.now(), rig.cpc_mut());
-    match medium {
-        Medium::Disc(disc) => {
-            cpc.disc_controller_mut().insert(now, Drive::A, disc);
-            cpc.disc_controller_mut().set_write_protected(Drive::A, read_only);
-            return Ok(true);
-        }
-        Medium::Tape(tape) => cpc.deck_mut().insert(now, tape),
-        _ => anyhow::bail!("{} is neither a disc nor a tape", path.display()),
+    rig.insert(&medium).with_context(|| path.display().to_string())?;
+    let is_disc = matches!(medium, Medium::Disc(_));
+    if is_disc {
+        rig.cpc_mut().disc_controller_mut().set_write_protected(Drive::A, read_only);
     }
-    Ok(false)
+    Ok(is_disc)
 }

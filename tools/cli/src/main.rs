@@ -7,7 +7,6 @@ mod failure;
 mod headless;
 mod interrupt;
 mod launch;
-mod output;
 mod progress;
 mod settings;
 mod window;
@@ -15,6 +14,7 @@ mod window;
 use std::process::ExitCode;
 
 use clap::Parser;
+use cpc464_harness::output;
 
 /// An Amstrad CPC 464 to play on and to test with, and the cave roguelike Antidote
 #[derive(Parser)]

@@ -1,10 +1,10 @@
 //! Reading and writing the files that describe a test: scripts, symbols and stored results.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::{Error, Result, output};
 
 /// The largest script, symbol file or stored result. A day of recorded play is a tenth of this.
 const MAX_BYTES: u64 = 64 << 20;
@@ -29,14 +29,8 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 
 /// Replaces the file whole or not at all, making its folder if need be.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
-    let attempt = || {
-        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-        draft.write_all(bytes)?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    attempt().map_err(|cause| Error::File { action: "write", path: path.into(), cause })
+    path.parent().map_or(Ok(()), output::create_folder)?;
+    output::write(path, bytes)
 }
 
 /// The lines of `text`, numbered from 1 and trimmed, whichever system's line ends they have.

@@ -31,6 +31,7 @@ mod files;
 mod keyboard;
 mod monitor;
 mod names;
+pub mod output;
 mod picture;
 mod probes;
 mod register;

@@ -8,11 +8,11 @@ use std::io::BufWriter;
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use cpc464_harness::Result;
+use cpc464_harness::output::Pending;
 use cpc464_spec::Micros;
 
 use crate::border::Border;
-use crate::output::Pending;
 
 /// GIFs count time in these.
 const TICK: Micros = Micros::millis(10);
@@ -56,7 +56,7 @@ impl Gif {
         let ((width, lines), (across, down)) = (shape.border.size(), shape.steps());
         let encoder = gif::Encoder::new(file, (width / across) as u16, (lines * down) as u16, &[])
             .and_then(|mut encoder| encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder))
-            .with_context(|| pending.failure())?;
+            .map_err(|cause| pending.failed(cause))?;
         Ok(Self {
             encoder,
             pending,
@@ -70,7 +70,7 @@ impl Gif {
     }
 
     /// Adds the monitor's `picture`, which lasted for `span`.
-    pub fn add(&mut self, picture: &[u32], span: Micros) -> Result<()> {
+    pub fn add(&mut self, picture: &[u32], span: Micros) -> Result {
         let skipped = self.shape.small && self.frames_seen % 2 == 1;
         if !skipped && let Some(frame) = self.change(picture) {
             self.write_newest()?;
@@ -85,12 +85,10 @@ impl Gif {
         self.pending.path()
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self) -> Result {
         self.write_newest()?;
-        let file = self.encoder.into_inner().with_context(|| self.pending.failure())?;
-        file.into_inner()
-            .map_err(|error| error.into_error())
-            .with_context(|| self.pending.failure())?;
+        let file = self.encoder.into_inner().map_err(|cause| self.pending.failed(cause))?;
+        file.into_inner().map_err(|cause| self.pending.failed(cause))?;
         self.pending.commit()
     }
 
@@ -131,13 +129,13 @@ impl Gif {
         })
     }
 
-    fn write_newest(&mut self) -> Result<()> {
+    fn write_newest(&mut self) -> Result {
         let Some(mut frame) = self.newest.take() else { return Ok(()) };
         let mut ticks = self.elapsed.0.div_ceil(TICK.0).saturating_sub(self.ticks_written);
         // A still of more than eleven minutes is stored more than once.
         loop {
             frame.delay = ticks.clamp(SHORTEST, u16::MAX.into()) as u16;
-            self.encoder.write_frame(&frame).with_context(|| self.pending.failure())?;
+            self.encoder.write_frame(&frame).map_err(|cause| self.pending.failed(cause))?;
             self.ticks_written += u64::from(frame.delay);
             ticks = ticks.saturating_sub(frame.delay.into());
             if ticks == 0 {
@@ -165,4 +163,62 @@ fn index_of(colour: u32, colours: &mut Vec<u32>) -> usize {
         colours.push(colour);
         colours.len() - 1
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use cpc464::Frame;
+
+    use super::*;
+
+    /// Each frame as a viewer shows it, with its ticks.
+    fn view(pictures: &[(Vec<u32>, Micros)], small: bool) -> Vec<(Vec<u32>, u16)> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run.gif");
+        let mut gif = Gif::create(&path, Shape { border: Border::Full, small }).unwrap();
+        pictures.iter().for_each(|(picture, span)| gif.add(picture, *span).unwrap());
+        gif.finish().unwrap();
+
+        let mut decoder = gif::Decoder::new(File::open(path).unwrap()).unwrap();
+        let width = usize::from(decoder.width());
+        let mut screen = vec![UNSEEN; width * usize::from(decoder.height())];
+        let mut frames = Vec::new();
+        while let Some(frame) = decoder.read_next_frame().unwrap() {
+            let palette = frame.palette.as_ref().unwrap().as_chunks::<3>().0;
+            for (y, row) in frame.buffer.chunks(frame.width.into()).enumerate() {
+                let start = (y + usize::from(frame.top)) * width + usize::from(frame.left);
+                for (pixel, &index) in screen[start..].iter_mut().zip(row) {
+                    let [red, green, blue] = palette[usize::from(index)];
+                    if Some(index) != frame.transparent {
+                        *pixel = u32::from_be_bytes([0, red, green, blue]);
+                    }
+                }
+            }
+            frames.push((screen.clone(), frame.delay));
+        }
+        frames
+    }
+
+    /// Stripes, with a white dot at `(x, y)`.
+    fn picture(x: usize, y: usize) -> Vec<u32> {
+        let mut pixels = [0x80, 0x80, 0, 0, 0xFF_0000, 0].repeat(Frame::WIDTH * Frame::HEIGHT / 6);
+        pixels[y * Frame::WIDTH + x..][..2].fill(0xFF_FFFF);
+        pixels
+    }
+
+    #[test]
+    fn a_viewer_shows_every_picture_for_its_time_at_either_size() {
+        let [first, second] = [picture(1, 0), picture(765, 271)];
+        let run = [&first, &first, &second, &second].map(|it| (it.clone(), Micros::FRAME));
+        let tall = |it: &[u32]| it.chunks(Frame::WIDTH).flat_map(|line| line.repeat(2)).collect();
+        assert!(view(&run, false) == [(tall(&first), 4), (tall(&second), 4)]);
+        let narrow = |it: &[u32]| it.iter().copied().step_by(2).collect();
+        assert!(view(&run, true) == [(narrow(&first), 4), (narrow(&second), 4)]);
+    }
+
+    #[test]
+    fn a_still_longer_than_a_frame_can_last_keeps_its_length() {
+        let frames = view(&[(picture(0, 0), Micros::seconds(700))], true);
+        assert_eq!(frames.iter().map(|(_, ticks)| u32::from(*ticks)).sum::<u32>(), 70_000);
+    }
 }

@@ -5,16 +5,15 @@ mod wav;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use cpc464::Cpc;
-use cpc464_harness::Picture;
+use cpc464_harness::output::{self, Pending};
+use cpc464_harness::{Picture, Result};
 use cpc464_media::Tape;
 use cpc464_spec::Micros;
 
 pub use self::gif::{Gif, Shape};
 pub use self::wav::Wav;
 use crate::border::Border;
-use crate::output::Pending;
 
 /// Samples a second, where no sound device has a say.
 pub const SAMPLE_RATE: u32 = 44_100;
@@ -79,7 +78,7 @@ impl Capture {
     /// Adds the frame that `cpc` has just finished, which lasted `span` and made `sound`.
     ///
     /// A recording that cannot be written is abandoned.
-    pub fn add(&mut self, cpc: &mut Cpc, span: Micros, sound: &[[i16; 2]]) -> Result<()> {
+    pub fn add(&mut self, cpc: &mut Cpc, span: Micros, sound: &[[i16; 2]]) -> Result {
         if self.skip > 0 {
             self.skip -= 1;
             return Ok(());
@@ -94,7 +93,7 @@ impl Capture {
     }
 
     /// Completes every file that can be, and reports the first that cannot.
-    pub fn finish(self, cpc: &mut Cpc) -> Result<()> {
+    pub fn finish(self, cpc: &mut Cpc) -> Result {
         let outcomes = [
             self.screenshot.map(|file| file.commit_bytes(&screenshot(cpc, self.shape.border))),
             self.snapshot.map(|file| file.commit_bytes(&cpc.snapshot().write())),
@@ -117,7 +116,7 @@ pub fn screenshot(cpc: &mut Cpc, border: Border) -> Vec<u8> {
 }
 
 /// Writes what the machine has saved to tape: as sound if `path` ends in `.wav`, else as a CDT.
-pub fn write_tape(path: &Path, tape: &Tape) -> Result<()> {
+pub fn write_tape(path: &Path, tape: &Tape) -> Result {
     let is_wav = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
-    crate::output::write(path, &if is_wav { tape.write_wav() } else { tape.write() })
+    output::write(path, &if is_wav { tape.write_wav() } else { tape.write() })
 }

@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use cpc464_harness::Result;
+use cpc464_harness::output::Pending;
 use hound::{SampleFormat, WavSpec, WavWriter};
-
-use crate::output::Pending;
 
 /// A WAV file counts its bytes in 32 bits.
 const MOST_SAMPLES: usize = (u32::MAX as usize - 64) / 2;
@@ -28,28 +27,26 @@ impl Wav {
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        let writer = WavWriter::new(file, spec).with_context(|| pending.failure())?;
+        let writer = WavWriter::new(file, spec).map_err(|cause| pending.failed(cause))?;
         Ok(Self { writer, pending })
     }
 
-    pub fn add(&mut self, sound: &[[i16; 2]]) -> Result<()> {
+    pub fn add(&mut self, sound: &[[i16; 2]]) -> Result {
         let samples = sound.as_flattened();
-        ensure!(
-            self.writer.len() as usize + samples.len() <= MOST_SAMPLES,
-            "{}: a WAV file holds at most 4 GB, which is about 6 hours",
-            self.pending.failure()
-        );
+        if self.writer.len() as usize + samples.len() > MOST_SAMPLES {
+            return Err(self.pending.failed("a WAV file holds at most 4 GB, or about 6 hours"));
+        }
         let mut batch = self.writer.get_i16_writer(samples.len() as u32);
         samples.iter().for_each(|&sample| batch.write_sample(sample));
-        batch.flush().with_context(|| self.pending.failure())
+        batch.flush().map_err(|cause| self.pending.failed(cause))
     }
 
     pub fn path(&self) -> &Path {
         self.pending.path()
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.writer.finalize().with_context(|| self.pending.failure())?;
+    pub fn finish(self) -> Result {
+        self.writer.finalize().map_err(|cause| self.pending.failed(cause))?;
         self.pending.commit()
     }
 }

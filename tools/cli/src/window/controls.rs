@@ -84,7 +84,7 @@ impl Player<'_> {
     fn toggle_gif(&mut self, shape: Shape) -> Result<()> {
         if let Some(gif) = self.capture.gif.take() {
             let news = format!("Saved {}", gif.path().display());
-            return gif.finish().map(|()| self.announce(news));
+            return Ok(gif.finish().map(|()| self.announce(news))?);
         }
         self.capture.gif =
             Some(Gif::create(&self.session.store().fresh("captures", "gif")?, shape)?);
@@ -94,7 +94,7 @@ impl Player<'_> {
     fn toggle_wav(&mut self) -> Result<()> {
         if let Some(wav) = self.capture.wav.take() {
             let news = format!("Saved {}", wav.path().display());
-            return wav.finish().map(|()| self.announce(news));
+            return Ok(wav.finish().map(|()| self.announce(news))?);
         }
         let path = self.session.store().fresh("captures", "wav")?;
         self.capture.wav = Some(Wav::create(&path, self.speaker.rate())?);

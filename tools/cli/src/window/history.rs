@@ -13,6 +13,8 @@ use cpc464_spec::{Key, Micros};
 const SPACING: u64 = 25;
 /// How many frames can be rewound.
 const DEPTH: u64 = Micros::seconds(60).0.div_ceil(Micros::FRAME.0);
+/// Enough for that, with a few to spare for the copies that are made out of turn.
+const MOST_COPIES: usize = (DEPTH / SPACING) as usize + 8;
 
 /// The machine at the start of a frame.
 #[derive(Clone)]
@@ -70,8 +72,7 @@ impl History {
         let since_copy = self.copies.back().map(|copy| self.now.frame - copy.frame);
         if std::mem::take(&mut self.altered) || since_copy.is_none_or(|since| since >= SPACING) {
             self.copies.push_back(self.now.clone());
-            // Copies out of turn must not make the history outgrow its memory.
-            if self.copies.len() as u64 > DEPTH / SPACING + 10 {
+            if self.copies.len() > MOST_COPIES {
                 self.copies.pop_front();
             }
         }
@@ -137,5 +138,86 @@ impl History {
             };
         }
         script
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cpc464::Cpc;
+    use cpc464_asm::cpc::keyboard;
+    use cpc464_asm::prelude::{A, Asm, HL, assemble};
+    use cpc464_harness::Script;
+
+    use super::*;
+
+    /// Folds every scan of the cursor keys into a byte, so a key a frame out of place shows.
+    fn digest_keys(a: &mut Asm) {
+        a.never_returns();
+        a.forever(|a| {
+            a.halt();
+            a.call(keyboard::scan);
+            a.ld(HL, 0x9000);
+            a.ld(A, [keyboard::KEYS]);
+            a.add(A, [HL]);
+            a.rlca();
+            a.ld([HL], A);
+        });
+    }
+
+    fn start() -> Rig {
+        let mut rig = Rig::load(&assemble(digest_keys).unwrap());
+        rig.write(0x38, &[0xFB, 0xC9]).unwrap(); // ei : ret
+        let registers = cpc464::Registers { iff1: true, im: 1, ..rig.cpc().registers() };
+        rig.cpc_mut().set_registers(registers);
+        rig
+    }
+
+    /// Plays `frames` with keys that change often, and gives the machine before each.
+    fn play(history: &mut History, frames: u64) -> Vec<Cpc> {
+        let frame = |frame: u64| {
+            let before = history.rig().cpc().clone();
+            let keys = [(Key::Up, 3), (Key::Right, 7)].into_iter();
+            let down = keys.filter(|(_, period)| frame / period % 2 == 1).map(|(key, _)| key);
+            history.run_frame(down.collect()).unwrap();
+            before
+        };
+        (0..frames).map(frame).collect()
+    }
+
+    #[test]
+    fn rewinding_returns_to_each_earlier_frame_even_across_a_reset() {
+        let mut history = History::new(start());
+        let mut past = play(&mut history, 60);
+        let before_reset = history.rig().cpc().clone();
+        assert_ne!(before_reset.ram(), past[50].ram());
+        history.alter("reset".into()).reset();
+        past.push(before_reset);
+        past.extend(play(&mut history, 10).into_iter().skip(1));
+        for expected in past.iter().rev() {
+            assert!(history.rewind(1).unwrap());
+            assert!(history.rig().cpc() == expected, "frame {}", history.frames());
+        }
+        assert!(!history.rewind(1).unwrap());
+    }
+
+    #[test]
+    fn a_minute_can_be_rewound_and_no_more_is_kept() {
+        let mut history = History::new(start());
+        (0..DEPTH + 500).for_each(|_| history.run_frame(BTreeSet::new()).unwrap());
+        assert!(history.copies.len() <= MOST_COPIES);
+        let end = history.rig().now();
+        history.rewind(u64::MAX).unwrap();
+        assert!((60.0..66.0).contains(&(end - history.rig().now()).as_seconds()));
+    }
+
+    #[test]
+    fn the_script_repeats_a_run_that_was_partly_rewound() {
+        let mut history = History::new(start());
+        play(&mut history, 40);
+        history.rewind(11).unwrap();
+        play(&mut history, 30);
+        let mut replay = start();
+        Script::parse(&history.script()).unwrap().run(&mut replay).unwrap();
+        assert!(replay.cpc() == history.rig().cpc());
     }
 }

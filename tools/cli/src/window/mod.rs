@@ -149,7 +149,8 @@ pub fn run(
     session.news.iter().for_each(|news| eprintln!("{news}"));
     let recorded = script.map(|file| file.commit_bytes(session.history().script().as_bytes()));
     let captured = capture.finish(session.cpc_mut());
-    played.and(kept).and(recorded.unwrap_or(Ok(()))).and(captured)
+    played.and(kept)?;
+    Ok(recorded.unwrap_or(Ok(())).and(captured)?)
 }
 
 fn open(name: &str, (width, height): (usize, usize)) -> Result<Window> {
@@ -250,7 +251,7 @@ impl Player<'_> {
             self.speaker.play(&sound, due);
         }
         let captured = self.capture.add(cpc, span, &sound);
-        self.complain(captured);
+        self.complain(captured.map_err(Into::into));
         Ok(span)
     }
 

@@ -172,7 +172,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn quick_save(&self) -> Result<()> {
-        output::write(&self.store.quick_save()?, &self.cpc().save_state())
+        Ok(output::write(&self.store.quick_save()?, &self.cpc().save_state())?)
     }
 
     /// Returns to the quick save. The disc stays as it is now, so nothing saved since is lost.

@@ -7,20 +7,22 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 
+use crate::{Error, Result};
+
 /// Replaces the file at `path` with `bytes`.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result {
     Pending::create(path)?.commit_bytes(bytes)
 }
 
 /// Makes the folder `path` and those above it.
-pub fn create_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))
+pub fn create_folder(path: &Path) -> Result {
+    fs::create_dir_all(path).map_err(|cause| unwritable(path, cause))
 }
 
 /// A file being written, which takes its name on [`Pending::commit`] and vanishes if dropped.
+#[derive(Debug)]
 pub struct Pending {
     /// The name as the user gave it.
     path: PathBuf,
@@ -32,17 +34,20 @@ pub struct Pending {
 impl Pending {
     /// Starts a file that will replace `path`, failing now if it could not.
     pub fn create(path: &Path) -> Result<Self> {
-        Self::open(path).with_context(|| failure(path))
+        Self::open(path).map_err(|cause| unwritable(path, cause))
     }
 
-    fn open(path: &Path) -> Result<Self> {
+    fn open(path: &Path) -> io::Result<Self> {
         let old = fs::metadata(path).ok();
-        if let Some(old) = &old {
-            ensure!(!old.is_dir(), "it is a folder; name a file");
-            ensure!(!old.permissions().readonly(), "it is read-only");
-            if !old.is_file() {
+        match &old {
+            Some(old) if old.is_dir() => return Err(io::Error::other("it is a folder")),
+            Some(old) if old.permissions().readonly() => {
+                return Err(io::Error::other("it is read-only"));
+            }
+            Some(old) if !old.is_file() => {
                 return Ok(Self { path: path.into(), file: File::create(path)?, rename: None });
             }
+            _ => {}
         }
         // Through a symbolic link, it is the file that is replaced and not the link.
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
@@ -64,34 +69,34 @@ impl Pending {
 
     /// A way to write the file bit by bit. Flush it before committing.
     pub fn writer(&self) -> Result<BufWriter<File>> {
-        self.file.try_clone().map(BufWriter::new).with_context(|| self.failure())
+        self.file.try_clone().map(BufWriter::new).map_err(|cause| self.failed(cause))
     }
 
-    /// What to say before the cause when writing fails.
-    pub fn failure(&self) -> String {
-        failure(&self.path)
+    /// The error for a failure to write this file.
+    pub fn failed(&self, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+        unwritable(&self.path, io::Error::other(cause))
     }
 
     /// Makes `bytes` the file, and puts it in its place.
-    pub fn commit_bytes(mut self, bytes: &[u8]) -> Result<()> {
-        self.file.write_all(bytes).with_context(|| self.failure())?;
+    pub fn commit_bytes(mut self, bytes: &[u8]) -> Result {
+        self.file.write_all(bytes).map_err(|cause| unwritable(&self.path, cause))?;
         self.commit()
     }
 
     /// Puts the finished file in its place.
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(self) -> Result {
         let Some((temporary, target)) = self.rename else { return Ok(()) };
-        let finish = || -> io::Result<()> {
+        let finish = || {
             self.file.sync_data()?;
             drop(self.file);
             Ok(temporary.persist(target)?)
         };
-        finish().with_context(|| failure(&self.path))
+        finish().map_err(|cause| unwritable(&self.path, cause))
     }
 }
 
-fn failure(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+fn unwritable(path: &Path, cause: io::Error) -> Error {
+    Error::File { action: "write", path: path.into(), cause }
 }
 
 #[cfg(test)]
@@ -123,7 +128,7 @@ mod tests {
         permissions.set_readonly(true);
         file.as_file().set_permissions(permissions).unwrap();
         let error = write(file.path(), b"new").unwrap_err();
-        assert!(format!("{error:#}").ends_with("it is read-only"));
+        assert!(error.to_string().ends_with("it is read-only"));
     }
 
     #[cfg(unix)]
