@@ -21,7 +21,9 @@ fn every_microsecond_is_accounted_for_and_matches_a_call() -> Result {
     let measured = cost(&profile, "update");
     assert_eq!((measured.total, measured.calls, measured.longest_call), (update * 10, 10, update));
     assert_eq!((cost(&profile, "draw").own, cost(&profile, "draw").calls), (draw * 20, 20));
-    assert_eq!(cost(&profile, "tick").own, rig.call(bat::tick).run()?.time * 60);
+    let acknowledge_and_jump = Micros(5 + 3);
+    let tick = rig.call(bat::tick).run()?.time + acknowledge_and_jump;
+    assert_eq!(cost(&profile, "tick").own, tick * 60);
     assert!(profile.folded_stacks().contains(&format!("main;update;draw {}\n", draw.0 * 20)));
     insta::assert_snapshot!(profile);
     Ok(())

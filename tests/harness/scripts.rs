@@ -116,7 +116,6 @@ fn a_slip_is_named_with_its_line() {
             "wait 1\nwiat 1",
             "wait",
             "wait update",
-            "wait for 50",
             "wait 5 minutes",
             "wait 999999999",
             "press Alt",

@@ -2,9 +2,11 @@
 
 mod bench;
 mod completions;
+mod debug;
 mod extract;
 mod ls;
 mod pack;
+mod profile;
 mod run;
 
 use anyhow::Result;
@@ -15,6 +17,8 @@ pub enum Command {
     Ls(ls::Args),
     Extract(extract::Args),
     Pack(pack::Args),
+    Debug(debug::Args),
+    Profile(profile::Args),
     Bench(bench::Args),
     Completions(completions::Args),
 }
@@ -26,6 +30,8 @@ impl Command {
             Self::Ls(args) => ls::run(args),
             Self::Extract(args) => extract::run(args),
             Self::Pack(args) => pack::run(args),
+            Self::Debug(args) => debug::run(args),
+            Self::Profile(args) => profile::run(args),
             Self::Bench(args) => bench::run(args),
             Self::Completions(args) => completions::run(args),
         }

@@ -251,11 +251,11 @@ impl Observer for Exit {
     }
 
     fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
-        if let (EventKind::Instruction { .. }, true) = (&event.kind, self.calls.active.is_empty()) {
+        if matches!(event.kind, EventKind::Instruction { .. }) && self.calls.depth() == 0 {
             let instruction = Instruction::read(event.pc, |at| cpc.peek(at));
             self.left = instruction.form().flow() == Flow::Return && self.calls.pops(cpc);
         }
-        self.calls.follow(cpc, event, |_, _| ());
+        self.calls.follow(cpc, event, drop);
         stop_if(self.left)
     }
 }

@@ -87,7 +87,9 @@ pub(super) fn dump(from: Addr, bytes: &[u8]) -> String {
 /// The top of the stack. A word that points just past a `call` is taken for a return address.
 pub(super) fn stack(rig: &Rig) -> String {
     let cpc = rig.cpc();
-    lines((0..STACK_WORDS).map(|index| {
+    // Most stacks start just below the screen.
+    let words = STACK_WORDS.min((Addr(0xBFFF) - cpc.sp().0).0 / 2 + 1);
+    lines((0..words).map(|index| {
         let slot = cpc.sp() + 2 * index;
         let word = Addr(u16::from_le_bytes([slot, slot + 1].map(|at| ram_byte(cpc, at))));
         let call = [word - 3, word - 1].into_iter().find(|&at| {

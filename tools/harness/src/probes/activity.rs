@@ -4,7 +4,7 @@ use cpc464::{Cpc, Event, EventKind, Interests};
 use cpc464_spec::{Addr, Micros};
 
 use super::calls::{CallStack, Crossing, Visit};
-use crate::{Rig, Site};
+use crate::Rig;
 
 /// The longest loop, in bytes, that can be a wait.
 const MAX_LOOP: u16 = 32;
@@ -60,7 +60,7 @@ impl Activity {
     }
 
     pub fn follow(&mut self, cpc: &Cpc, event: &Event) -> Option<Shift> {
-        self.follow_calls(cpc, event, |_, _| ()).0
+        self.follow_calls(cpc, event, drop).0
     }
 
     /// As `follow`, with what [`CallStack::follow`] takes and returns.
@@ -68,7 +68,7 @@ impl Activity {
         &mut self,
         cpc: &Cpc,
         event: &Event,
-        ended: impl FnMut(Site, Micros),
+        ended: impl FnMut(Micros),
     ) -> (Option<Shift>, bool) {
         let in_main = !self.calls.in_handler() || cpc.halted();
         let began = self.calls.follow(cpc, event, ended);

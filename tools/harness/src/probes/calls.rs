@@ -25,9 +25,8 @@ fn leaves(cpc: &Cpc, event: &Event, slot: Addr) -> bool {
 
 /// A call or an interrupt that has not yet returned.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Activation {
-    pub routine: Site,
-    pub is_interrupt: bool,
+struct Activation {
+    is_interrupt: bool,
     return_to: Addr,
     /// Where on the stack the return address is.
     slot: Addr,
@@ -39,7 +38,7 @@ pub(crate) struct Activation {
 /// The routines that are under way, outermost first. It knows only of calls that it has seen.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CallStack {
-    pub active: Vec<Activation>,
+    active: Vec<Activation>,
     interrupts: usize,
     sp: Addr,
     /// The time spent in handlers that have returned.
@@ -49,6 +48,11 @@ pub(crate) struct CallStack {
 impl CallStack {
     pub fn new(cpc: &Cpc) -> Self {
         Self { sp: cpc.sp(), ..Self::default() }
+    }
+
+    /// How many routines are under way.
+    pub fn depth(&self) -> usize {
+        self.active.len()
     }
 
     /// How many interrupt handlers are under way.
@@ -65,9 +69,9 @@ impl CallStack {
         self.interrupts > 0
     }
 
-    /// Takes one event, and passes each routine that it ends to `ended` with the time that the
-    /// routine took, interrupts apart. Returns whether a routine began.
-    pub fn follow(&mut self, cpc: &Cpc, event: &Event, ended: impl FnMut(Site, Micros)) -> bool {
+    /// Takes one event, and for each routine that it ends, innermost first, gives `ended` the
+    /// time that it took, interrupts apart. Returns whether a routine began.
+    pub fn follow(&mut self, cpc: &Cpc, event: &Event, ended: impl FnMut(Micros)) -> bool {
         let is_interrupt = match event.kind {
             EventKind::Interrupt { .. } => true,
             EventKind::Instruction { .. } => false,
@@ -104,7 +108,6 @@ impl CallStack {
         let slot = cpc.sp();
         self.interrupts += usize::from(is_interrupt);
         self.active.push(Activation {
-            routine: Site::of(cpc, cpc.pc()),
             is_interrupt,
             return_to: Addr(u16::from_le_bytes(
                 [slot, slot + 1].map(|at| crate::rig::ram_byte(cpc, at)),
@@ -115,7 +118,7 @@ impl CallStack {
         });
     }
 
-    fn unwind(&mut self, depth: Option<usize>, cpc: &Cpc, mut ended: impl FnMut(Site, Micros)) {
+    fn unwind(&mut self, depth: Option<usize>, cpc: &Cpc, mut ended: impl FnMut(Micros)) {
         let Some(depth) = depth else { return };
         for done in self.active.drain(depth..).rev() {
             let took = (cpc.now() - done.since).saturating_sub(self.handled - done.handled);
@@ -123,7 +126,7 @@ impl CallStack {
                 self.interrupts -= 1;
                 self.handled += took;
             }
-            ended(done.routine, took);
+            ended(took);
         }
     }
 

@@ -78,7 +78,7 @@ impl Observer for Stopwatch {
     fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
         let depth = self.calls.handlers();
         let before = self.calls.own_time(cpc);
-        self.calls.follow(cpc, event, |_, _| ());
+        self.calls.follow(cpc, event, drop);
         let now = self.calls.own_time(cpc);
         match (self.visit.follow(cpc, event), self.started) {
             (Some(Crossing::In), _) => {

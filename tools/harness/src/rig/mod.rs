@@ -20,6 +20,7 @@ pub use call::{Call, Returned};
 pub use load::free_config;
 pub(crate) use memory::ram_byte;
 pub(crate) use run::Goal;
+pub(crate) use screen::FONT;
 
 use crate::keyboard::KeyQueue;
 use crate::probes::{Probe, Probes};

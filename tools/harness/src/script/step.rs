@@ -195,30 +195,36 @@ fn wait(words: &mut Words) -> Result<Step> {
         Event::Vsync
     } else if words.eat("end of loading") {
         Event::Loaded
-    } else if !named {
-        let wanted = words.wanted("a time, such as 50 frames or 2 s, or `for` and an event");
-        let is_time = { *words }.word().starts_with(|it: char| !it.is_alphabetic() && it != '_');
-        return match is_time.then(|| words.span_in(Micros::FRAME)).ok_or(wanted)?? {
+    } else if !named
+        && !words.rest().starts_with(|it: char| it.is_ascii_digit() || "&#$%.".contains(it))
+    {
+        return Err(words.wanted("a time, such as 50 frames or 2 s, or `for` and an event"));
+    } else if !named || is_decimal_time(*words) {
+        return Ok(match words.span_in(Micros::FRAME)? {
             (span, Micros::FRAME) if span.0 % Micros::FRAME.0 == 0 => {
-                Ok(Step::WaitFrames(frames(span)))
+                Step::WaitFrames(frames(span))
             }
-            (span, _) => Ok(Step::Wait(span)),
-        };
+            (span, _) => Step::Wait(span),
+        });
     } else if words.eat_keyword("text") {
         Event::Text(words.quoted()?)
     } else {
         let (width, place) = (width(words), words.expression()?);
         match Comparison::next(words) {
             Some(comparison) => Event::Memory(width, place, comparison, words.expression()?),
-            None if place.bytes().all(|it| it.is_ascii_digit()) => {
-                return Err(Error::invalid(format!(
-                    "write `wait {place}` for a time, or give the address in hexadecimal"
-                )));
-            }
             None => Event::Reach(place),
         }
     };
     Ok(Step::WaitFor(event, words.eat("within").then(|| words.span()).transpose()?))
+}
+
+/// Whether all that is left is a time, as in `wait for 50 frames`, and not an address.
+fn is_decimal_time(mut words: Words) -> bool {
+    let rest = words.rest().to_ascii_lowercase();
+    rest.starts_with(|it: char| it.is_ascii_digit())
+        && !rest.starts_with("0x")
+        && words.span().is_ok()
+        && words.is_empty()
 }
 
 fn expect(words: &mut Words) -> Result<Step> {
@@ -305,6 +311,7 @@ mod tests {
     fn case_spacing_and_comments_change_nothing() {
         for (plain, typed) in [
             ("wait 50", "WAIT\t50 Frames  # a second"),
+            ("wait 2 s", "wait for 2 seconds"),
             ("expect #4000 == 1", "Expect BYTE #4000=1"),
             ("wait for x+1 >= 2 within 2 s", "wait UNTIL x + 1>=2 WITHIN 2000ms"),
             ("hold Up Right ,", "HOLD up, RIGHT, Comma"),

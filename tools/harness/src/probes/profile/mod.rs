@@ -1,5 +1,6 @@
 //! Where the microseconds go: by routine, over many frames and in the worst one.
 
+mod chart;
 mod report;
 mod tree;
 
@@ -8,6 +9,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use cpc464::{Cpc, Event, EventKind, Frame, Interests, Observer};
+use cpc464_isa::Instruction;
 use cpc464_spec::Micros;
 
 pub use report::RoutineCost;
@@ -16,6 +18,8 @@ use tree::{NodeId, Owner, Tree};
 use super::Probe;
 use super::activity::Activity;
 use crate::{Names, Result, Rig, Site};
+
+const JP: u8 = 0xC3;
 
 /// An exact account of CPC time by routine. It prints as a table.
 ///
@@ -33,7 +37,7 @@ pub struct Profile {
     /// The routine that holds each address of RAM and then of ROM, looked up on first use.
     holders: Vec<Option<Option<Site>>>,
     /// How often each routine has returned, and its longest call.
-    calls: HashMap<Site, (u64, Micros)>,
+    calls: HashMap<Owner, (u64, Micros)>,
     accounted: Micros,
     /// What has run in this frame, in order.
     spans: Vec<(NodeId, Micros)>,
@@ -77,6 +81,16 @@ impl Profile {
         )
     }
 
+    /// The routine that has just been called. A `jp` with no name, as at &0038, is seen through.
+    fn callee(&mut self, cpc: &Cpc) -> Site {
+        let mut site = Site::of(cpc, cpc.pc());
+        if cpc.peek(site.address) == JP && self.names.table(site).nearest(site.address).is_none() {
+            let target = Instruction::read(site.address, |at| cpc.peek(at)).target();
+            site = target.map_or(site, |target| Site::of(cpc, target));
+        }
+        self.holder(site).unwrap_or(site)
+    }
+
     /// The node that an instruction at `site` is charged to.
     fn node_at(&mut self, site: Site) -> NodeId {
         let called = self.path.last().copied();
@@ -107,9 +121,10 @@ impl Profile {
         let is_interrupt = matches!(event.kind, EventKind::Interrupt { .. });
         let was_resting = self.activity.at_rest();
         let mut node = self.node_at(Site::of(cpc, event.pc));
-        let calls = &mut self.calls;
-        let (_, began) = self.activity.follow_calls(cpc, event, |routine, took| {
-            let (count, longest) = calls.entry(routine).or_default();
+        let Self { activity, calls, path, tree, .. } = self;
+        let (_, began) = activity.follow_calls(cpc, event, |took| {
+            let (count, longest) =
+                calls.entry(tree.owner(path.pop().unwrap_or(Tree::ROOT))).or_default();
             (*count, *longest) = (*count + 1, took.max(*longest));
         });
         let resting = if self.activity.is_named() {
@@ -120,10 +135,9 @@ impl Profile {
         if event.at > self.accounted {
             self.charge(Tree::WAITING, event.at);
         }
-        self.path.truncate(self.activity.calls.active.len() - usize::from(began));
         if began {
-            let site = Site::of(cpc, cpc.pc());
-            let routine = Owner::Routine(self.holder(site).unwrap_or(site));
+            self.path.drain(..(self.path.len() + 1).saturating_sub(self.activity.calls.depth()));
+            let routine = Owner::Routine(self.callee(cpc));
             let called = self.tree.child(if is_interrupt { Tree::ROOT } else { node }, routine);
             self.path.push(called);
             if is_interrupt {

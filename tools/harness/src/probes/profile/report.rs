@@ -44,9 +44,7 @@ impl Profile {
             self.tree.costs(self.worst.iter().flat_map(|worst| worst.spans.iter().copied()));
         let cost = |(owner, all): (Owner, super::tree::Cost)| {
             let worst = worst.get(&owner).copied().unwrap_or_default();
-            let returns =
-                if let Owner::Routine(site) = owner { self.calls.get(&site) } else { None };
-            let (calls, longest_call) = returns.copied().unwrap_or_default();
+            let (calls, longest_call) = self.calls.get(&owner).copied().unwrap_or_default();
             RoutineCost {
                 name: self.name(owner),
                 own: all.own,

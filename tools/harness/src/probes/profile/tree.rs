@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 64;
 pub(super) type NodeId = usize;
 
 /// What time is charged to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Owner {
     Routine(Site),
     /// Code that was not seen to be called, and is in no sized symbol.
