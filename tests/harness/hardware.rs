@@ -68,6 +68,12 @@ fn psg_shortcuts_are_found() {
 }
 
 #[test]
+fn a_music_players_early_select_is_no_fault() {
+    assert_eq!(sending(&[0xF6C0, 0xF401, 0xF600, 0xF402, 0xF680, 0xF6C0, 0xF403, 0xF600]), []);
+    assert_eq!(sending(&[0xF6C0, 0xF401, 0xF680]), [Chip(PsgNotIdleBetweenFunctions)]);
+}
+
+#[test]
 fn keyboard_shortcuts_are_found() {
     assert_eq!(reading(0xF400, &[0xF792, 0xF640]), []);
     assert_eq!(reading(0xF400, &[0xF640]), [Chip(PortAReadAsOutput)]);
@@ -157,7 +163,10 @@ fn a_finding_names_its_address_symbol_and_line() -> Result {
     rig.check_hardware();
     rig.call(bat::waste).run()?;
     let error = rig.expect_no_findings().unwrap_err().to_string();
-    assert!(error.contains("1 found:\n    &4000 waste (tests/harness/bat.rs:"), "{error}");
+    assert!(
+        error.contains("not start as zero\n      &4000 waste (tests/harness/bat.rs:"),
+        "{error}"
+    );
 
     let mut rig = Rig::load(&assemble(bat::waste)?);
     rig.check_hardware().write_word(bat::LOAD, 1)?;

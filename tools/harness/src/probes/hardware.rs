@@ -8,9 +8,10 @@ use std::fmt;
 use std::mem::{Discriminant, discriminant};
 use std::ops::ControlFlow;
 
-use cpc464::{Cpc, Event, EventKind, Finding, Interests, Observer, PsgFunction};
+use cpc464::{Cpc, Event, EventKind, Finding, Interests, Observer};
 use cpc464_spec::{Addr, Micros};
 
+use super::psg_access::PsgAccess;
 use super::{Probe, port};
 use crate::{Error, Result, Rig, Site};
 
@@ -85,17 +86,6 @@ struct HardwareCheck {
     odd_frames: VecDeque<Micros>,
     last_crtc_write: Option<Site>,
     psg: PsgAccess,
-    psg_reads: bool,
-}
-
-/// How far an access to the PSG has got. It takes several writes to the PPI.
-#[derive(Clone, Copy, Default)]
-enum PsgAccess {
-    #[default]
-    None,
-    Begun,
-    /// Begun, and an interrupt has put its return address here.
-    Interrupted(Addr),
 }
 
 impl HardwareCheck {
@@ -130,39 +120,22 @@ impl HardwareCheck {
         self.odd_frames.len() >= UNSTABLE_FRAMES
     }
 
-    /// Follows an access to the PSG, and returns whether this write breaks into another.
-    fn interleaves(&mut self, cpc: &Cpc, port: u16) -> bool {
-        let in_handler =
-            |slot: Addr| (cpc.sp() - slot.0).0.cast_signed() <= 0 && !cpc.registers().iff1;
-        let breaks_in = port::is_ppi_a(port)
-            && matches!(self.psg, PsgAccess::Interrupted(slot) if in_handler(slot));
-        let function = cpc.ppi().psg_function();
-        let was_reading = std::mem::replace(&mut self.psg_reads, function == PsgFunction::Read);
-        if function == PsgFunction::Write || was_reading && !self.psg_reads {
-            self.psg = PsgAccess::None;
-        } else if port::is_ppi_a(port) {
-            self.psg = PsgAccess::Begun;
-        }
-        breaks_in
-    }
-
     /// What `event` shows to be wrong, if anything.
     fn judge(&mut self, cpc: &Cpc, event: &Event) -> Option<Hazard> {
         match event.kind {
             EventKind::Finding(Finding::UnstableFrame { .. }) if !self.is_unstable(event.at) => {
                 None
             }
+            EventKind::Finding(finding) if self.psg.excuses(finding) => None,
             EventKind::Finding(finding) => Some(Hazard::Chip(finding)),
             EventKind::Out { port, .. } => {
                 if port::is_crtc_write(port) {
                     self.last_crtc_write = Some(Site::of(cpc, event.pc));
                 }
-                self.interleaves(cpc, port).then_some(Hazard::PsgInterleaved)
+                self.psg.interleaves(cpc, port).then_some(Hazard::PsgInterleaved)
             }
             EventKind::Interrupt { .. } => {
-                if !matches!(self.psg, PsgAccess::None) {
-                    self.psg = PsgAccess::Interrupted(cpc.sp());
-                }
+                self.psg.interrupt(cpc);
                 vector_floats(cpc).then_some(Hazard::FloatingVector)
             }
             EventKind::Write { ram, .. } => {
@@ -258,25 +231,29 @@ impl Rig {
         self.probe::<HardwareCheck>().map_or(&[], |check| &check.sightings)
     }
 
-    /// Fails, with a line for each, if [`Rig::check_hardware`] has found anything.
+    /// Fails, with each hazard and where it was, if [`Rig::check_hardware`] has found anything.
     pub fn expect_no_findings(&self) -> Result {
         if self.probe::<HardwareCheck>().is_none() {
             return Err(Error::invalid(
                 "nothing was checked: call `check_hardware` before running",
             ));
         }
-        let line = |it: &Sighting| {
-            let (place, seconds) = (self.names().describe(it.site), it.first.as_seconds());
-            let times =
-                if it.count == 1 { "at".into() } else { format!("{} times from", it.count) };
-            format!("\n    {place}, {times} {seconds:.2} s: {}", it.hazard)
-        };
-        match self.findings() {
-            [] => Ok(()),
-            all => Err(Error::unmet(
-                "nothing that may fail on a real machine",
-                format!("{} found:{}", all.len(), all.iter().map(line).collect::<String>()),
-            )),
+        let mut by_kind: Vec<(Hazard, String)> = Vec::new();
+        for Sighting { hazard, site, first, count } in self.findings() {
+            let index =
+                by_kind.iter().position(|(known, _)| known == hazard).unwrap_or_else(|| {
+                    by_kind.push((*hazard, format!("\n    {hazard}")));
+                    by_kind.len() - 1
+                });
+            let times = if *count == 1 { "at".into() } else { format!("{count} times from") };
+            let (place, seconds) = (self.names().describe(*site), first.as_seconds());
+            by_kind[index].1 += &format!("\n      {place}, {times} {seconds:.2} s");
         }
+        if by_kind.is_empty() {
+            return Ok(());
+        }
+        let report: String = by_kind.into_iter().map(|(_, text)| text).collect();
+        let actual = format!("{} found:{report}", self.findings().len());
+        Err(Error::unmet("nothing that may fail on a real machine", actual))
     }
 }

@@ -5,6 +5,7 @@ mod calls;
 mod guard;
 mod hardware;
 mod profile;
+mod psg_access;
 mod sound;
 mod stopwatch;
 mod tearing;
