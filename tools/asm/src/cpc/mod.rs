@@ -6,6 +6,7 @@
 
 pub mod bits;
 pub mod blit;
+pub mod firmware;
 pub mod keyboard;
 mod picture;
 pub mod ports;
