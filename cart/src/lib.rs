@@ -20,6 +20,7 @@ pub mod memory;
 pub mod run;
 pub mod screen;
 pub mod sound;
+pub mod table;
 pub mod text;
 pub mod video;
 

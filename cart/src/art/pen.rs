@@ -55,8 +55,3 @@ pub const fn palette([one, two, three, four, five]: Inks) -> [Colour; 16] {
         BrightWhite,
     ]
 }
-
-/// The screen byte whose two pixels are both in `pen`.
-pub const fn solid(pen: u8) -> u8 {
-    ((pen & 1) << 6 | (pen & 2) << 1 | (pen & 4) << 2 | (pen & 8) >> 3) * 3
-}

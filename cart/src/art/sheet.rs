@@ -7,6 +7,8 @@
 //!   66   6.
 //! ```
 
+use cpc464_asm::cpc::Picture;
+
 /// The drawings of a sheet, in order, and its other lines.
 pub(crate) struct Sheet {
     /// Each drawing's name and rows.
@@ -44,8 +46,17 @@ impl Sheet {
     ///
     /// # Panics
     /// If there is none of that name.
-    pub fn index(&self, name: &str) -> usize {
+    fn index(&self, name: &str) -> usize {
         let found = self.drawings.iter().position(|(other, _)| *other == name);
         found.unwrap_or_else(|| panic!("no drawing is called {name:?}"))
+    }
+
+    /// The drawing of that name, as pens.
+    ///
+    /// # Panics
+    /// If there is none, or it is not a grid of pens.
+    pub fn picture(&self, name: &str) -> Picture {
+        let (_, rows) = &self.drawings[self.index(name)];
+        Picture::from_grid(&rows.join("\n")).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 }

@@ -1,11 +1,13 @@
 //! What the game calls. Requests wait in RAM for the next tick, so an interrupt may come anywhere.
 
+use cpc464_asm::cpc::psg;
 use cpc464_asm::prelude::*;
 
 use super::instrument::frame;
-use super::library::{effect_table, look_up, tune};
+use super::library::{effect_table, tune};
 use super::sequencer::{TRACKS, follow_tune, start_tune};
 use super::voice::{PSG, Psg, Voice, advance_clocks, sound_frame};
+use crate::table::word_at;
 
 ram! {
     /// Not 0 while the player has switched the music off.
@@ -62,7 +64,8 @@ pub fn tick(a: &mut Asm) {
         a.or([HL]);
         a.ld([HL], A);
     }
-    a.fall_into(send_registers);
+    a.ld(HL, PSG);
+    a.jp(psg::write_all);
 }
 
 /// Starts the tune that is wanted, or goes on with it.
@@ -99,7 +102,7 @@ fn run_effect(a: &mut Asm) {
         a.when(NoCarry, |a| {
             a.ld([DE], A);
             a.ld(HL, addr(effect_table) - 2);
-            a.call(look_up);
+            a.call(word_at);
             a.ld([EFFECT_VOICE + Voice::FRAME], HL);
         });
     });
@@ -114,33 +117,5 @@ fn run_effect(a: &mut Asm) {
     });
     a.xor(A);
     a.ld([DE], A);
-    a.ret();
-}
-
-/// Copies [`PSG`] to the chip, from its last register down.
-fn send_registers(a: &mut Asm) {
-    const DATA: u8 = 0xF4;
-    const CONTROL: u8 = 0xF6;
-    const SELECT: u8 = 0xC0;
-    const WRITE: u8 = 0x80;
-    a.clobbers(A | BC | DE | HL);
-    a.ld(HL, PSG + Psg::SIZE - 1);
-    a.ld(DE, pair(SELECT, WRITE));
-    a.ld(A, Psg::SIZE - 1);
-    a.assume_set(C);
-    a.repeat_while(NoCarry, |a| {
-        a.bound(Psg::SIZE.into()..=Psg::SIZE.into());
-        a.ld(B, DATA);
-        a.out([C], A);
-        a.ld(B, CONTROL);
-        a.out([C], D);
-        a.out_zero();
-        a.dec(B);
-        a.outd(); // Which first takes B down to DATA.
-        a.ld(B, CONTROL);
-        a.out([C], E);
-        a.out_zero();
-        a.sub(1);
-    });
     a.ret();
 }

@@ -127,17 +127,3 @@ pub(super) fn tune_table(a: &mut Asm) {
         }));
     }
 }
-
-/// Returns in HL word A, from 0 to 127, of the table at HL.
-pub(super) fn look_up(a: &mut Asm) {
-    a.takes(A | HL).returns(HL).clobbers(A);
-    a.add(A, A);
-    a.add(A, L);
-    a.ld(L, A);
-    a.when(Carry, |a| a.inc(H));
-    a.ld(A, [HL]);
-    a.inc(HL);
-    a.ld(H, [HL]);
-    a.ld(L, A);
-    a.ret();
-}

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use cpc464_asm::cpc::psg;
+
 /// A mistake in a music file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {problem}")]
@@ -69,7 +71,7 @@ impl Pitch {
 
     /// The nearest tone period of the CPC's 1 MHz PSG.
     pub fn period(self) -> u16 {
-        (62_500.0 / self.hertz()).round() as u16
+        psg::period(self.hertz())
     }
 
     /// The pitch that many semitones higher, if the driver has it.

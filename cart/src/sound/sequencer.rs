@@ -5,9 +5,10 @@
 
 use cpc464_asm::prelude::*;
 
-use super::library::{instrument_table, look_up, tune_table};
+use super::library::{instrument_table, tune_table};
 use super::score::{part_code, phrase_code};
 use super::voice::Voice;
+use crate::table::word_at;
 
 record! {
     /// A voice, and its place in its part.
@@ -63,7 +64,7 @@ const IN_HL: [Reg8; 2] = [Reg8::H, Reg8::L];
 pub(super) fn start_tune(a: &mut Asm) {
     a.takes(A).clobbers(A | B | DE | HL | IX);
     a.ld(HL, tune_table);
-    a.call(look_up);
+    a.call(word_at);
     a.ld(A, [HL]);
     a.inc(HL);
     a.ld([SPEED], A);
@@ -183,7 +184,7 @@ fn cue_sound(a: &mut Asm) {
     });
     a.sub(phrase_code::DRUM);
     a.ld(HL, instrument_table);
-    a.call(look_up);
+    a.call(word_at);
     store_word(a, Track::CUE + Voice::FRAME, IN_HL);
     a.ret();
 }
@@ -217,5 +218,5 @@ fn next_phrase(a: &mut Asm) {
     a.inc(HL);
     store_word(a, Track::PART, IN_HL);
     a.ld(HL, [PHRASES]);
-    a.jp(look_up);
+    a.jp(word_at);
 }
