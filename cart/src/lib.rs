@@ -19,6 +19,7 @@ pub mod interrupt;
 pub mod memory;
 pub mod run;
 pub mod screen;
+pub mod screens;
 pub mod sound;
 pub mod table;
 pub mod text;

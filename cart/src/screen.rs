@@ -7,6 +7,7 @@
 use cpc464_asm::prelude::*;
 
 use crate::interrupt::{EARLY_TICK, FRAME, START_EARLY, TICK};
+use crate::screens::{game_over, options, pulse, scores, story, title};
 use crate::{input, video};
 
 /// The title screen.
@@ -47,14 +48,14 @@ record! { struct Stages { ENTER: u16, UPDATE: u16, DRAW: u16 } }
 /// Each screen's routines, in order of number.
 fn screens(a: &mut Asm) {
     a.same_page();
-    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // TITLE
-    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // STORY
-    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // OPTIONS
+    a.pointers(STAGE, &[&title::enter, &title::update, &pulse]);
+    a.pointers(STAGE, &[&story::enter, &story::update, &pulse]);
+    a.pointers(STAGE, &[&options::enter, &options::update, &pulse]);
     a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // PLAY
     a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // MAP
     a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // PAUSE
-    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // GAME_OVER
-    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // SCORES
+    a.pointers(STAGE, &[&game_over::enter, &game_over::update, &pulse]);
+    a.pointers(STAGE, &[&scores::enter, &scores::update, &pulse]);
 }
 
 /// A stage that a screen has no use for.

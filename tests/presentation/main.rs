@@ -2,4 +2,5 @@
 
 #![recursion_limit = "4096"]
 
+mod screens;
 mod sound;

@@ -1,0 +1,129 @@
+//! How the run ended, and a name for the table of scores if it has earned a place.
+
+use cpc464_asm::prelude::*;
+
+use super::field::{self, Field};
+use super::scores::{self, LATEST};
+use super::{DISMISS, backdrop, leave_for, page};
+use crate::art::{illustration, pen};
+use crate::screen::{self, STAGE};
+use crate::sound::{self, tune};
+use crate::table::text_at;
+use crate::{input, run, text};
+
+const LEFT: u16 = 10;
+const VALUES: u16 = 30;
+const FATE_ROW: u16 = 9;
+const NAME_ROW: u16 = 21;
+const FIRST_NAME: &str = "AAA";
+
+/// How long the controls are ignored, since the player is probably still fighting.
+const DEAF_FRAMES: u8 = 40;
+
+/// The rows of the run's figures.
+const DEPTH: u16 = 12;
+const KILLS: u16 = 14;
+const SCORE: u16 = 16;
+const SEED: u16 = 18;
+
+ram! {
+    static DEAFNESS: u8;
+    /// Whether the run has a place in the table.
+    static RANKED: bool;
+}
+
+fn words(a: &mut Asm) {
+    page::line(a, LEFT, 7, pen::RED, "GAME OVER");
+    for (row, name) in [(DEPTH, "Depth"), (KILLS, "Foes"), (SCORE, "Score"), (SEED, "Seed")] {
+        page::line(a, LEFT, row, pen::BLUE, name);
+    }
+    page::end_with_hint(a, "Press fire");
+}
+
+fn name_prompt(a: &mut Asm) {
+    page::line(a, LEFT, NAME_ROW, pen::LIME, "Your name");
+    page::end_with_hint(a, "Type it, or dial it with ^ _ < >");
+}
+
+/// It keeps the last name, for the next run.
+fn name_field(a: &mut Asm) {
+    field::define(a, text::at(VALUES, NAME_ROW), b'A'..=b'Z', FIRST_NAME);
+}
+
+/// By [`run::KILLER`].
+fn fates(a: &mut Asm) {
+    let fates = ["Lost in the dark", "Slain by a skeleton", "Bled by a bat", "Drowned in slime"];
+    a.bytes(fates.map(text::encode).concat());
+}
+
+/// Paints the run's figures, and enters it in the table.
+pub fn enter(a: &mut Asm) {
+    a.implements(STAGE);
+    a.ld(A, tune::GAME_OVER);
+    a.call(sound::play_tune);
+    a.ld(HL, illustration::reaper);
+    a.call(backdrop);
+    a.ld(HL, words);
+    a.call(page::show);
+    a.call(print_figures);
+    a.ld(A, DEAF_FRAMES);
+    a.ld([DEAFNESS], A);
+    a.call(scores::record_run);
+    a.sbc(A, A);
+    a.ld([RANKED], A);
+    a.ret_if(Zero);
+    a.ld(HL, name_prompt);
+    a.call(page::change_hint);
+    a.ld(IX, name_field);
+    a.jp(field::open);
+}
+
+fn print_figures(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(A, [run::KILLER]);
+    a.ld(HL, fates);
+    a.call(text_at);
+    a.ld(C, pen::WHITE);
+    a.ld(DE, text::at(LEFT, FATE_ROW));
+    a.call(text::print);
+    a.ld(C, pen::ORANGE);
+    let print = |a: &mut Asm, row, digits: u16| {
+        a.ld(DE, text::at(VALUES + 2 * (5 - digits), row));
+        a.ld(B, digits);
+        a.call(text::print_number);
+    };
+    for (row, byte) in [(DEPTH, run::DEPTH), (KILLS, run::KILLS)] {
+        a.ld(HL, [byte]);
+        a.ld(H, 0);
+        print(a, row, 3);
+    }
+    for (row, word) in [(SCORE, run::SCORE), (SEED, run::SEED)] {
+        a.ld(HL, [word]);
+        print(a, row, 5);
+    }
+    a.ret();
+}
+
+/// Takes the name, and waits for fire.
+pub fn update(a: &mut Asm) {
+    a.implements(STAGE);
+    a.ld(HL, DEAFNESS);
+    a.dec([HL]);
+    a.ret_if(NotZero);
+    a.inc([HL]);
+    a.ld(A, [RANKED]);
+    a.or(A);
+    a.ld(A, [input::PRESSED]);
+    a.when(NotZero, |a| {
+        a.ld(IX, name_field);
+        a.call(field::edit);
+        a.ld(HL, addr(name_field) + Field::TEXT);
+        a.ld(DE, [LATEST]);
+        a.ld(BC, FIRST_NAME.len());
+        a.ldir();
+    });
+    a.and(DISMISS);
+    a.ret_if(Zero);
+    a.ld(A, screen::SCORES);
+    a.jp(leave_for);
+}

@@ -1,0 +1,80 @@
+//! The screens around the game: title, story and help, options, game over and scores.
+//!
+//! Each is a [`page`] of text among the large pictures, and a joystick alone can work them all.
+
+mod field;
+pub mod game_over;
+mod key_names;
+mod menu;
+pub mod options;
+mod page;
+pub mod scores;
+pub mod story;
+pub mod title;
+
+use cpc464_asm::prelude::*;
+
+use crate::art::{self, illustration};
+use crate::interrupt::FRAME;
+use crate::sound::{self, effect};
+use crate::{input, screen, video};
+
+/// The pen that pulses: the reaper's eyes, and whatever awaits the player.
+const GLOW: u8 = 3;
+
+/// The controls that leave a screen which has nothing to choose.
+const DISMISS: u8 = 1 << input::FIRE | 1 << input::BACK;
+
+/// Clears the screen and draws the logo and the picture at HL.
+fn backdrop(a: &mut Asm) {
+    a.takes(HL).clobbers(A | BC | DE | HL | IX);
+    a.push(HL);
+    a.call(video::clear_full);
+    a.ld(HL, menu_inks);
+    a.call(art::use_inks);
+    a.ld(HL, illustration::logo);
+    a.call(illustration::show);
+    a.pop(HL);
+    a.jp(illustration::show);
+}
+
+fn menu_inks(a: &mut Asm) {
+    a.bytes(illustration::INKS.map(Colour::firmware));
+}
+
+/// The colours that [`GLOW`] goes through, eight frames each.
+fn embers(a: &mut Asm) {
+    use Colour::*;
+    a.same_page();
+    let colours =
+        [BrightRed, BrightRed, Orange, BrightYellow, BrightWhite, BrightYellow, Orange, BrightRed];
+    a.bytes(colours.map(Colour::firmware));
+}
+
+/// Every menu's `draw`: makes the glow pulse.
+pub fn pulse(a: &mut Asm) {
+    a.implements(screen::STAGE);
+    a.ld(A, [FRAME]);
+    (0..3).for_each(|_| a.rrca());
+    a.and(bytes_in(embers) - 1);
+    a.add(A, low(embers));
+    a.ld(L, A);
+    a.ld(H, high(embers));
+    a.ld(A, [HL]);
+    a.ld([video::PALETTE + GLOW], A);
+    a.jp(video::show_palette);
+}
+
+/// Goes to screen A, with a chime.
+fn leave_for(a: &mut Asm) {
+    a.takes(A).clobbers(A);
+    a.call(screen::go);
+    a.ld(A, effect::MENU_SELECT);
+    a.jp(sound::play_effect);
+}
+
+/// In line: sets NotZero if any of `controls` has just been pressed. Clobbers A.
+fn pressed(a: &mut Asm, controls: u8) {
+    a.ld(A, [input::PRESSED]);
+    a.and(controls);
+}

@@ -1,0 +1,316 @@
+//! Music, effects, the next run's seed, and the keys.
+
+use cpc464_asm::prelude::*;
+
+use super::field::{self, Field};
+use super::{DISMISS, backdrop, key_names, leave_for, menu, page, pressed};
+use crate::art::{illustration, pen};
+use crate::memory::ROW_BYTES;
+use crate::screen::{self, STAGE};
+use crate::sound::{self, effect};
+use crate::table::{text_at, word_at};
+use crate::{input, run, text};
+
+const LEFT: u16 = 36;
+const VALUES: u16 = 56;
+const VALUE_WIDTH: u16 = SEED_DIGITS * field::CELL;
+const SEED_DIGITS: u16 = 5;
+
+/// Each item's row and name. The controls are in the order of [`input::bindings`].
+const ITEMS: [(u16, &str); 11] = [
+    (7, "Music"),
+    (9, "Effects"),
+    (11, "Seed"),
+    (13, "Up"),
+    (14, "Right"),
+    (15, "Down"),
+    (16, "Left"),
+    (17, "Fire"),
+    (18, "Map"),
+    (19, "Pause"),
+    (21, "Done"),
+];
+const EFFECTS: u8 = 1;
+const SEED: u8 = 2;
+const FIRST_CONTROL: u8 = 3;
+const DONE: u8 = 10;
+
+ram! {
+    /// Whether the chosen item, the seed or a key, is being entered.
+    static ENTERING: bool;
+}
+
+fn words(a: &mut Asm) {
+    for (row, name) in ITEMS {
+        page::line(a, LEFT, row, pen::LIME, name);
+    }
+    a.db(0);
+}
+
+fn choices(a: &mut Asm) {
+    menu::items(a, LEFT, &ITEMS.map(|(row, _)| row));
+}
+
+fn seed_field(a: &mut Asm) {
+    field::define(a, text::at(VALUES, ITEMS[usize::from(SEED)].0), b'0'..=b'9', "00000");
+}
+
+fn choosing_hint(a: &mut Asm) {
+    page::end_with_hint(a, "Fire changes a setting");
+}
+
+fn seed_hint(a: &mut Asm) {
+    page::end_with_hint(a, "00001 to 65535, or 00000 for any");
+}
+
+fn key_hint(a: &mut Asm) {
+    page::end_with_hint(a, "Press the new key, or Esc");
+}
+
+/// By the value of a switch that means off.
+fn on_and_off(a: &mut Asm) {
+    a.bytes(["on", "off"].map(text::encode).concat());
+}
+
+fn any(a: &mut Asm) {
+    a.bytes(text::encode("any"));
+}
+
+/// Paints the list.
+pub fn enter(a: &mut Asm) {
+    a.implements(STAGE);
+    a.ld(HL, illustration::scientist);
+    a.call(backdrop);
+    a.ld(HL, words);
+    a.call(page::show);
+    a.xor(A);
+    a.ld([choices], A);
+    a.repeat_until(Zero, |a| {
+        a.call(show_value);
+        a.inc(A);
+        a.cp(DONE);
+    });
+    a.fall_into(stop_entering);
+}
+
+/// Goes back to choosing, and shows the chosen item's value.
+fn stop_entering(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.xor(A);
+    a.ld([ENTERING], A);
+    a.ld(A, [choices]);
+    a.call(show_value);
+    a.ld(HL, choosing_hint);
+    a.jp(page::change_hint);
+}
+
+/// Works the menu, or the entry of a seed or a key.
+pub fn update(a: &mut Asm) {
+    a.implements(STAGE);
+    a.ld(A, [ENTERING]);
+    a.or(A);
+    a.when(NotZero, |a| {
+        a.ld(A, [choices]);
+        a.cp(SEED);
+        a.jp_if(Zero, enter_seed);
+        a.jp(enter_key);
+    });
+    pressed(a, 1 << input::BACK);
+    a.when(Zero, |a| {
+        a.ld(HL, choices);
+        a.call(menu::steer);
+        a.ret_if(Zero);
+        a.cp(DONE);
+        a.jp_if(NotZero, change);
+    });
+    a.ld(A, screen::TITLE);
+    a.jp(leave_for);
+}
+
+/// Flips switch A, or starts the entry of item A.
+fn change(a: &mut Asm) {
+    a.takes(A).clobbers(A | BC | DE | HL | IX);
+    a.cp(SEED);
+    a.when(Carry, |a| {
+        a.call(switch);
+        a.ld(A, [HL]);
+        a.xor(1);
+        a.ld([HL], A);
+        a.jp(accept);
+    });
+    a.ld([ENTERING], A);
+    a.call(erase_value);
+    a.cp(SEED);
+    a.ld(HL, key_hint);
+    a.when(Zero, |a| {
+        a.ld(HL, [run::SEED_CHOICE]);
+        a.ld(DE, addr(seed_field) + Field::TEXT);
+        a.call(text::to_digits);
+        a.ld(IX, seed_field);
+        a.call(field::open);
+        a.ld(HL, seed_hint);
+    });
+    a.jp(page::change_hint);
+}
+
+fn accept(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(A, effect::MENU_SELECT);
+    a.call(sound::play_effect);
+    a.jp(stop_entering);
+}
+
+/// Edits the seed. Fire takes it if it fits in a word, and Esc keeps the old one.
+fn enter_seed(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX);
+    a.ld(IX, seed_field);
+    a.call(field::edit);
+    a.and(DISMISS);
+    a.ret_if(Zero);
+    a.and(1 << input::BACK);
+    a.jp_if(NotZero, stop_entering);
+    a.call(read_seed);
+    a.ld(A, effect::LOCKED);
+    a.jp_if(Carry, sound::play_effect);
+    a.ld([run::SEED_CHOICE], HL);
+    a.jp(accept);
+}
+
+/// Returns the seed field's number in HL, or Carry if it is too large.
+fn read_seed(a: &mut Asm) {
+    a.returns(HL | Carry).clobbers(A | BC | DE | IX);
+    a.ld(IX, addr(seed_field) + Field::TEXT);
+    a.ld(HL, 0);
+    a.times(C, SEED_DIGITS, |a| {
+        a.ex(DE, HL);
+        a.ld(A, [IX + 0]);
+        a.inc(IX);
+        a.sub(b'0');
+        a.ld(L, A);
+        a.ld(H, 0);
+        a.times(B, 10, |a| {
+            a.add(HL, DE);
+            a.ret_if(Carry);
+        });
+    });
+    a.ret();
+}
+
+/// Binds the next key to the chosen control. A control that had that key gets this one's old key,
+/// so every control always has a key of its own.
+fn enter_key(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(A, [input::KEY_PRESSED]);
+    a.cp(input::NO_KEY);
+    a.ret_if(Zero);
+    a.ld(C, A);
+    a.call(key_names::of_key);
+    a.ld(A, [HL]);
+    a.or(A);
+    a.jp_if(Zero, stop_entering);
+    a.ld(A, [choices]);
+    a.call(binding);
+    a.ld(B, [HL]);
+    a.push(HL);
+    a.push(BC);
+    a.ld(A, DONE);
+    a.repeat(|a, search| {
+        a.dec(A);
+        a.cp(SEED);
+        a.jump_if(Zero, search.done);
+        a.call(binding);
+        a.ld(E, A);
+        a.ld(A, C);
+        a.cp([HL]);
+        a.ld(A, E);
+        a.jump_if(NotZero, search.again);
+        a.ld([HL], B);
+        a.call(show_value);
+        a.jump(search.done);
+    });
+    a.pop(BC);
+    a.pop(HL);
+    a.ld([HL], C);
+    // The key went down as one control and will come up as another.
+    a.xor(A);
+    a.ld([input::HELD], A);
+    a.jp(accept);
+}
+
+/// Returns in HL the variable of switch A.
+fn switch(a: &mut Asm) {
+    a.takes(A).returns(HL);
+    a.ld(HL, sound::EFFECTS_OFF);
+    a.cp(EFFECTS);
+    a.ret_if(Zero);
+    a.ld(HL, sound::MUSIC_OFF);
+    a.ret();
+}
+
+/// Returns in HL the binding of item A.
+fn binding(a: &mut Asm) {
+    a.takes(A).returns(HL).clobbers(DE);
+    a.ld(HL, addr(input::bindings) - FIRST_CONTROL);
+    a.ld(E, A);
+    a.ld(D, 0);
+    a.add(HL, DE);
+    a.ret();
+}
+
+/// Blanks the value of item A, and returns its place in DE.
+fn erase_value(a: &mut Asm) {
+    const { assert!(VALUES + VALUE_WIDTH <= ROW_BYTES) };
+    a.takes(A).returns(DE).clobbers(B | HL);
+    a.push(AF);
+    a.inc(A);
+    a.ld(HL, choices);
+    a.call(word_at);
+    a.ld(DE, VALUES - LEFT + menu::INDENT);
+    a.add(HL, DE);
+    a.ld(D, H);
+    a.ld(E, L);
+    a.ld(B, VALUE_WIDTH);
+    a.call(text::erase);
+    a.ex(DE, HL);
+    a.pop(AF);
+    a.ret();
+}
+
+/// Shows the value of item A.
+fn show_value(a: &mut Asm) {
+    a.takes(A).clobbers(BC | DE | HL);
+    a.push(AF);
+    a.call(erase_value);
+    a.ld(C, pen::WHITE);
+    a.call(print_value);
+    a.pop(AF);
+    a.ret();
+}
+
+/// Prints the value of item A in pen C at DE.
+fn print_value(a: &mut Asm) {
+    a.takes(A | C | DE).clobbers(A | B | DE | HL);
+    a.cp(SEED);
+    a.when(Carry, |a| {
+        a.call(switch);
+        a.ld(A, [HL]);
+        a.ld(HL, on_and_off);
+        a.call(text_at);
+        a.jp(text::print);
+    });
+    a.when(NotZero, |a| {
+        a.push(DE);
+        a.call(binding);
+        a.pop(DE);
+        a.ld(A, [HL]);
+        a.call(key_names::of_key);
+        a.jp(text::print);
+    });
+    a.ld(HL, [run::SEED_CHOICE]);
+    a.ld(A, H);
+    a.or(L);
+    a.ld(B, SEED_DIGITS);
+    a.jp_if(NotZero, text::print_number);
+    a.ld(HL, any);
+    a.jp(text::print);
+}
