@@ -12,6 +12,8 @@ use super::status::{st0, st3, when};
 
 /// From rest until a drive says that it is ready.
 const SPIN_UP: Micros = Micros::millis(400);
+/// How long a disc stays fast enough with the motor off. Some loaders count on a moment.
+const COAST: Micros = Micros::millis(20);
 /// How often the idle chip looks at each unit's ready signal.
 const POLL: Micros = Micros(2048);
 /// How far in a head goes, unless its disc has more cylinders: that of an 80-track drive.
@@ -108,8 +110,8 @@ pub struct Drives {
     pub last_id: SectorId,
     /// When the chip will have noticed the last change to the motor.
     noticed_at: Micros,
-    /// Sectors read so far, which picks the reading of a weak one.
-    pub reads: u32,
+    /// Weak sectors read so far, which picks the next one's reading.
+    pub weak_reads: u32,
 }
 
 impl Index<Drive> for Drives {
@@ -130,12 +132,13 @@ impl Drives {
         matches!(self.motor, Motor::On(_))
     }
 
-    /// A disc loses speed as fast as it gains it, so a short stop costs a short wait.
+    /// A disc loses speed as fast as it gains it, so a short stop costs a short wait, or none.
     pub fn set_motor(&mut self, now: Micros, on: bool) {
         self.noticed_at = now + POLL;
         let reversed = |at: Micros| now + SPIN_UP.saturating_sub(at.saturating_sub(now));
         self.motor = match (self.motor, on) {
             (Motor::AtRest, true) => Motor::On(now + SPIN_UP),
+            (Motor::Off(at), true) if reversed(at) <= now + COAST => Motor::On(now),
             (Motor::Off(at), true) => Motor::On(reversed(at)),
             (Motor::On(at), false) => Motor::Off(reversed(at)),
             (unchanged, _) => unchanged,

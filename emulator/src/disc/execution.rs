@@ -12,6 +12,9 @@ use super::status::{main, st0, st1, st2, when};
 /// How long the CPU has to take a byte, and to give one.
 const READ_WITHIN: Micros = Micros(26);
 const WRITE_WITHIN: Micros = Micros(30);
+/// From a command's last byte until the chip shows that it is executing. Some loaders count on
+/// there being such a delay; its length is a guess.
+const SET_UP: Micros = Micros(96);
 const ID_BYTES: u8 = 4;
 /// A track's recording mode, in an extended image.
 const FM: u8 = 1;
@@ -22,6 +25,8 @@ pub struct Execution {
     /// ST0, ST1 and ST2 so far.
     status: [u8; 3],
     uses_dma: bool,
+    /// When the main status register first shows the execution phase.
+    shown_from: Micros,
     /// The bytes that are on the move, if any are.
     field: Option<Field>,
     /// When the field has passed the head or, with none, when the result is ready.
@@ -48,9 +53,15 @@ impl Execution {
         if request.operation == Operation::ReadId {
             request.id = drives.last_id;
         }
-        let uses_dma = drives.timing.uses_dma();
-        let mut this =
-            Self { request, status: [0; 3], uses_dma, field: None, until: now, ids: Vec::new() };
+        let mut this = Self {
+            request,
+            status: [0; 3],
+            uses_dma: drives.timing.uses_dma(),
+            shown_from: now + SET_UP,
+            field: None,
+            until: now,
+            ids: Vec::new(),
+        };
         let drive = request.select.drive();
         let writes =
             matches!(request.operation, Operation::Write { .. } | Operation::Format { .. });
@@ -96,11 +107,12 @@ impl Execution {
     pub fn status(&self, now: Micros) -> u8 {
         when(self.wants_byte(now), main::READY)
             | when(self.is_reading(), main::TO_CPU)
-            | when(!self.uses_dma, main::EXECUTING)
+            | when(!self.uses_dma && now >= self.shown_from, main::EXECUTING)
     }
 
     pub fn next_change(&self, now: Micros) -> Micros {
-        self.window().map_or(self.until, |(due, late)| if now < due { due } else { late })
+        let next = self.window().map_or(self.until, |(due, late)| if now < due { due } else { late });
+        if now < self.shown_from { next.min(self.shown_from) } else { next }
     }
 
     /// The field, with its next byte counted as moved, if one is due in this direction.
@@ -168,7 +180,6 @@ impl Execution {
 
     /// Looks for the wanted sector until the index hole has passed twice.
     fn search(&mut self, now: Micros, drives: &mut Drives) {
-        drives.reads = drives.reads.wrapping_add(1);
         let Request { operation, id: wanted, .. } = self.request;
         let give_up = layout::next_index(now) + TURN;
         let Some(track) = self.track(drives).filter(|track| !track.sectors.is_empty()) else {
@@ -186,12 +197,12 @@ impl Execution {
                 }
                 Operation::ReadTrack => {
                     self.status[1] |= when(sector.id != wanted, st1::NO_DATA);
-                    return self.open(track, index, start, drives.reads);
+                    return self.open(track, index, start, drives.weak_reads);
                 }
                 _ if sector.id == wanted && sector.has_id_error() => {
                     return self.fail(id_end, st1::CRC_ERROR, 0);
                 }
-                _ if sector.id == wanted => return self.open(track, index, start, drives.reads),
+                _ if sector.id == wanted => return self.open(track, index, start, drives.weak_reads),
                 _ if sector.id.record == wanted.record && sector.id.cylinder != wanted.cylinder => {
                     let bad = sector.id.cylinder == 0xFF;
                     misses |= st2::WRONG_CYLINDER | when(bad, st2::BAD_CYLINDER);
@@ -256,7 +267,7 @@ impl Execution {
         else {
             return self.fail(now, st1::NO_DATA, 0);
         };
-        let other_mark = self.has_other_mark(sector);
+        let (other_mark, weak) = (self.has_other_mark(sector), sector.readings() > 1);
         self.status[2] |= when(other_mark, st2::CONTROL_MARK);
         if other_mark && request.skip {
             return self.advance(now, drives);
@@ -264,15 +275,17 @@ impl Execution {
         let bad_crc = sector.has_data_error() || sector.id.size_code != request.id.size_code;
         self.status[1] |= when(bad_crc || sector.has_id_error(), st1::CRC_ERROR);
         self.status[2] |= when(bad_crc, st2::DATA_CRC_ERROR);
-        match request.operation {
+        let scanned = match request.operation {
+            Operation::Scan(scan) => Some(compare(scan, sector.reading(0), &field.bytes)),
+            _ => None,
+        };
+        drives.weak_reads = drives.weak_reads.wrapping_add(weak.into());
+        match scanned {
             _ if overran => self.fail(now, 0, 0),
-            Operation::ReadTrack => self.advance(now, drives),
+            _ if request.operation == Operation::ReadTrack => self.advance(now, drives),
             _ if bad_crc => self.fail(now, 0, 0),
-            Operation::Scan(scan) => match compare(scan, sector.reading(0), &field.bytes) {
-                Some(st2) => self.end(now, [0, 0, st2]),
-                None if other_mark => self.end(now, [0, 0, st2::SCAN_NOT_MET]),
-                None => self.advance(now, drives),
-            },
+            Some(Some(met)) => self.end(now, [0, 0, met]),
+            Some(None) if other_mark => self.end(now, [0, 0, st2::SCAN_NOT_MET]),
             _ if other_mark => self.end(now, [0; 3]),
             _ => self.advance(now, drives),
         }
@@ -324,11 +337,11 @@ impl Execution {
             // A reader goes by the ID's size, and finds no CRC where it expects one.
             let bad = sector_bytes(id.size_code) != sector_bytes(size_code);
             let (st1, st2) = (when(bad, st1::CRC_ERROR), when(bad, st2::DATA_CRC_ERROR));
-            Sector { id, st1, st2, data: vec![filler; sector_bytes(size_code)] }
+            Sector { st1, st2, ..Sector::new(id, vec![filler; sector_bytes(size_code)]) }
         };
         let (sectors, recording_mode) = (remaining.map(sector).collect(), when(!mfm, FM));
         if let Some(track) = drives[select.drive()].track_mut(select) {
-            *track = Track { sectors, size_code, gap, filler, data_rate: 0, recording_mode };
+            *track = Track { sectors, size_code, gap, filler, recording_mode, ..Track::default() };
         }
         // The data sheet gives this ID no meaning. It is what the chip's counters were left at.
         let (cylinder, count) = (drives[select.drive()].cylinder, self.ids.len() as u8);
@@ -346,15 +359,15 @@ fn pitch(size_code: u8, gap: u8) -> usize {
 
 /// Gives a sector new data. If it never had room for that much, its neighbours are lost.
 fn overwrite(track: &mut Track, index: usize, mut data: Vec<u8>, deleted: bool) {
-    let places = layout::places(track);
+    let (places, turn) = (layout::places(track), layout::length(track));
     let Some(sector) = track.sectors.get_mut(index) else { return };
     let size = sector_bytes(sector.id.size_code);
     let grows = size > layout::data_bytes(sector);
     data.resize(size, 0);
-    *sector = Sector { id: sector.id, st1: 0, st2: when(deleted, st2::CONTROL_MARK), data };
+    (sector.st1, sector.st2, sector.data) = (0, when(deleted, st2::CONTROL_MARK), data);
     if grows {
-        let data_start = places[index] + TO_DATA;
-        let distance = |place: &usize| (place + 2 * TRACK_BYTES - data_start) % TRACK_BYTES;
+        let data_start = (places[index] + TO_DATA) % turn;
+        let distance = |place: &usize| (place + turn - data_start) % turn;
         let mut spared = places.iter().map(|place| distance(place) >= size + CRC);
         track.sectors.retain(|_| spared.next() == Some(true));
     }

@@ -1,6 +1,6 @@
 //! Where sectors lie on a spinning track.
 //!
-//! An image lists a track's sectors but not their places, so they are laid out as the Format
+//! Most images list a track's sectors but not their places, so they are laid out as the Format
 //! command would have written them. Distances are in bytes; the index hole passes at time zero.
 
 use cpc464_media::disc::{Sector, Track, sector_bytes};
@@ -16,12 +16,13 @@ pub const TURN: Micros = bytes(TRACK_BYTES);
 /// From the index hole to the first sector.
 pub const PREAMBLE: usize = 146;
 /// From a sector's start to its ID: zeros to lock on to, and an address mark.
-pub const TO_ID: usize = 16;
+pub const TO_ID: usize = ZEROS + 4;
 /// From a sector's start to the end of its ID's CRC.
 pub const TO_ID_END: usize = TO_ID + 4 + CRC;
 /// From a sector's start to its data: a gap follows the ID, then zeros and a data mark.
 pub const TO_DATA: usize = TO_ID_END + ID_GAP + TO_ID;
 pub const CRC: usize = 2;
+const ZEROS: usize = 12;
 const ID_GAP: usize = 22;
 const GAP_BYTE: u8 = 0x4E;
 
@@ -39,8 +40,22 @@ pub fn data_bytes(sector: &Sector) -> usize {
     sector.reading(0).len().min(sector_bytes(sector.id.size_code))
 }
 
+/// Whether the image says where the track's sectors are.
+fn is_measured(track: &Track) -> bool {
+    track.sectors.is_sorted_by_key(|sector| sector.offset)
+        && track.sectors.iter().all(|sector| (1..track.length).contains(&sector.offset))
+}
+
+/// The bytes in a turn, which depends on the speed of the drive that wrote the track.
+pub fn length(track: &Track) -> usize {
+    if is_measured(track) { usize::from(track.length).max(1) } else { TRACK_BYTES }
+}
+
 /// Where each sector starts. Gaps shrink, and then sectors overlap, to fit one turn.
 pub fn places(track: &Track) -> Vec<usize> {
+    if is_measured(track) {
+        return track.sectors.iter().map(|s| usize::from(s.offset).saturating_sub(ZEROS)).collect();
+    }
     let size = |sector| TO_DATA + data_bytes(sector) + CRC;
     let room = TRACK_BYTES - PREAMBLE;
     let needed: usize = track.sectors.iter().map(size).sum();
@@ -54,11 +69,12 @@ pub fn places(track: &Track) -> Vec<usize> {
 
 /// The sectors that pass the head from `now` on, each with the time of its start.
 pub fn passing(track: &Track, now: Micros) -> impl Iterator<Item = (usize, Micros)> {
-    let places = places(track);
+    let (places, length) = (places(track), length(track));
     let count = places.len();
+    let into_turn = move |sector: usize| bytes(places[sector] * TRACK_BYTES / length);
     let index = next_index(now) - TURN;
     (0..3 * count)
-        .map(move |n| (n % count, index + TURN * (n / count) as u64 + bytes(places[n % count])))
+        .map(move |n| (n % count, index + TURN * (n / count) as u64 + into_turn(n % count)))
         // The chip needs only the last of the zeros before an address mark.
         .filter(move |&(_, start)| start + bytes(TO_ID / 2) >= now)
 }
@@ -82,13 +98,13 @@ fn surface(track: &Track, places: &[usize]) -> Vec<u8> {
     let field = |mark: u8, content: &[u8]| {
         let marked = [&[0xA1, 0xA1, 0xA1, mark], content].concat();
         // The same CRC as the tape's, but not inverted.
-        [&[0; 12], marked.as_slice(), &(!crc(&marked)).to_be_bytes()].concat()
+        [&[0; ZEROS], marked.as_slice(), &(!crc(&marked)).to_be_bytes()].concat()
     };
-    let mut surface = vec![GAP_BYTE; TRACK_BYTES];
+    let mut surface = vec![GAP_BYTE; length(track)];
     let mut lay = |at: usize, bytes: &[u8]| {
         surface.iter_mut().skip(at).zip(bytes).for_each(|(place, &byte)| *place = byte);
     };
-    lay(80, &[[0; 12].as_slice(), &[0xC2, 0xC2, 0xC2, 0xFC]].concat());
+    lay(80, &[[0; ZEROS].as_slice(), &[0xC2, 0xC2, 0xC2, 0xFC]].concat());
     for (sector, &place) in track.sectors.iter().zip(places) {
         let (stored, mark) = (sector.reading(0), if sector.is_deleted() { 0xF8 } else { 0xFB });
         lay(place, &field(0xFE, &<[u8; 4]>::from(sector.id)));

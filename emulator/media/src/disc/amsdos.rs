@@ -108,6 +108,11 @@ impl Entry {
     }
 }
 
+/// Copy protection may give a sector of another size the same number.
+fn is_sector(sector: &Sector, record: u8) -> bool {
+    sector.id.record == record && sector.id.size_code == SIZE_CODE
+}
+
 fn extent_bytes(slot: &[u8]) -> usize {
     let blocks = slot[BLOCKS..].iter().take_while(|&&block| block != 0).count();
     (usize::from(slot[RECORDS]) * RECORD).min(blocks * BLOCK)
@@ -260,14 +265,15 @@ impl Disc {
     }
 
     fn sector_data(&self, cylinder: u8, record: u8) -> Option<&[u8]> {
-        self.track(cylinder, 0)?.sector(record)?.data.get(..SECTOR)
+        let sector = self.track(cylinder, 0)?.sectors.iter().find(|s| is_sector(s, record))?;
+        sector.data.get(..SECTOR)
     }
 
     fn write_blocks(&mut self, format: Format, blocks: &[u8], bytes: &[u8]) -> Option<()> {
         let places = blocks.iter().flat_map(|&block| format.sectors_of(block));
         for ((cylinder, record), data) in places.zip(bytes.chunks(SECTOR)) {
             let sectors = &mut self.track_mut(cylinder, 0)?.sectors;
-            let sector = sectors.iter_mut().find(|sector| sector.id.record == record)?;
+            let sector = sectors.iter_mut().find(|sector| is_sector(sector, record))?;
             put(sector.data.get_mut(..SECTOR)?, 0, data);
         }
         Some(())

@@ -11,7 +11,7 @@ const STANDARD: &[u8] = b"MV - CPCEMU Disk-File\r\nDisk-Info\r\n";
 const EXTENDED: &[u8] = b"EXTENDED CPC DSK File\r\nDisk-Info\r\n";
 const TRACK_INFO: &[u8] = b"Track-Info\r\n";
 /// A trailer that gives each sector's place on its track.
-const OFFSET_INFO: &[u8] = b"Offset-Info\r\n";
+const OFFSET_INFO: &[u8] = b"Offset-Info\r\n\0\0";
 
 /// Headers and tracks are whole pages.
 const PAGE: usize = 0x100;
@@ -72,10 +72,13 @@ impl Disc {
                 true => Track::default(),
                 false => read_track(&mut rest, size, extended, cylinder)?,
             };
-            tracks.push(Arc::new(track));
+            tracks.push(track);
+        }
+        if extended {
+            read_offsets(&mut rest, &mut tracks);
         }
         Ok(Self {
-            tracks: tracks.into(),
+            tracks: Arc::new(tracks.into_iter().map(Arc::new).collect()),
             double_sided: sides == 2,
             extended,
             trailer: rest.0.into(),
@@ -100,9 +103,14 @@ impl Disc {
             }
             image.extend(block);
         }
-        if self.trailer_is_true() {
-            image.extend_from_slice(&self.trailer);
+        if extended && self.tracks.iter().any(|track| track.length != 0) {
+            image.extend(OFFSET_INFO);
+            for track in self.tracks.iter() {
+                let words = [track.length].into_iter().chain(track.sectors.iter().map(|s| s.offset));
+                image.extend(words.flat_map(u16::to_le_bytes));
+            }
         }
+        image.extend_from_slice(&self.trailer);
         image
     }
 
@@ -116,13 +124,21 @@ impl Disc {
                 && track.sectors.iter().all(|sector| sector.data.len() == size)
         })
     }
+}
 
-    /// A table of sector offsets no longer fits once formatting has changed the sector count.
-    fn trailer_is_true(&self) -> bool {
-        let formatted = self.tracks.iter().filter(|track| !track.sectors.is_empty());
-        let words: usize = formatted.map(|track| 1 + track.sectors.len()).sum();
-        self.trailer.strip_prefix(OFFSET_INFO).is_none_or(|table| table.len() / 2 == 1 + words)
+/// Reads the table that may follow the tracks: for each, its length and then its sectors' offsets.
+fn read_offsets(rest: &mut Reader, tracks: &mut [Track]) -> Option<()> {
+    let words: usize = tracks.iter().map(|track| 1 + track.sectors.len()).sum();
+    let mut after = Reader(rest.0.strip_prefix(OFFSET_INFO)?);
+    let mut table = Reader(after.take(2 * words)?);
+    for track in tracks {
+        track.length = table.word()?;
+        for sector in &mut track.sectors {
+            sector.offset = table.word()?;
+        }
     }
+    *rest = after;
+    Some(())
 }
 
 fn read_track(
@@ -156,10 +172,10 @@ fn read_track(
             // A small sector is padded to the track's size; that is not a second reading.
             bytes = &bytes[..bytes.len().min(sector_bytes(n))];
         }
-        Sector { id: [c, h, r, n].into(), st1, st2, data: bytes.to_vec() }
+        Sector { id: [c, h, r, n].into(), st1, st2, data: bytes.to_vec(), offset: 0 }
     };
     let sectors = entries[..count.into()].iter().map(read_sector).collect();
-    Ok(Track { sectors, size_code, gap, filler, data_rate, recording_mode })
+    Ok(Track { sectors, size_code, gap, filler, data_rate, recording_mode, length: 0 })
 }
 
 fn write_track(track: &Track, cylinder: u8, side: u8, extended: bool) -> Vec<u8> {

@@ -20,7 +20,7 @@ pub struct Disc {
     double_sided: bool,
     /// Whether it came as an extended DSK, and so goes back as one.
     extended: bool,
-    /// What followed the last track in the file.
+    /// What followed the last track in the file, and any table of offsets.
     trailer: Arc<[u8]>,
 }
 
@@ -39,6 +39,8 @@ pub struct Track {
     pub data_rate: u8,
     /// The recording mode that an extended DSK gives: 1 for FM, 2 for MFM, or 0.
     pub recording_mode: u8,
+    /// The bytes in one turn, if an extended DSK's table of offsets gives that, or 0.
+    pub length: u16,
 }
 
 /// The four bytes that name a sector. They need not tell the truth.
@@ -65,6 +67,8 @@ pub struct Sector {
     pub st2: u8,
     /// What is stored: less than its size, its size and some gap, or several readings of it.
     pub data: Vec<u8>,
+    /// The bytes from the index hole to its ID's address mark, if the image gives that, or 0.
+    pub offset: u16,
 }
 
 /// The bytes in a sector of this size code. The controller treats codes over 8 as 8.
@@ -87,7 +91,7 @@ impl From<SectorId> for [u8; 4] {
 impl Sector {
     /// A sound sector.
     pub fn new(id: SectorId, data: Vec<u8>) -> Self {
-        Self { id, st1: 0, st2: 0, data }
+        Self { id, st1: 0, st2: 0, data, offset: 0 }
     }
 
     /// How many readings are stored. A weak sector, which never reads the same twice, has several.

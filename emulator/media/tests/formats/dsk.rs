@@ -101,11 +101,13 @@ fn a_disc_may_have_no_tracks() {
 }
 
 #[test]
-fn a_table_of_offsets_is_dropped_once_it_no_longer_fits() {
+fn a_table_of_offsets_is_read_and_kept_in_step() {
     let tracks = [track(&[([0, 0, 1, 0, 0, 0], &[0; 128])])];
     let image = [extended(1, &tracks), b"Offset-Info\r\n\0\0\x6A\x18\x92\0".to_vec()].concat();
     let mut disc = Disc::read(&image).unwrap();
     assert_eq!(disc.write(), image);
-    disc.track_mut(0, 0).unwrap().sectors.clear();
-    assert_eq!(disc.write().len(), 256);
+    let track = disc.track_mut(0, 0).unwrap();
+    assert_eq!((track.length, track.sectors[0].offset), (6250, 146));
+    track.sectors.insert(0, Sector::new([0, 0, 2, 0].into(), vec![0; 128]));
+    assert!(disc.write().ends_with(b"\x6A\x18\0\0\x92\0"));
 }

@@ -92,10 +92,17 @@ fn guess(disc: &Disc, entries: &[Entry]) -> Option<(Name, Vec<Name>)> {
     let typable = entries.iter().filter(|entry| can_be_typed(&entry.name));
     let files = typable.filter_map(|entry| Some((entry.hidden, disc.read_file(entry).ok()?)));
     let mut files: Vec<_> = files.filter(|(_, file)| can_be_run(file)).collect();
+    // `RUN"GAME` finds a hidden GAME.BAS before the GAME.BIN that the catalogue shows.
+    let shown: Vec<Name> = files.iter().filter(|file| !file.0).map(|f| f.1.name.clone()).collect();
+    for (hidden, File { name, .. }) in &mut files {
+        *hidden &= usual_extension(name) == 3 || !shown.iter().any(|it| it.stem() == name.stem());
+    }
     files.sort_by_key(|(hidden, File { name, kind, .. })| {
         (
-            usual_name(name),
+            *kind == Kind::Ascii,
+            !is_sure(name),
             *hidden,
+            usual_name(name),
             // Demos put a dash in front of the one to run, so that it heads the catalogue.
             !name.as_bytes().starts_with(b"-"),
             usual_extension(name),
@@ -106,13 +113,16 @@ fn guess(disc: &Disc, entries: &[Entry]) -> Option<(Name, Vec<Name>)> {
     let ((_, best), rest) = files.split_first()?;
 
     let is_for_cpm = |entry: &Entry| matches!(entry.name.extension(), b"COM" | b"EMS");
-    if boots(disc) && entries.iter().any(is_for_cpm) {
+    if boots(disc) && (usual_extension(&best.name) == 3 || entries.iter().any(is_for_cpm)) {
         return None;
     }
-    let is_sure = usual_name(&best.name) < 2;
     let rivals =
-        rest.iter().filter(|(hidden, file)| !is_sure && !hidden && usual_extension(&file.name) < 3);
+        rest.iter().filter(|(hidden, file)| !is_sure(&best.name) && !hidden && usual_extension(&file.name) < 3);
     Some((best.name.clone(), rivals.map(|(_, file)| file.name.clone()).collect()))
+}
+
+fn is_sure(name: &Name) -> bool {
+    matches!(name.stem(), b"DISC" | b"DISK")
 }
 
 fn usual_name(name: &Name) -> usize {
@@ -134,13 +144,17 @@ fn can_be_run(file: &File) -> bool {
     match file.kind {
         Kind::Basic => true,
         Kind::Binary => file.entry != Addr(0),
-        // A listing begins with a line number.
-        Kind::Ascii => {
-            usual_extension(&file.name) < 2
-                && file.data.trim_ascii_start().first().is_some_and(u8::is_ascii_digit)
-        }
+        Kind::Ascii => usual_extension(&file.name) < 2 && is_listing(&file.data),
         Kind::Other(_) => false,
     }
+}
+
+/// A listing begins with a line number and then a keyword, a variable or a remark.
+fn is_listing(text: &[u8]) -> bool {
+    let text = text.trim_ascii_start();
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let first = text[digits..].iter().find(|&&byte| byte != b' ');
+    digits > 0 && first.is_some_and(|first| first.is_ascii_alphabetic() || b"'|?:".contains(first))
 }
 
 /// Whether there is a boot sector with something in it.
