@@ -77,7 +77,8 @@ impl Firmware {
 
     /// Queues `text` for when the prompt appears, and gives the time when it has been typed.
     pub fn type_at_prompt(&self, rig: &mut Rig, text: &str) -> Result<Option<Micros>> {
-        let text = text.to_ascii_lowercase();
+        // Ctrl+Enter types RUN" in capitals, and some tapes take their key from it on the screen.
+        let text = text.to_ascii_uppercase();
         match self {
             Self::Free => {
                 rig.schedule_key(Micros::ZERO, Key::Shift, true);
