@@ -48,8 +48,13 @@ fn sectors() -> impl Strategy<Value = Vec<Sector>> {
     let flags = || prop::sample::select(vec![0, 0, 0, 0, 0x01, 0x20, 0x40]);
     let length = prop::sample::select(vec![0, 100, 128, 256, 512, 1536, 6144]);
     let sector = ([byte(), byte(), byte(), byte()], flags(), flags(), length);
-    let sector =
-        sector.prop_map(|(id, st1, st2, n)| Sector { id: id.into(), st1, st2, data: vec![7; n], offset: 0 });
+    let sector = sector.prop_map(|(id, st1, st2, n)| Sector {
+        id: id.into(),
+        st1,
+        st2,
+        data: vec![7; n],
+        offset: 0,
+    });
     prop::collection::vec(sector, 0..10)
 }
 

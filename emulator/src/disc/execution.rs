@@ -111,7 +111,8 @@ impl Execution {
     }
 
     pub fn next_change(&self, now: Micros) -> Micros {
-        let next = self.window().map_or(self.until, |(due, late)| if now < due { due } else { late });
+        let next =
+            self.window().map_or(self.until, |(due, late)| if now < due { due } else { late });
         if now < self.shown_from { next.min(self.shown_from) } else { next }
     }
 
@@ -202,7 +203,9 @@ impl Execution {
                 _ if sector.id == wanted && sector.has_id_error() => {
                     return self.fail(id_end, st1::CRC_ERROR, 0);
                 }
-                _ if sector.id == wanted => return self.open(track, index, start, drives.weak_reads),
+                _ if sector.id == wanted => {
+                    return self.open(track, index, start, drives.weak_reads);
+                }
                 _ if sector.id.record == wanted.record && sector.id.cylinder != wanted.cylinder => {
                     let bad = sector.id.cylinder == 0xFF;
                     misses |= st2::WRONG_CYLINDER | when(bad, st2::BAD_CYLINDER);

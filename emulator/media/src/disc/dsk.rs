@@ -106,7 +106,8 @@ impl Disc {
         if extended && self.tracks.iter().any(|track| track.length != 0) {
             image.extend(OFFSET_INFO);
             for track in self.tracks.iter() {
-                let words = [track.length].into_iter().chain(track.sectors.iter().map(|s| s.offset));
+                let words =
+                    [track.length].into_iter().chain(track.sectors.iter().map(|s| s.offset));
                 image.extend(words.flat_map(u16::to_le_bytes));
             }
         }

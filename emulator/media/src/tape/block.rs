@@ -51,6 +51,8 @@ pub struct Bits {
 /// A part of a tape. The numbers are those of the CDT blocks that store each.
 ///
 /// A pause first holds the level for a millisecond, to finish the last pulse, and then stays low.
+/// What follows it begins high. The TZX text has it begin low, with no edge, but tapes whose loaders
+/// mind the polarity load only this way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Block {
     /// &10 and &11: a pilot tone, two sync pulses, data and a pause.
@@ -216,8 +218,9 @@ impl Block {
 
     fn next_of_pause(&self, cursor: &mut Cursor, part: usize) -> Option<Pulse> {
         let rest = self.pause_ticks().checked_sub(Ticks::PER_MILLI)?;
-        let ticks = *[Ticks::PER_MILLI, rest].get(part)?;
+        let (high, ticks) = *[(cursor.level, Ticks::PER_MILLI), (false, rest)].get(part)?;
         cursor.offset += 1;
-        Some(Pulse { high: std::mem::take(&mut cursor.level), ticks })
+        cursor.level = true;
+        Some(Pulse { high, ticks })
     }
 }

@@ -60,6 +60,11 @@ fn a_turbo_block_ends_with_a_partial_byte_and_a_pause() {
 }
 
 #[test]
+fn the_first_pulse_after_a_pause_begins_with_an_edge() {
+    assert_eq!(signal(&[&pulse(1), &pulse(2), &[0x20, 2, 0], &pulse(3)]), [-1, 2, -7000, 3]);
+}
+
+#[test]
 fn a_standard_block_has_the_spectrum_s_timing() {
     let header = signal(&[&[0x10, 0, 0, 1, 0, 0x00]]);
     assert_eq!((header.len(), &header[8062..8066]), (8063 + 2 + 16, &[-2168, 667, -735, 855][..]));

@@ -116,8 +116,9 @@ fn guess(disc: &Disc, entries: &[Entry]) -> Option<(Name, Vec<Name>)> {
     if boots(disc) && (usual_extension(&best.name) == 3 || entries.iter().any(is_for_cpm)) {
         return None;
     }
-    let rivals =
-        rest.iter().filter(|(hidden, file)| !is_sure(&best.name) && !hidden && usual_extension(&file.name) < 3);
+    let rivals = rest.iter().filter(|(hidden, file)| {
+        !is_sure(&best.name) && !hidden && usual_extension(&file.name) < 3
+    });
     Some((best.name.clone(), rivals.map(|(_, file)| file.name.clone()).collect()))
 }
 
