@@ -16,6 +16,7 @@ pub mod art;
 pub mod hero;
 pub mod input;
 pub mod interrupt;
+pub mod level;
 pub mod memory;
 pub mod run;
 pub mod screen;

@@ -1,0 +1,145 @@
+//! The generator is a coroutine with a stack of its own.
+//!
+//! So the algorithms are written straight through, and call [`pause`] now and then. Nothing in them
+//! can tell where they were stopped, which is why a level is the same for any slicing.
+
+use cpc464_asm::prelude::*;
+
+use super::record::{LEVEL, Level, NEXT, kind};
+use super::{cave, dice, map, mine, placement, recipes, ruins, sector};
+
+/// The longest that [`generate`] takes for each unit of its budget.
+pub const SLICE: Micros = Micros(1000);
+
+/// The stack that the generator needs, and that an interrupt may need on top of it.
+const OWN_STACK: usize = 36;
+const INTERRUPT_STACK: usize = 34;
+/// What a paused generator keeps on its stack, above the address at which to go on.
+const SAVED: [Reg16; 6] = [Reg16::Af, Reg16::Bc, Reg16::De, Reg16::Hl, Reg16::Ix, Reg16::Iy];
+
+ram! {
+    /// The generator's stack.
+    pub static GENERATOR_STACK: [u8; OWN_STACK + 2 * SAVED.len() + INTERRUPT_STACK];
+    /// Whether a level has been begun and not finished.
+    static BUILDING: bool;
+    /// The slices left in this call; 0 for no limit.
+    static BUDGET: u8;
+    static GENERATOR_SP: Addr;
+    static CALLER_SP: Addr;
+}
+
+/// Starts on depth A of the run whose seed is HL, dropping any level that was under way.
+pub fn begin_level(a: &mut Asm) {
+    a.takes(A | HL).clobbers(A | BC | DE | HL);
+    a.ld([NEXT + Level::DEPTH], A);
+    a.call(dice::seed);
+    let entry = GENERATOR_STACK + (GENERATOR_STACK.size() - 2);
+    a.ld(HL, build);
+    a.ld([entry.clone()], HL);
+    a.ld(HL, entry - 2 * SAVED.len());
+    a.ld([GENERATOR_SP], HL);
+    a.ld(A, true);
+    a.ld([BUILDING], A);
+    a.ret();
+}
+
+/// Works on the next level for A slices, or to its end if A is 0. Carry if nothing is left to do.
+pub fn generate(a: &mut Asm) {
+    a.takes(A).returns(Carry).clobbers(A | BC | DE | HL | IX | IY);
+    a.unchecked("it goes on to the generator's stack, and `pause` or `finish` returns for it");
+    a.ld([BUDGET], A);
+    a.ld(A, [BUILDING]);
+    a.cp(true);
+    a.ret_if(Carry);
+    a.ld([CALLER_SP], SP);
+    a.ld(SP, [GENERATOR_SP]);
+    SAVED.iter().rev().for_each(|&pair| a.pop(pair));
+    a.ret();
+}
+
+/// Ends a slice. If it was the last of the budget, this returns in the next call of [`generate`].
+pub(super) fn pause(a: &mut Asm) {
+    a.unchecked("it may go back to the stack of `generate`'s caller");
+    a.push(AF);
+    a.ld(A, [BUDGET]);
+    a.or(A);
+    a.when(NotZero, |a| {
+        a.dec(A);
+        a.ld([BUDGET], A);
+        a.when(Zero, |a| {
+            SAVED[1..].iter().for_each(|&pair| a.push(pair));
+            a.ld([GENERATOR_SP], SP);
+            a.ld(SP, [CALLER_SP]);
+            a.ret();
+        });
+    });
+    a.pop(AF);
+    a.ret();
+}
+
+/// Returns from [`generate`] with the level ready.
+fn finish(a: &mut Asm) {
+    a.never_returns().unchecked("it goes back to the stack of `generate`'s caller");
+    a.xor(A);
+    a.ld([BUILDING], A);
+    a.ld(SP, [CALLER_SP]);
+    a.scf();
+    a.ret();
+}
+
+/// Finishes the next level, and makes it the one in play.
+pub fn enter_level(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.xor(A);
+    a.call(generate);
+    a.ld(HL, NEXT);
+    a.ld(DE, LEVEL);
+    a.ld(BC, Level::SIZE);
+    a.ldir();
+    a.jp(map::adopt_walls);
+}
+
+/// The coroutine. Two caves open a run; then come a mine, ruins and a cave, in turn.
+fn build(a: &mut Asm) {
+    a.never_returns().budget_stack(OWN_STACK as u16);
+    let build_as = |a: &mut Asm, kind: u8, sectors: u8, shape: Expr, recipe: Expr| {
+        a.ld(A, kind);
+        a.ld([NEXT + Level::KIND], A);
+        a.ld(A, sectors * sector::SIDE);
+        a.ld([NEXT + Level::SIDE], A);
+        a.call(shape);
+        a.ld(IX, recipe);
+        a.call(placement::follow_recipe);
+        a.jp(finish);
+    };
+    let (to_cave, to_mine) = (a.label("cave"), a.label("mine"));
+    a.ld(A, [NEXT + Level::DEPTH]);
+    a.sub(3);
+    a.jump_if(Carry, to_cave);
+    a.repeat_until(Carry, |a| a.sub(3));
+    a.inc(A);
+    a.jump_if(Zero, to_cave);
+    a.inc(A);
+    a.jump_if(NotZero, to_mine);
+    build_as(a, kind::RUINS, ruins::SECTORS, addr(ruins::build_ruins), addr(recipes::for_ruins));
+    a.place(to_mine);
+    build_as(a, kind::MINE, mine::SECTORS, addr(mine::build_mine), addr(recipes::for_mine));
+    a.place(to_cave);
+    build_as(a, kind::CAVE, cave::SECTORS, addr(cave::build_cave), addr(recipes::for_cave));
+}
+
+/// Empties the next level of things and rooms.
+pub(super) fn forget_contents(a: &mut Asm) {
+    a.clobbers(A | BC | HL);
+    a.ld(HL, NEXT);
+    a.xor(A);
+    a.times(C, Level::THING_COUNT / 64, |a| {
+        a.times(B, 64, |a| {
+            a.ld([HL], A);
+            a.inc(HL);
+        });
+        a.call(pause);
+    });
+    a.ld([HL], A);
+    a.ret();
+}

@@ -1,0 +1,151 @@
+//! The walls, at one bit a cell.
+//!
+//! Each page of [`MAPS`] is a column eight cells wide, so a cell's address needs no multiplication:
+//! H is the column, L is the row, and the cell below is `inc l`. Bit 7 is the leftmost cell, and 1
+//! is wall. The level in play starts at row 0 of each page and the next level at row 128.
+
+use cpc464_asm::prelude::*;
+
+use super::generator::pause;
+
+/// The map's width and height in cells. What a smaller level leaves of it is wall.
+pub const SIDE: u8 = 80;
+/// The map's width in bytes.
+pub const COLUMNS: usize = SIDE as usize / 8;
+/// A view's width and height in cells.
+pub(super) const VIEW: u8 = 20;
+/// The bit of L that turns an address in the level in play into one in the next level.
+pub(super) const NEXT_BIT: u8 = 7;
+/// The row of each page at which the next level starts.
+pub const NEXT_ROW: u8 = 1 << NEXT_BIT;
+
+ram! {
+    /// The walls of the level in play and of the next.
+    pub static MAPS: [[u8; 256]; COLUMNS] where aligned(256);
+}
+
+/// The bit of each of a byte's eight cells.
+pub(super) fn cell_masks(a: &mut Asm) {
+    a.same_page();
+    a.bytes([0, 1, 2, 3, 4, 5, 6, 7].map(|cell| 0x80 >> cell));
+}
+
+/// The body of [`cell_bit`].
+fn locate(a: &mut Asm) {
+    a.ld(A, E);
+    a.and(7);
+    a.add(A, low(cell_masks));
+    a.ld(L, A);
+    a.ld(H, high(cell_masks));
+    a.ld(L, [HL]);
+    a.ld(A, E);
+    (0..3).for_each(|_| a.rrca());
+    a.and(0x1F);
+    a.add(A, high(MAPS));
+    a.ld(H, A);
+    a.ld(A, L);
+    a.ld(L, D);
+}
+
+/// The byte HL and the bit A of cell DE, which must be on the map.
+pub fn cell_bit(a: &mut Asm) {
+    a.takes(DE).returns(A | HL);
+    locate(a);
+    a.ret();
+}
+
+/// NotZero if cell DE is a wall or off the map.
+pub fn is_wall(a: &mut Asm) {
+    a.takes(DE).returns(Zero).clobbers(A | HL).budget_us(45);
+    for coordinate in [Reg8::D, Reg8::E] {
+        a.ld(A, SIDE - 1);
+        a.cp(coordinate);
+        a.ret_if(Carry);
+    }
+    locate(a);
+    a.and([HL]);
+    a.ret();
+}
+
+/// Makes cell DE floor.
+pub fn open_cell(a: &mut Asm) {
+    a.takes(DE).clobbers(A | HL);
+    a.call(cell_bit);
+    a.fall_into(clear_bits);
+}
+
+/// Clears the bits A of the byte at HL.
+fn clear_bits(a: &mut Asm) {
+    a.takes(A | HL).clobbers(A);
+    a.cpl();
+    a.and([HL]);
+    a.ld([HL], A);
+    a.ret();
+}
+
+/// As [`cell_bit`], in the next level.
+pub(super) fn next_cell_bit(a: &mut Asm) {
+    a.takes(DE).returns(A | HL);
+    a.call(cell_bit);
+    a.set(NEXT_BIT, L);
+    a.ret();
+}
+
+/// Makes cell DE of the next level floor.
+pub(super) fn dig(a: &mut Asm) {
+    a.takes(DE).clobbers(A | HL);
+    a.call(next_cell_bit);
+    a.jp(clear_bits);
+}
+
+/// Makes floor of up to eight cells of the next level: those from DE on whose bits are set in C.
+pub(super) fn dig_row(a: &mut Asm) {
+    a.takes(C | DE).clobbers(A | BC | HL);
+    a.call(next_cell_bit);
+    a.ld(B, 0);
+    a.repeat(|a, shifting| {
+        a.rlca();
+        a.jump_if(Carry, shifting.done);
+        a.srl(C);
+        a.rr(B);
+    });
+    a.ld(A, C);
+    a.call(clear_bits);
+    a.inc(H);
+    a.ld(A, B);
+    a.or(A);
+    a.ret_if(Zero);
+    a.jp(clear_bits);
+}
+
+/// Makes wall of E rows of every column, from row D of its page.
+pub(super) fn wall_rows(a: &mut Asm) {
+    a.takes(DE).clobbers(BC | HL);
+    a.ld(H, high(MAPS));
+    a.times(C, COLUMNS, |a| {
+        a.ld(L, D);
+        a.ld(B, E);
+        a.count_down(B, |a| {
+            a.ld([HL], 0xFF);
+            a.inc(L);
+        });
+        a.inc(H);
+        a.call(pause);
+    });
+    a.ret();
+}
+
+/// Copies the next level's walls to the level in play.
+pub(super) fn adopt_walls(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(H, high(MAPS));
+    a.times(A, COLUMNS, |a| {
+        a.ld(L, NEXT_ROW);
+        a.ld(D, H);
+        a.ld(E, 0);
+        a.ld(BC, SIDE);
+        a.ldir();
+        a.inc(H);
+    });
+    a.ret();
+}

@@ -1,0 +1,28 @@
+//! Levels: what one is made of, and the generators that build the next while this one is played.
+//!
+//! A cell is passed as D = y and E = x. [`begin_level`] starts a level, [`generate`] works on it
+//! for a while, and [`enter_level`] makes it the one in play.
+
+mod cave;
+mod dice;
+mod generator;
+mod layouts;
+pub mod map;
+mod mine;
+mod names;
+mod patrol;
+mod placement;
+mod recipes;
+mod record;
+mod rooms;
+mod ruins;
+mod sectors;
+mod survey;
+
+pub use generator::{GENERATOR_STACK, SLICE, begin_level, enter_level, generate};
+pub use map::{MAPS, cell_bit, is_wall, open_cell};
+pub use names::room_name_at;
+pub use patrol::{Patrol, patrol_begin, patrol_next};
+pub use record::{KINDS, LEVEL, Level, MAX_THINGS, Thing, bonus, kind, thing};
+pub use sectors::{explore_view, region_at, room_at, sector};
+pub use survey::{Placed, Room, Survey};

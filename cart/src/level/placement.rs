@@ -1,0 +1,285 @@
+//! Placing things by their distance from one another, the same way in every kind of level.
+//!
+//! A thing tries random cells, and asks for one cell less of distance after each that is too near
+//! to something. So it lands about as far from the rest as the level allows, and soon.
+
+use cpc464_asm::prelude::*;
+
+use super::generator::pause;
+use super::recipes::{END, GUARDED_BIT, HERO, LEVELS_OF_GROWTH, Line, WHOLE};
+use super::record::{Level, NEXT, Thing, add_thing, bonus, thing};
+use super::sectors::{corner_of, region_of, sector, view_of};
+use super::{dice, map};
+
+/// Things are never nearer than this, which leaves room for a guard.
+const LEAST_APART: u8 = 2;
+/// No enemy starts nearer than this to the hero.
+const SAFE_DISTANCE: u8 = 12;
+const ENEMIES_A_VIEW: u8 = 7;
+/// The levels that it takes for enemies to gain a rank.
+const LEVELS_A_RANK: u8 = 4;
+const TOP_RANK: u8 = 3;
+/// Stands for the hero's cell until there is one: far from every cell, by less than 256.
+const NOWHERE: u16 = 0x7F7F;
+
+ram! {
+    /// The levels of growth at this depth.
+    static HARDNESS: u8;
+    /// The sector of the cell being tried, and the cell beside it.
+    static SECTOR: u8;
+    static BESIDE: u16;
+    static ENEMIES_IN_VIEW: [u8; 16] where same_page();
+}
+
+/// Places all that the recipe at IX asks for.
+pub(super) fn follow_recipe(a: &mut Asm) {
+    a.takes(IX).clobbers(A | BC | DE | HL | IX);
+    a.ld(HL, NOWHERE);
+    a.ld([NEXT + Level::START], HL);
+    a.ld(HL, ENEMIES_IN_VIEW);
+    a.times(B, ENEMIES_IN_VIEW.size(), |a| {
+        a.ld([HL], 0);
+        a.inc(L);
+    });
+    a.ld(A, [NEXT + Level::DEPTH]);
+    a.dec(A);
+    a.cp(LEVELS_OF_GROWTH);
+    a.when(NoCarry, |a| a.ld(A, LEVELS_OF_GROWTH));
+    a.ld([HARDNESS], A);
+    a.repeat_until(Zero, |a| {
+        a.call(follow_line);
+        a.ld(DE, Line::SIZE);
+        a.add(IX, DE);
+        a.ld(A, [IX + Line::KIND]);
+        a.cp(END);
+    });
+    a.ret();
+}
+
+/// Places as many things as the line at IX asks for at this depth.
+fn follow_line(a: &mut Asm) {
+    a.takes(IX).clobbers(A | BC | DE | HL);
+    a.call(pause);
+    a.ld(A, [HARDNESS]);
+    a.ld(B, A);
+    a.inc(B);
+    a.call(dice::roll);
+    a.and(WHOLE - 1);
+    a.add(A, [IX + Line::COUNT]);
+    a.sub([IX + Line::GROWTH]);
+    a.count_down(B, |a| a.add(A, [IX + Line::GROWTH]));
+    a.forever(|a| {
+        a.sub(WHOLE);
+        a.ret_if(Carry);
+        a.push(AF);
+        a.call(place_one);
+        a.pop(AF);
+    });
+}
+
+/// Places one thing of the line at IX. An enemy for which there is no room is left out.
+fn place_one(a: &mut Asm) {
+    a.takes(IX).clobbers(A | BC | DE | HL);
+    a.ld(C, [IX + Line::APART]);
+    a.repeat(|a, tries| {
+        a.call(pick_cell);
+        a.call(is_near_hero);
+        a.call_if(NoCarry, is_near_anything);
+        a.jp_if(NoCarry, put_down);
+        a.dec(C);
+        a.ld(A, C);
+        a.cp(LEAST_APART);
+        a.jump_if(Carry, tries.done);
+    });
+    a.ld(A, [IX + Line::KIND]);
+    a.and(!(1 << GUARDED_BIT) & 0xFF);
+    a.cp(thing::SKELETON);
+    a.ret_if(NoCarry);
+    a.inc(C);
+    a.repeat_while(Carry, |a| {
+        a.call(pick_cell);
+        a.call(is_near_anything);
+    });
+    a.fall_into(put_down);
+}
+
+/// Adds a thing of the line at IX on cell DE, and its guard.
+fn put_down(a: &mut Asm) {
+    a.takes(DE | IX).clobbers(A | BC | DE | HL);
+    a.call(pause);
+    a.ld(A, [IX + Line::KIND]);
+    a.and(!(1 << GUARDED_BIT) & 0xFF);
+    a.ld(B, A);
+    a.cp(thing::SKELETON);
+    a.jp_if(NoCarry, add_enemy);
+    a.cp(HERO);
+    a.when(Zero, |a| a.ld([NEXT + Level::START], DE));
+    a.call(choose_argument);
+    a.call(add_thing);
+    a.bit(GUARDED_BIT, [IX + Line::KIND]);
+    a.ret_if(Zero);
+    a.ld(DE, [BESIDE]);
+    a.ld(B, thing::SKELETON);
+    a.fall_into(add_enemy);
+}
+
+/// Adds an enemy of kind B on cell DE, unless the view is full. The depth, the region and luck
+/// decide its rank.
+fn add_enemy(a: &mut Asm) {
+    a.takes(B | DE).clobbers(A | C | HL);
+    a.ld(HL, [SECTOR]);
+    a.call(view_of);
+    a.add(A, low(ENEMIES_IN_VIEW));
+    a.ld(L, A);
+    a.ld(H, high(ENEMIES_IN_VIEW));
+    a.ld(A, [HL]);
+    a.cp(ENEMIES_A_VIEW);
+    a.ret_if(Zero);
+    a.inc([HL]);
+    a.call(dice::roll);
+    a.and(LEVELS_A_RANK - 1);
+    a.ld(HL, HARDNESS);
+    a.add(A, [HL]);
+    a.ld(C, A);
+    a.call(region_tried);
+    a.add(A, C);
+    (0..LEVELS_A_RANK.ilog2()).for_each(|_| a.srl(A));
+    a.cp(TOP_RANK);
+    a.when(NoCarry, |a| a.ld(A, TOP_RANK));
+    a.ld(C, A);
+    a.jp(add_thing);
+}
+
+/// The argument for a thing of kind B: a key is its region's, and a bonus is a flask or gold.
+fn choose_argument(a: &mut Asm) {
+    a.takes(B).returns(C).clobbers(A | HL);
+    a.call(region_tried);
+    a.ld(C, A);
+    a.ld(A, B);
+    a.cp(thing::KEY);
+    a.ret_if(Zero);
+    a.ld(C, 0);
+    a.cp(thing::BONUS);
+    a.ret_if(NotZero);
+    a.ld(A, bonus::HEART + 1);
+    a.call(dice::below);
+    a.ld(C, A);
+    a.cp(bonus::HEART);
+    a.ret_if(Carry);
+    a.ld(C, bonus::GOLD);
+    a.ret();
+}
+
+/// The region of the cell being tried.
+fn region_tried(a: &mut Asm) {
+    a.returns(A).clobbers(HL);
+    a.ld(HL, [SECTOR]);
+    a.ld(H, high(NEXT + Level::SECTORS));
+    a.ld(A, [HL]);
+    a.jp(region_of);
+}
+
+/// Picks a cell in a room that the line at IX allows. It and the cell [`BESIDE`] it are floor, and
+/// neither is on the edge of a sector, so nothing stands in a doorway or where the hero enters a view.
+fn pick_cell(a: &mut Asm) {
+    a.takes(IX).returns(DE).clobbers(A | B | HL);
+    let again = a.here("again");
+    a.call(pause);
+    a.call(dice::roll);
+    a.ld(B, L);
+    a.and(!sector::OFF_GRID);
+    a.ld(L, A);
+    a.ld(H, high(NEXT + Level::SECTORS));
+    a.ld(A, [HL]);
+    a.or(A);
+    a.jump_if(Zero, again);
+    a.and([IX + Line::MASK]);
+    a.cp([IX + Line::ROOM]);
+    a.jump_if(NotZero, again);
+    a.ld(A, L);
+    a.ld([SECTOR], A);
+    a.call(corner_of);
+    a.ld(A, B);
+    (0..4).for_each(|_| a.rrca());
+    a.and(7);
+    a.scf();
+    a.adc(A, D);
+    a.ld(D, A);
+    a.push(DE);
+    a.call(is_wall_across);
+    a.ld([BESIDE], DE);
+    a.pop(DE);
+    a.jump_if(NotZero, again);
+    a.ld(A, B);
+    a.xor(1);
+    a.ld(B, A);
+    a.call(is_wall_across);
+    a.jump_if(NotZero, again);
+    a.ret();
+}
+
+/// Moves DE from a sector's left wall to the cell inside that B's low bits name. NotZero if a wall.
+fn is_wall_across(a: &mut Asm) {
+    a.takes(B | DE).returns(E | Zero).clobbers(A | HL);
+    a.ld(A, B);
+    a.and(7);
+    a.scf();
+    a.adc(A, E);
+    a.ld(E, A);
+    a.call(map::next_cell_bit);
+    a.and([HL]);
+    a.ret();
+}
+
+/// How far the coordinate at HL is from `coordinate`.
+fn difference(a: &mut Asm, coordinate: Reg8) {
+    a.ld(A, [HL]);
+    a.sub(coordinate);
+    a.when(Carry, |a| a.neg());
+}
+
+/// Carry if cell DE is too near to the hero for an enemy, or for a thing that may have a guard.
+fn is_near_hero(a: &mut Asm) {
+    a.takes(DE).returns(Carry).clobbers(A | B | HL);
+    a.ld(HL, NEXT + Level::START);
+    difference(a, Reg8::E);
+    a.ld(B, A);
+    a.inc(L);
+    difference(a, Reg8::D);
+    a.add(A, B);
+    a.cp(SAFE_DISTANCE + 1);
+    a.ret();
+}
+
+/// Carry if any thing is less than C steps from cell DE.
+fn is_near_anything(a: &mut Asm) {
+    const THINGS_A_SLICE: u16 = 16;
+    a.takes(C | DE).returns(Carry).clobbers(A | B | HL);
+    a.ld(H, high(NEXT + Level::THINGS));
+    a.ld(A, [NEXT + Level::THING_COUNT]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.add(A, A);
+    a.add(A, A);
+    a.sub(Thing::SIZE - Thing::X);
+    a.repeat_until(Carry, |a| {
+        a.ld(L, A);
+        a.and((THINGS_A_SLICE - 1) * Thing::SIZE);
+        a.call_if(Zero, pause);
+        difference(a, Reg8::E);
+        a.cp(C);
+        a.when(Carry, |a| {
+            a.ld(B, A);
+            a.inc(L);
+            difference(a, Reg8::D);
+            a.dec(L);
+            a.add(A, B);
+            a.cp(C);
+            a.ret_if(Carry);
+        });
+        a.ld(A, L);
+        a.sub(Thing::SIZE);
+    });
+    a.or(A);
+    a.ret();
+}

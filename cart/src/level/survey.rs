@@ -1,0 +1,145 @@
+//! A level read back from the game's memory, as `cpc464 level` prints it.
+
+use cpc464_asm::prelude::Micros;
+use serde::Serialize;
+
+use super::record::{Level, Thing, bonus, kind, thing};
+use super::sectors::sector;
+
+/// A level, and where it came from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Survey {
+    /// The run's seed.
+    pub seed: u16,
+    /// The level's number in the run, from 1.
+    pub depth: u8,
+    /// `cave`, `mine` or `ruins`.
+    pub kind: &'static str,
+    /// The CPC time that the generator took, with nothing else to do.
+    pub generation_us: Micros,
+    /// The cells: `#` is wall, `.` floor and `%` a secret passage. A lock stands on floor.
+    pub rows: Vec<String>,
+    /// What stands in it, the hero first.
+    pub things: Vec<Placed>,
+    /// Its rooms. A cave's are its views.
+    pub rooms: Vec<Room>,
+}
+
+/// A thing on its cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Placed {
+    /// `hero`, `stairs`, `potion`, `armour`, `bonus`, `key`, `lock`, `skeleton`, `bat` or `slinger`.
+    pub kind: &'static str,
+    /// Its column.
+    pub x: u8,
+    /// Its row.
+    pub y: u8,
+    /// Which key or lock, from 0 to 3.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<u8>,
+    /// Which bonus: `flask`, `heart`, `sword` or `gold`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bonus: Option<&'static str>,
+    /// An enemy's strength, from 0 to 3.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<u8>,
+}
+
+/// A room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Room {
+    /// What the game calls it.
+    pub name: String,
+    /// From 0 to 3 in ruins, and 0 elsewhere.
+    pub region: u8,
+    /// The top left cell, as `[x, y]`, of each square of 10 by 10 cells that it covers.
+    pub sectors: Vec<[u8; 2]>,
+}
+
+impl Survey {
+    /// Reads a level that has just been entered, from the bytes of [`LEVEL`](super::LEVEL) and
+    /// [`MAPS`](super::MAPS). `name_at` gives the name of the room that holds a cell.
+    pub fn read<E>(
+        seed: u16,
+        generation_us: Micros,
+        level: &[u8],
+        maps: &[u8],
+        mut name_at: impl FnMut([u8; 2]) -> Result<String, E>,
+    ) -> Result<Self, E> {
+        let field = |offset: u16| level[usize::from(offset)];
+        let side = usize::from(field(Level::SIDE));
+        let wall = |x: usize, y: usize| maps[x / 8 * 256 + y] << (x % 8) >= 0x80;
+        let row = |y| (0..side).map(|x| if wall(x, y) { '#' } else { '.' }).collect();
+        let mut rows: Vec<Vec<char>> = (0..side).map(row).collect();
+
+        let mut things = vec![Placed::new("hero", field(Level::START), field(Level::START + 1))];
+        for start in (0..field(Level::THING_COUNT).into()).map(|n: u16| n * Thing::SIZE) {
+            let [kind, x, y, argument] = [Thing::KIND, Thing::X, Thing::Y, Thing::ARG]
+                .map(|offset| field(Level::THINGS + start + offset));
+            let cell = &mut rows[usize::from(y)][usize::from(x)];
+            match (kind, *cell) {
+                (thing::LOCK, '#') => *cell = '.',
+                (thing::SECRET, '#') => *cell = '%',
+                _ => {}
+            }
+            things.extend(Placed::of(kind, x, y, argument));
+        }
+
+        let mut rooms = std::collections::BTreeMap::<u8, Room>::new();
+        for number in (0..128).filter(|number| number & sector::OFF_GRID == 0) {
+            let room = field(Level::SECTORS + u16::from(number));
+            let corner = [number % 16, number / 16].map(|sectors| sectors * sector::SIDE);
+            if let Some(known) = rooms.get_mut(&(room & sector::ROOM)) {
+                known.sectors.push(corner);
+            } else if room != 0 {
+                let region = (room & sector::REGION) >> sector::REGION_SHIFT;
+                let new = Room { name: name_at(corner)?, region, sectors: vec![corner] };
+                rooms.insert(room & sector::ROOM, new);
+            }
+        }
+
+        Ok(Self {
+            seed,
+            depth: field(Level::DEPTH),
+            kind: match field(Level::KIND) {
+                kind::CAVE => "cave",
+                kind::MINE => "mine",
+                _ => "ruins",
+            },
+            generation_us,
+            rows: rows.into_iter().map(String::from_iter).collect(),
+            things,
+            rooms: rooms.into_values().collect(),
+        })
+    }
+}
+
+impl Placed {
+    fn new(kind: &'static str, x: u8, y: u8) -> Self {
+        Self { kind, x, y, id: None, bonus: None, rank: None }
+    }
+
+    fn of(kind: u8, x: u8, y: u8, argument: u8) -> Option<Self> {
+        let plain = |kind| Self::new(kind, x, y);
+        let numbered = |kind| Self { id: Some(argument), ..plain(kind) };
+        let ranked = |kind| Self { rank: Some(argument), ..plain(kind) };
+        let bonus = match argument {
+            bonus::HEART => "heart",
+            bonus::SWORD => "sword",
+            bonus::GOLD => "gold",
+            _ => "flask",
+        };
+        Some(match kind {
+            thing::STAIRS => plain("stairs"),
+            thing::POTION => plain("potion"),
+            thing::ARMOUR => plain("armour"),
+            thing::BONUS => Self { bonus: Some(bonus), ..plain("bonus") },
+            thing::KEY => numbered("key"),
+            thing::LOCK => numbered("lock"),
+            thing::SKELETON => ranked("skeleton"),
+            thing::BAT => ranked("bat"),
+            thing::SLINGER => ranked("slinger"),
+            _ => return None,
+        })
+    }
+}
