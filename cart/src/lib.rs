@@ -18,6 +18,7 @@ pub mod input;
 pub mod interrupt;
 pub mod level;
 pub mod memory;
+mod release;
 pub mod run;
 pub mod screen;
 pub mod screens;
@@ -27,6 +28,7 @@ pub mod text;
 pub mod video;
 
 use cpc464_asm::prelude::*;
+pub use release::release;
 
 /// Builds the game. Its image may be loaded in any way, and is entered with interrupts off.
 pub fn link() -> Result<Program, BuildError> {

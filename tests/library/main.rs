@@ -1,1 +1,8 @@
-//! The assembler's `cpc` library, run in the emulator.
+//! The assembler's `cpc` library and loaders, run in the emulator.
+
+mod arithmetic;
+mod bench;
+mod chips;
+mod drawing;
+mod figures;
+//mod release;

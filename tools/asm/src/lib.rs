@@ -31,7 +31,7 @@
 //! ```
 //!
 //! [`Asm`] has the instructions and declarations, [`Linker`] lays out memory, and [`Program`] is
-//! the result. [`cpc`] has routines and names for the machine.
+//! the result. [`cpc`] has routines and names for the machine, and [`Release`] makes discs and tapes.
 
 mod check;
 pub mod cpc;
@@ -39,6 +39,7 @@ mod dsl;
 mod error;
 mod link;
 mod output;
+mod release;
 
 pub use cpc464_isa::{Condition, Reg8, Reg16, Regs};
 pub use dsl::asm::Asm;
@@ -53,6 +54,7 @@ pub use dsl::{legal, registers};
 pub use error::{BuildError, Mistake};
 pub use link::{Linker, assemble};
 pub use output::{Line, Program, Proof, RegionUse, Segment, Symbol, SymbolKind, Time};
+pub use release::{Release, ReleaseError};
 
 /// Everything that a program needs: `use cpc464_asm::prelude::*;`
 pub mod prelude {

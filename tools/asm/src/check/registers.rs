@@ -84,7 +84,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Follows an instruction that only moves values about, if it is one.
+    /// Follows an instruction that only moves values about or clears the carry, if it is one.
     fn move_values(&mut self, form: &Form, state: &mut State) -> bool {
         let node = self.node;
         match (form.mnemonic, form.operands()) {
@@ -101,6 +101,11 @@ impl Checker<'_> {
                 let (first, second) = (state.word(one.into()), state.word(other.into()));
                 state.set_word(one.into(), second, node);
                 state.set_word(other.into(), first, node);
+            }
+            (Mnemonic::Or | Mnemonic::And, [Operand::Reg8(Reg8::A)]) => {
+                let result = Held::result_of(node);
+                state.set(Regs::FLAGS, Held { unset: state.get(Regs::A).unset, ..result });
+                state.set(Regs::CARRY, result);
             }
             (Mnemonic::Push, [pair]) => state.stack.push(state.word(pair.registers())),
             (Mnemonic::Pop | Mnemonic::Ex, [.., pair]) => {
@@ -207,7 +212,7 @@ impl Checker<'_> {
                 "is not set on every path, nor in `takes`".into()
             }
             Unset::NotTaken(one) => {
-                format!("holds what {one} did on entry, and that is not in `takes`")
+                format!("comes from {one}, and that is neither set nor in `takes`")
             }
             Unset::Clobbered(node) => {
                 let callee = self.graph.0[node].iter().find_map(|edge| edge.callee);

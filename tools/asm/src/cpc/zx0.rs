@@ -28,7 +28,7 @@ pub fn unpack(a: &mut Asm) {
 ///
 /// A holds the bits that are yet to be read, followed by a 1 that shows when they run out. IX holds
 /// the last offset, negated.
-pub(super) fn unpacker(a: &mut Asm, read_number: impl Value + Copy) {
+pub(crate) fn unpacker(a: &mut Asm, read_number: impl Value + Copy) {
     a.takes(DE | HL).returns(DE | HL).clobbers(A | BC | IX);
     let (copy, new_offset) = (a.label("copy"), a.label("new_offset"));
     let read_length = |a: &mut Asm| {
@@ -79,7 +79,7 @@ pub(super) fn unpacker(a: &mut Asm, read_number: impl Value + Copy) {
 }
 
 /// Shifts the rest of a gamma code into BC.
-pub(super) fn read_number(a: &mut Asm) {
+pub(crate) fn read_number(a: &mut Asm) {
     a.takes(A | BC | HL).returns(A | BC | HL);
     a.forever(|a| {
         // Bits come in pairs, so only a stop bit can be the first of a byte.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::panic::Location;
 
 use cpc464_isa::Instruction;
+use cpc464_media::File;
 use cpc464_spec::Addr;
 
 use super::{Symbol, SymbolKind};
@@ -160,6 +161,12 @@ impl Program {
             bytes.extend(&line.bytes);
         }
         Segment { address, bytes }
+    }
+
+    /// The [`image`](Self::image) as a file that `RUN"` starts, for a disc, a tape or a snapshot.
+    pub fn binary(&self, name: &str) -> File {
+        let Segment { address, bytes } = self.image();
+        File::binary(name, address, self.entry, bytes)
     }
 
     /// All the bytes of a [`bank`](crate::Linker::bank), with &FF where nothing is: a ROM image.

@@ -1,0 +1,122 @@
+//! Discs and tapes with loaders, started by the free firmware.
+
+use std::sync::LazyLock;
+
+use cpc464_asm::cpc::{Picture, video};
+use cpc464_asm::prelude::*;
+use cpc464_asm::{Release, Segment};
+use cpc464_harness::{Result, Rig};
+use cpc464_media::tape::{Block, Ticks};
+use cpc464_media::{Medium, Tape};
+
+use crate::bench::noise;
+
+/// A program that reaches from the bottom of RAM to the screen, over the loader and the firmware.
+static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
+    let linker = Linker::new()
+        .region(Region::CODE, 0x0000..=0xBFFF)
+        .also(generated("first", |a| a.at(0x0000).bytes(noise(1500))))
+        .also(generated("last", |a| a.at(0xBF00).bytes(noise(256))));
+    let entry = generated("arrived", |a| a.at(0x9000).never_returns().forever(|a| a.nop()));
+    linker.link_item(entry).unwrap()
+});
+
+static RELEASE: LazyLock<Release> = LazyLock::new(|| {
+    Release::new("Demo", &PROGRAM).unwrap().with_picture(&picture(), Mode::Zero, &Colour::ALL[..16])
+});
+
+fn picture() -> Picture {
+    Picture::from_fn(160, 200, |x, y| Some(((x / 10 + y / 25) % 16) as u8))
+}
+
+fn boot(medium: impl Into<Medium>) -> Result<Rig> {
+    let mut rig = Rig::boot(medium.into())?;
+    rig.set_limit(Micros::seconds(90));
+    Ok(rig)
+}
+
+fn expect_to_load(medium: impl Into<Medium>) -> Result {
+    let mut rig = boot(medium)?;
+    let screen = picture().screen(Mode::Zero);
+    rig.run_until("the picture", |rig| {
+        let inks = rig.cpc().snapshot().gate_array.inks.map(Colour::from_hardware);
+        Ok(inks[..16] == Colour::ALL[..16] && rig.read(video::SCREEN, screen.len())? == screen)
+    })?;
+    rig.run_to(PROGRAM.entry())?;
+    let Segment { address, bytes } = PROGRAM.image();
+    assert!(rig.read(address, bytes.len())? == bytes, "the program arrived changed");
+    assert!(!rig.cpc().registers().iff1);
+    assert!(!rig.cpc().disc_controller().motor() && !rig.cpc().deck().motor());
+    Ok(())
+}
+
+/// The fast tape with each block changed.
+fn altered(change: impl Fn(usize, &mut Block)) -> Tape {
+    let (mut tape, original) = (Tape::default(), RELEASE.tape().unwrap());
+    for (from_end, mut block) in (0..original.blocks().len()).rev().zip(original.blocks().to_vec()) {
+        change(from_end, &mut block);
+        tape.push(block);
+    }
+    tape
+}
+
+#[test]
+fn the_disc_loads() -> Result {
+    let disc = RELEASE.disc().unwrap();
+    assert_eq!(disc.file("demo").unwrap().data, disc.file("disc").unwrap().data);
+    expect_to_load(disc)
+}
+
+#[test]
+fn the_slow_tape_loads() -> Result {
+    expect_to_load(RELEASE.slow_tape().unwrap())
+}
+
+#[test]
+fn the_fast_tape_loads_when_a_tenth_slow_or_fast() -> Result {
+    for percent in [90, 100, 110] {
+        expect_to_load(altered(|_, block| {
+            if let Block::Turbo { pilot, sync: [first, second], bits, .. } = block {
+                for pulse in [pilot, first, second, &mut bits.zero, &mut bits.one] {
+                    *pulse = Ticks(pulse.0 * percent / 100);
+                }
+            }
+        }))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_fast_tape_loads_in_the_other_polarity() -> Result {
+    expect_to_load(altered(|_, block| {
+        if let Block::Turbo { pilot_pulses, .. } = block {
+            *pilot_pulses += 1;
+        }
+    }))
+}
+
+#[test]
+fn a_damaged_fast_tape_stops_with_a_message() -> Result {
+    let damages: [fn(&mut Vec<u8>); 2] = [|data| data[100] ^= 4, |data| data.truncate(100)];
+    for damage in damages {
+        let mut rig = boot(altered(|from_end, block| {
+            if let (0, Block::Turbo { bits, .. }) = (from_end, block) {
+                damage(&mut bits.data);
+            }
+        }))?;
+        rig.run_until_text("Tape error")?;
+        assert!(!rig.cpc().deck().motor());
+    }
+    Ok(())
+}
+
+#[test]
+fn what_a_loader_cannot_hold_is_refused() {
+    let error = |name, first: u16, bytes: Vec<u8>| {
+        let program = Linker::new().region(Region::CODE, first..=0xFFFF).link(move |a| a.bytes(&bytes));
+        Release::new(name, &program.unwrap()).unwrap_err().to_string()
+    };
+    assert!(error("MY GAME", 0, vec![0]).contains("cannot name a disc file"));
+    assert!(error("GAME", 0xBFFF, vec![0; 2]).contains("within &0000-&BFFF"));
+    assert!(error("GAME", 0, noise(40_000)).contains("the loader has room for 36608"));
+}

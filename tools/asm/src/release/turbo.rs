@@ -1,0 +1,188 @@
+//! The fast tape format, and the Z80 code that reads it.
+//!
+//! A block is a pilot of long pulses, two short pulses, and the bytes, high bit first. A bit is two
+//! equal pulses, short for 0 and long for 1. The reader times both together, from any edge to the
+//! next but one, so the signal's polarity and symmetry do not matter.
+
+use cpc464_media::tape::{Bits, Block, Ticks};
+
+use super::Part;
+use super::loader::PACKED;
+use crate::cpc::ports::{self, BORDER, GATE_ARRAY, PPI_B, PPI_C, TAPE_MOTOR};
+use crate::prelude::*;
+
+/// A short pulse in µs: four samples at 44.1 kHz, so that a WAV of the tape has no jitter.
+const SHORT: u16 = 91;
+const LONG: u16 = 2 * SHORT;
+const PILOT_PULSES: u16 = 4096;
+/// Time to check and show the picture, for a player that the CPC cannot stop.
+const PAUSE_MS: u16 = 1000;
+
+/// One pass of the loop in [`await_edge`], and the time spent outside it: for a pulse of the pilot,
+/// and on average for a bit.
+const POLL: u16 = 11;
+const PULSE_OVERHEAD: u16 = 27;
+const BIT_OVERHEAD: u16 = 50;
+/// Counts of passes that tell short from long, half way between the two.
+const LONG_PULSE: u16 = ((SHORT + LONG) / 2 - PULSE_OVERHEAD).div_ceil(POLL);
+const ONE_BIT: u16 = (SHORT + LONG - BIT_OVERHEAD) / POLL;
+/// The firmware's own pilot is slower than this.
+const TOO_LONG_PULSE: u16 = (LONG + SHORT - PULSE_OVERHEAD) / POLL;
+
+/// The block that holds `bytes`.
+pub(super) fn block(bytes: &[u8]) -> Block {
+    let (short, long) = (Ticks::from_micros(SHORT), Ticks::from_micros(LONG));
+    // One more byte gives the last bit its closing edge.
+    let bits = Bits::new(short, long, [bytes, &[0]].concat());
+    Block::Turbo {
+        pilot: long,
+        pilot_pulses: PILOT_PULSES,
+        sync: [short; 2],
+        bits,
+        pause_ms: PAUSE_MS,
+    }
+}
+
+/// In place: reads `part` to [`PACKED`], and sets Carry if it arrived whole.
+pub(super) fn read_part(a: &mut Asm, part: &Part) {
+    a.ld(BC, part.packed.len());
+    a.ld(DE, checksum(&part.packed));
+    a.call(read_checked);
+}
+
+/// Reads a block of BC bytes whose [`checksum`] should be DE.
+fn read_checked(a: &mut Asm) {
+    a.takes(BC | DE).returns(Carry).clobbers(A | BC | DE | HL | IX);
+    a.push(DE);
+    a.push(BC);
+    a.ld(IXH, B);
+    a.ld(IXL, C);
+    a.di();
+    ports::send(a, PPI_C, TAPE_MOTOR);
+    ports::send(a, GATE_ARRAY, BORDER);
+    a.call(read_block);
+    ports::send(a, PPI_C, 0);
+    a.ei();
+    a.pop(BC);
+    a.pop(HL);
+    a.ret_if(NoCarry);
+    a.push(HL);
+    sum_bytes(a);
+    a.pop(HL);
+    a.or(A);
+    a.sbc(HL, DE);
+    a.scf();
+    a.ret_if(Zero);
+    a.ccf();
+    a.ret();
+}
+
+/// Fletcher's checksum, with end-around carries: the sum of the bytes, and above it their sums'.
+fn checksum(bytes: &[u8]) -> u16 {
+    let add = |sum: u8, byte| {
+        let (sum, carry) = sum.overflowing_add(byte);
+        sum + u8::from(carry)
+    };
+    let step = |[low, high]: [u8; 2], &byte| [add(low, byte), add(high, add(low, byte))];
+    u16::from_le_bytes(bytes.iter().fold([0, 0], step))
+}
+
+/// In place: the [`checksum`] of BC bytes at [`PACKED`], in DE.
+fn sum_bytes(a: &mut Asm) {
+    a.ld(HL, PACKED);
+    a.ld(DE, 0);
+    a.repeat_while(ParityEven, |a| {
+        a.ld(A, [HL]);
+        for sum in [Reg8::E, Reg8::D] {
+            a.add(A, sum);
+            a.adc(A, 0);
+            a.ld(sum, A);
+        }
+        a.cpi();
+    });
+}
+
+/// Finds the next block and reads IX bytes of it. Carry is clear if the signal stopped.
+fn read_block(a: &mut Asm) {
+    a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL | IX);
+    a.ld(B, high(PPI_B));
+    a.ld(E, 0);
+    find_start(a);
+    a.ld(HL, PACKED);
+    a.block(|a, silence| {
+        a.repeat_until(Zero, |a| {
+            // The 1 falls out of the top when eight bits have come in below it.
+            a.ld(C, 1);
+            a.repeat_until(Carry, |a| {
+                a.ld(D, 0);
+                for _ in 0..2 {
+                    a.call(await_edge);
+                    a.jump_if(Zero, silence);
+                }
+                a.ld(A, ONE_BIT);
+                a.cp(D);
+                a.rl(C);
+            });
+            a.ld([HL], C);
+            a.inc(HL);
+            stripe_border(a);
+            a.dec(IX);
+            a.ld(A, IXH);
+            a.or(IXL);
+        });
+        a.scf();
+        a.ret();
+    });
+    a.or(A);
+    a.ret();
+}
+
+/// In place: waits for 255 long pulses or more, then passes the two short ones.
+fn find_start(a: &mut Asm) {
+    let restart = a.here("find_pilot");
+    a.ld(L, 255);
+    a.repeat(|a, pilot| {
+        a.ld(D, 0);
+        a.call(await_edge);
+        a.jump_if(Zero, restart);
+        a.ld(A, D);
+        a.cp(TOO_LONG_PULSE);
+        a.jump_if(NoCarry, restart);
+        a.cp(LONG_PULSE);
+        a.jump_if(Carry, pilot.done);
+        a.ld(A, L);
+        a.sub(1);
+        a.adc(A, 0);
+        a.ld(L, A);
+    });
+    a.inc(L);
+    a.dec(L);
+    a.jump_if(NotZero, restart);
+    a.call(await_edge);
+}
+
+/// In place: shows that data is arriving, with a blue or black border by a bit of C.
+fn stripe_border(a: &mut Asm) {
+    let (black, blue) = (ports::ink(Colour::Black), ports::ink(Colour::Blue));
+    a.ld(A, C);
+    a.and(black ^ blue);
+    a.xor(black);
+    a.ld(B, high(GATE_ARRAY));
+    a.out([C], A);
+    a.ld(B, high(PPI_B));
+}
+
+/// Counts in D until the level at port B differs from bit 7 of E. Zero means that it never did.
+fn await_edge(a: &mut Asm) {
+    a.takes(B | DE).returns(DE | Zero).clobbers(A);
+    a.repeat_while(Plus, |a| {
+        a.inc(D);
+        a.ret_if(Zero);
+        a.in_(A, [C]);
+        a.xor(E);
+    });
+    a.ld(A, E);
+    a.cpl();
+    a.ld(E, A);
+    a.ret();
+}

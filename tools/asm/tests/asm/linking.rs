@@ -1,0 +1,130 @@
+//! What is linked, and where it goes.
+
+use cpc464_asm::prelude::*;
+use insta::assert_snapshot;
+
+use crate::{messages, mistakes};
+
+const ONE: Region = Region::new("one");
+const OTHER: Region = Region::new("other");
+
+fn table(name: &str, size: usize, place: impl Fn(&mut Asm) -> &mut Asm + 'static) -> Item {
+    generated(name, move |a| place(a).bytes(vec![0xAA; size]))
+}
+
+/// An entry of one byte that needs these items.
+fn needing<const N: usize>(items: [Item; N]) -> impl Fn(&mut Asm) {
+    move |a| {
+        items.iter().for_each(|item| a.needs(item.clone()));
+        a.ret();
+    }
+}
+
+fn addresses<const N: usize>(program: &Program, names: [&str; N]) -> [u16; N] {
+    names.map(|name| program.address(name).expect(name).0)
+}
+
+#[test]
+fn an_item_is_linked_once_however_often_it_is_used() {
+    fn helper(a: &mut Asm) {
+        a.ret();
+    }
+    let program = assemble(|a| {
+        a.call(helper);
+        a.jp(helper);
+    });
+    assert_eq!(program.unwrap().image().bytes, [0xCD, 6, 0x40, 0xC3, 6, 0x40, 0xC9]);
+}
+
+#[test]
+fn small_items_fill_the_gaps_that_alignment_and_holes_leave() {
+    let items = [
+        table("aligned", 256, |a| a.aligned(256)),
+        table("large", 300, |a| a),
+        table("paged", 200, |a| a.same_page()),
+        table("small", 20, |a| a),
+    ];
+    let program = Linker::new().hole(0x4080..=0x408F).link(needing(items)).unwrap();
+    let found = addresses(&program, ["small", "aligned", "paged", "large"]);
+    assert_eq!(found, [0x4001, 0x4100, 0x4200, 0x42C8]);
+}
+
+#[test]
+fn the_largest_go_first_when_name_order_leaves_one_out() {
+    let linker = Linker::new().region(Region::CODE, 0..=10).region(Region::CODE, 20..=23);
+    let program = linker.link(needing([table("a", 4, |a| a), table("b", 10, |a| a)])).unwrap();
+    assert_eq!(addresses(&program, ["a", "b"]), [20, 1]);
+}
+
+#[test]
+fn variables_follow_the_code_and_overlays_share_addresses() {
+    ram! {
+        static KEPT: u16;
+        static FIRST: [u8; 10] where region(ONE);
+        static SECOND: [u8; 30] where region(OTHER);
+        static LAST: u8 where region(Region::new("last"));
+    }
+    let linker = Linker::new().overlays(&[ONE, OTHER], Region::RAM).after(Region::new("last"), ONE);
+    let items = [KEPT.item(), FIRST.item(), SECOND.item(), LAST.item()];
+    let program = linker.link(needing(items)).unwrap();
+    let found = addresses(&program, ["KEPT", "FIRST", "SECOND", "LAST"]);
+    assert_eq!(found, [0x4001, 0x4003, 0x4003, 0x4021]);
+    assert_eq!(program.image().bytes, [0xC9]);
+}
+
+#[test]
+fn banks_may_coincide_and_may_store_code_for_ram() {
+    fn in_ram(a: &mut Asm) {
+        a.region(Region::CODE).never_returns().jp(in_ram);
+    }
+    let linker = Linker::new()
+        .bank(ONE, 0xC000..=0xC007)
+        .bank(OTHER, 0xC000..=0xC003)
+        .stored(Region::CODE, ONE)
+        .also(table("elsewhere", 2, |a| a.region(OTHER)))
+        .also(in_ram);
+    let program = linker.link(|a| a.region(ONE).dw(Region::CODE.stored_at())).unwrap();
+    assert_eq!(program.bank(ONE), [0x02, 0xC0, 0xC3, 0x00, 0x40, 0xFF, 0xFF, 0xFF]);
+    assert_eq!(program.bank(OTHER), [0xAA, 0xAA, 0xFF, 0xFF]);
+    assert_eq!(program.segments(), []);
+}
+
+#[test]
+fn a_routine_that_is_fallen_into_comes_next() {
+    fn a_second(a: &mut Asm) {
+        a.ret();
+    }
+    fn z_first(a: &mut Asm) {
+        a.nop();
+        a.fall_into(a_second);
+    }
+    fn rival(a: &mut Asm) {
+        a.call(z_first);
+        a.fall_into(a_second);
+    }
+    assert_eq!(assemble(|a| a.jp(z_first)).unwrap().image().bytes, [0xC3, 3, 0x40, 0, 0xC9]);
+    assert_snapshot!(mistakes(rival), @"«a.fall_into(a_second);» cannot fall into `a_second`: another routine does");
+}
+
+#[test]
+fn an_overflow_says_by_how_much_and_lists_the_largest() {
+    let items = [table("font", 768, |a| a), table("tiles", 2048, |a| a), table("tune", 90, |a| a)];
+    let linker = Linker::new().region(Region::CODE, 0x4000..=0x47FF);
+    assert_snapshot!(messages(linker.link_item(generated("start", needing(items)))), @r"
+    region `code` overflows by 859 bytes: it needs 2907 and has 2048. Its largest items:
+        2048  tiles
+         768  font
+          90  tune
+           1  start
+    ");
+}
+
+#[test]
+fn other_failures_to_place_name_the_item() {
+    let fixed = needing([table("vector", 3, |a| a.at(0x38))]);
+    assert_snapshot!(mistakes(fixed), @"`vector` (3 bytes) cannot be at &0038: that is outside region `code`, in a hole, or taken");
+    let homeless = needing([table("stray", 3, |a| a.region(ONE))]);
+    assert_snapshot!(mistakes(homeless), @"`stray` is in region `one`, which the linker was not given");
+    let wide = needing([table("wide", 257, |a| a.same_page())]);
+    assert!(mistakes(wide).contains("but no gap suits `wide` (257 bytes)"));
+}

@@ -1,0 +1,92 @@
+//! Instructions that do not exist, and values that do not fit.
+
+use cpc464_asm::prelude::*;
+use insta::assert_snapshot;
+
+use crate::mistakes;
+
+#[test]
+fn an_illegal_instruction_does_not_compile() {
+    trybuild::TestCases::new().compile_fail("tests/asm/illegal/*.rs");
+}
+
+#[test]
+fn a_register_chosen_while_building_is_checked_then() {
+    fn f(a: &mut Asm) {
+        a.ld(Reg8::H, IXL);
+        a.bit(8, A);
+        a.times(B, 0, |_| {});
+    }
+    assert_snapshot!(mistakes(f), @r"
+    «a.ld(Reg8::H, IXL);» the Z80 has no `ld h,ixl`
+    «a.bit(8, A);» the Z80 has no `bit 8,a`
+    «a.times(B, 0, |_| {});» `times` counts from 1 to 256
+    ");
+}
+
+#[test]
+fn a_value_must_fit_its_operand() {
+    ram! { static LIVES: u8; }
+    fn f(a: &mut Asm) {
+        a.unchecked("only the operands matter");
+        a.ld(A, 256);
+        a.ld(A, LIVES);
+        a.ld(HL, 0x1_0000);
+        a.ld([IX + 100 + 28], 0);
+        a.ld([LIVES], HL);
+        a.jr(0x5000);
+        a.rst(1);
+        a.db(addr(1) / 0);
+    }
+    assert_snapshot!(mistakes(f), @r"
+    «a.ld(A, 256);» 256 does not fit in a byte
+    «a.ld(A, LIVES);» 16402 does not fit in a byte
+    «a.ld(HL, 0x1_0000);» 65536 does not fit in a word
+    «a.ld([IX + 100 + 28], 0);» 128 is too far from an index register
+    «a.ld([LIVES], HL);» `LIVES` is one byte, so storing hl there overwrites the next
+    «a.jr(0x5000);» 4080 bytes is too far for a relative jump: use `jump` or `jp`
+    «a.rst(1);» `rst` reaches only &00, &08 … &38, not &0001
+    «a.db(addr(1) / 0);» Div of 1 and 0 has no value
+    ");
+}
+
+#[test]
+fn a_label_is_placed_exactly_once() {
+    fn f(a: &mut Asm) {
+        let (lost, twice) = (a.label("lost"), a.here("twice"));
+        a.place(twice);
+        a.jump(lost);
+    }
+    assert_snapshot!(mistakes(f), @r#"
+    «let (lost, twice) = (a.label("lost"), a.here("twice"));» label `twice` is placed twice
+    «a.jump(lost);» label `lost` is never placed
+    "#);
+}
+
+#[test]
+fn a_self_modified_operand_has_one_place_and_one_width() {
+    patch! { static STEP: u8; static NOWHERE: u8; }
+    fn f(a: &mut Asm) {
+        a.unchecked("only the operands matter");
+        a.ld(HL, STEP.operand(0));
+        a.add(A, STEP.operand(0));
+        a.ld([NOWHERE], A);
+    }
+    assert_snapshot!(mistakes(f), @r"
+    «a.ld(HL, STEP.operand(0));» `STEP` is 1 byte(s), but this operand is 2
+    «a.add(A, STEP.operand(0));» `STEP` is already another operand
+    «a.ld([NOWHERE], A);» no linked instruction has `NOWHERE.operand(..)`
+    ");
+}
+
+#[test]
+fn each_operand_of_an_instruction_can_be_rewritten() {
+    patch! { static FIELD: u8; static VALUE: u8; }
+    let program = assemble(|a| {
+        a.takes(IX).ld([IX + FIELD.operand(1)], VALUE.operand(2));
+        a.ret();
+    });
+    let program = program.unwrap();
+    assert_eq!(program.image().bytes, [0xDD, 0x36, 1, 2, 0xC9]);
+    assert_eq!(["FIELD", "VALUE"].map(|name| program.address(name).unwrap().0), [0x4002, 0x4003]);
+}
