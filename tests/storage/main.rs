@@ -3,4 +3,7 @@
 mod controller;
 mod deck;
 mod host;
+mod loaders;
+mod opening;
 mod random;
+mod starting;

@@ -66,6 +66,7 @@ pub struct Sector {
     /// The controller's status register 2 after reading it.
     pub st2: u8,
     /// What is stored: less than its size, its size and some gap, or several readings of it.
+    #[serde(with = "serde_bytes")]
     pub data: Vec<u8>,
     /// The bytes from the index hole to its ID's address mark, if the image gives that, or 0.
     pub offset: u16,

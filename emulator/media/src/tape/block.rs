@@ -43,6 +43,7 @@ pub struct Bits {
     /// Each pulse of a 1.
     pub one: Ticks,
     /// The bytes.
+    #[serde(with = "serde_bytes")]
     pub data: Vec<u8>,
     /// How many bits of the last byte are sent: usually 8.
     pub last_bits: u8,
@@ -89,6 +90,7 @@ pub enum Block {
         /// The length of a sample.
         period: Ticks,
         /// The levels, highest bit first.
+    #[serde(with = "serde_bytes")]
         levels: Vec<u8>,
         /// How many bits of the last byte are samples.
         last_bits: u8,

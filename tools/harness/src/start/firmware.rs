@@ -43,7 +43,7 @@ pub fn booted(config: &Config) -> Cpc {
 }
 
 pub fn has_jumpblock(cpc: &Cpc) -> bool {
-    [KM_GET_TRANSLATE, KM_GET_SHIFT].iter().all(|&entry| cpc.peek(entry) == RST_8)
+    [KM_GET_TRANSLATE, KM_GET_SHIFT].iter().all(|&entry| matches!(cpc.peek(entry), RST_8 | JP))
 }
 
 impl Firmware {
