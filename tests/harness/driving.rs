@@ -134,7 +134,7 @@ fn memory_is_found_by_item_name_path_or_sum() -> Result {
 }
 
 #[test]
-fn exported_symbols_take_sizes_and_lines_from_the_listing_beside_them() -> Result {
+fn exported_symbols_have_sizes_and_take_lines_from_the_listing_beside_them() -> Result {
     let (program, folder) = (assemble(bat::main)?, tempfile::tempdir().unwrap());
     let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     let open = || cpc464_harness::Symbols::open(folder.path().join("bat.sym"));
@@ -143,8 +143,8 @@ fn exported_symbols_take_sizes_and_lines_from_the_listing_beside_them() -> Resul
     let (linked, draw) = (bat::rig(), program.address("draw").unwrap());
     let mut rig = Rig::bare();
     rig.add_symbols(open()?);
-    assert_eq!(rig.extent(bat::draw)?, linked.extent(bat::draw)?);
-    assert_eq!(rig.address("FRAMES")?, linked.address(FRAMES)?);
+    assert_eq!(rig.extent("draw")?, linked.extent(bat::draw)?);
+    assert_eq!(rig.extent("FRAMES")?, linked.extent(FRAMES)?);
     assert_eq!(rig.names().describe(Site::ram(draw)), linked.names().describe(Site::ram(draw)));
 
     write("bat.lst", &assemble(bat::draw)?.listing());

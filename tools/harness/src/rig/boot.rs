@@ -1,11 +1,12 @@
 //! Booting a program through the firmware, in one line.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use cpc464::Config;
 use cpc464::disc::Drive;
 use cpc464_asm::Program;
-use cpc464_media::{File, Medium};
+use cpc464_media::Medium;
 use cpc464_spec::Micros;
 
 use super::Rig;
@@ -47,8 +48,7 @@ impl Bootable for Medium {
 
 impl Bootable for Program {
     fn medium(&self) -> Result<Medium> {
-        let image = self.image();
-        Ok(File::binary("DISC", image.address, self.entry(), image.bytes).into())
+        Ok(self.binary("DISC").into())
     }
 
     fn symbols(&self) -> Symbols {
@@ -87,6 +87,18 @@ impl Rig {
         let (mut rig, _) = Self::start(config, medium, None)?;
         rig.add_symbols(symbols);
         Ok(rig)
+    }
+
+    /// Antidote at its first instruction, with its symbols. To load it from its disc or tape, give
+    /// that to [`Rig::boot`] and add [`Symbols::antidote`].
+    pub fn antidote() -> Self {
+        static RIG: LazyLock<Rig> = LazyLock::new(|| {
+            let mut rig =
+                Rig::boot(cpc464_images::antidote::SNA).expect("the build wrote this snapshot");
+            rig.add_symbols(Symbols::antidote());
+            rig
+        });
+        RIG.clone()
     }
 
     /// Puts a disc in drive A or a tape in the deck, in place of the one that is there.

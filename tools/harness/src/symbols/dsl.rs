@@ -1,4 +1,6 @@
-//! The symbols of programs in the assembler DSL: from a link, or from its exported listing.
+//! The symbols of programs in the assembler DSL: from a link, or from the files that it exports.
+
+use std::sync::LazyLock;
 
 use cpc464_asm::{Program, Region};
 use cpc464_spec::{Addr, parse_number};
@@ -31,41 +33,52 @@ impl Symbols {
         }));
         for line in program.lines().iter().filter(|line| line.is_code && wanted(line.region)) {
             symbols
-                .insert_source(line.address, format!("{}:{}", line.site.file(), line.site.line()));
+                .insert_source(line.address, &format!("{}:{}", line.site.file(), line.site.line()));
         }
         symbols
     }
 
-    /// The routines, tables and source lines in the text of [`Program::listing`]. Any other text has
-    /// none.
-    pub(super) fn from_listing(text: &str) -> Self {
-        let mut symbols = Self::default();
-        let (mut item, mut named) = (None, Vec::new());
-        for (_, line) in
-            files::numbered_lines(text).filter(|(_, line)| *line == files::printable(line))
-        {
-            if let Some(found) = item_comment(line) {
-                item = Some(found);
-            } else if let Some((address, source)) = row(line) {
-                symbols.extend(named.drain(..).map(|symbol| Symbol { address, ..symbol }));
-                symbols.insert_source(address, source.into());
-            } else if let Some(name) = line.strip_suffix(':').filter(|name| !name.contains(' ')) {
-                // The other names are labels, which the symbol file has if they matter.
-                named.extend(item.take().map(|(path, size): (&str, u16)| Symbol {
-                    path: Some(path.into()),
-                    extent: Extent::Bytes(size),
-                    ..Symbol::label(name, Addr(0))
-                }));
+    /// Antidote's symbols and source lines.
+    pub fn antidote() -> Self {
+        use cpc464_images::antidote::{LISTING, SYMBOLS};
+        static PARSED: LazyLock<Symbols> = LazyLock::new(|| {
+            Symbols::parse(SYMBOLS).expect("the build wrote these symbols").with_listing(LISTING)
+        });
+        PARSED.clone()
+    }
+
+    /// Adds the source lines in the text of [`Program::listing`], unless it is of another build.
+    pub(super) fn with_listing(mut self, listing: &str) -> Self {
+        let (mut sources, mut label) = (Vec::new(), None);
+        for (_, line) in files::numbered_lines(listing) {
+            let Some((address, source)) = row(line) else {
+                label = line.strip_suffix(':');
+                continue;
+            };
+            if label
+                .take()
+                .and_then(|name| self.exactly(name))
+                .is_some_and(|it| it.address != address)
+            {
+                return self;
             }
+            sources.push((address, source));
         }
-        symbols
+        sources.into_iter().for_each(|(address, source)| self.insert_source(address, source));
+        self
     }
 }
 
-/// `; game::sprite::draw: 37 bytes, 195 µs`
-fn item_comment(line: &str) -> Option<(&str, u16)> {
-    let (path, costs) = line.strip_prefix("; ")?.rsplit_once(": ")?;
-    Some((path, costs.split_once(" bytes")?.0.parse().ok()?))
+/// Adds to `symbol` what a comment of ours says about it: `37 bytes, game::sprite::draw`.
+pub(super) fn annotate(mut symbol: Symbol, comment: &str) -> Symbol {
+    for note in comment.splitn(2, ", ").map(str::trim) {
+        if let Some(size) = note.strip_suffix(" bytes").and_then(|size| size.parse().ok()) {
+            symbol.extent = Extent::Bytes(size);
+        } else if note.contains("::") {
+            symbol.path = Some(files::printable(note));
+        }
+    }
+    symbol
 }
 
 /// `4000  3E01  2  ld a,1  ; src/main.rs:12`

@@ -2,7 +2,7 @@
 //!
 //! | Tool | A line |
 //! |---|---|
-//! | pasmo, `rasm -sp`, sjasmplus | `draw EQU 04000H` |
+//! | Ours, pasmo, `rasm -sp`, sjasmplus | `draw EQU 04000H` |
 //! | `rasm -s`, WinAPE | `DRAW #4000 B0 L` |
 //! | `rasm -sz` | `0:4000 DRAW` |
 //! | SDCC `.noi` | `DEF _draw 0x4000` |
@@ -26,7 +26,9 @@ pub(super) fn parse(text: &str, file: &str) -> Result<Symbols> {
             symbols.extend(line.split('|').filter_map(map_entry));
         } else {
             let at = |error: Error| error.at(format!("{file}:{number}: {line}"));
-            symbols.extend(definition(line).map_err(at)?);
+            let comment = line.split_once(';').map_or("", |(_, comment)| comment);
+            symbols
+                .extend(definition(line).map_err(at)?.map(|it| super::dsl::annotate(it, comment)));
         }
     }
     if symbols.all.is_empty() {

@@ -5,6 +5,7 @@ mod formats;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 
 use cpc464_spec::Addr;
 
@@ -67,7 +68,9 @@ pub struct Symbols {
     by_key: HashMap<String, Vec<usize>>,
     /// The symbol that each address is shown as.
     by_address: BTreeMap<Addr, usize>,
-    sources: BTreeMap<Addr, String>,
+    /// The sized symbols that are not within others.
+    holders: BTreeMap<Addr, usize>,
+    sources: BTreeMap<Addr, Arc<str>>,
 }
 
 /// What every spelling of a name has in common.
@@ -78,24 +81,12 @@ fn key(name: &str) -> String {
 impl Symbols {
     /// Reads a symbol file: ours, rasm's, pasmo's, WinAPE's, or SDCC's `.noi` or `.map`.
     ///
-    /// If our listing of the same program lies beside it as `.lst`, that gives each routine's size
-    /// and each instruction's Rust `file:line`.
+    /// If our listing of the same program lies beside it as `.lst`, that gives each instruction's
+    /// Rust `file:line`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let listing = files::read_text(&path.with_extension("lst")).unwrap_or_default();
-        let mut detailed = Self::from_listing(&listing);
-        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lst"))
-            && !detailed.all.is_empty()
-        {
-            return Ok(detailed);
-        }
-        let plain = formats::parse(&files::read_text(path)?, &path.to_string_lossy())?;
-        let agrees = |it: &Symbol| plain.get(&it.name).is_ok_and(|same| same.address == it.address);
-        if !detailed.iter().all(agrees) {
-            return Ok(plain);
-        }
-        detailed.merge(plain);
-        Ok(detailed)
+        let symbols = formats::parse(&files::read_text(path)?, &path.to_string_lossy())?;
+        Ok(symbols.with_listing(&files::read_text(&path.with_extension("lst")).unwrap_or_default()))
     }
 
     /// Reads the text of a symbol file.
@@ -106,12 +97,13 @@ impl Symbols {
     /// Adds a symbol.
     pub fn insert(&mut self, symbol: Symbol) {
         let index = self.all.len();
-        let sized = |symbol: &Symbol| matches!(symbol.extent, Extent::Bytes(1..));
         if symbol.extent != Extent::Constant {
-            let shown = self.by_address.entry(symbol.address).or_insert(index);
-            if sized(&symbol) && !self.all.get(*shown).is_some_and(sized) {
-                *shown = index;
-            }
+            self.by_address.entry(symbol.address).or_insert(index);
+        }
+        // What lies within another, as a self-modified operand does, holds nothing.
+        if matches!(symbol.extent, Extent::Bytes(1..)) && self.holding(symbol.address).is_none() {
+            self.holders.insert(symbol.address, index);
+            self.by_address.insert(symbol.address, index);
         }
         for spelling in symbol.spellings() {
             let alike = self.by_key.entry(key(spelling)).or_default();
@@ -123,12 +115,15 @@ impl Symbols {
     }
 
     /// Records that the instruction at `address` came from `source`, a `file:line`.
-    pub fn insert_source(&mut self, address: Addr, source: String) {
-        self.sources.insert(address, source);
+    pub fn insert_source(&mut self, address: Addr, source: &str) {
+        self.sources.insert(address, files::printable(source).into());
     }
 
     /// Adds all of `other`.
     pub fn merge(&mut self, other: Self) {
+        if self.all.is_empty() && self.sources.is_empty() {
+            return *self = other;
+        }
         self.extend(other.all);
         self.sources.extend(other.sources);
     }
@@ -170,6 +165,14 @@ impl Symbols {
         })
     }
 
+    fn exactly(&self, name: &str) -> Option<&Symbol> {
+        self.by_key
+            .get(&key(name))?
+            .iter()
+            .map(|&index| &self.all[index])
+            .find(|it| it.name == name)
+    }
+
     fn advice(&self, name: &str) -> String {
         if self.all.is_empty() {
             return ", and no symbol file is loaded".into();
@@ -185,16 +188,14 @@ impl Symbols {
 
     /// The sized routine or variable that holds `address`.
     pub fn holding(&self, address: Addr) -> Option<&Symbol> {
-        let (symbol, size) = self.downwards(address).find_map(|symbol| match symbol.extent {
-            Extent::Bytes(size @ 1..) => Some((symbol, size)),
-            _ => None,
-        })?;
-        (address.0 - symbol.address.0 < size).then_some(symbol)
+        let symbol = self.below(&self.holders, address)?;
+        matches!(symbol.extent, Extent::Bytes(size) if address.0 - symbol.address.0 < size)
+            .then_some(symbol)
     }
 
     /// The symbol that `address` is shown under: the one that holds it, or a label just below.
     pub fn nearest(&self, address: Addr) -> Option<&Symbol> {
-        let below = self.downwards(address).next()?;
+        let below = self.below(&self.by_address, address)?;
         let offset = address.0 - below.address.0;
         match below.extent {
             _ if offset == 0 => Some(below),
@@ -203,8 +204,8 @@ impl Symbols {
         }
     }
 
-    fn downwards(&self, address: Addr) -> impl Iterator<Item = &Symbol> {
-        self.by_address.range(..=address).rev().map(|(_, &index)| &self.all[index])
+    fn below(&self, among: &BTreeMap<Addr, usize>, address: Addr) -> Option<&Symbol> {
+        among.range(..=address).next_back().map(|(_, &index)| &self.all[index])
     }
 
     /// `address` as a symbol, with an offset if it needs one: `draw+12`.
@@ -217,7 +218,7 @@ impl Symbols {
 
     /// The `file:line` of the instruction at `address`.
     pub fn source(&self, address: Addr) -> Option<&str> {
-        self.sources.get(&address).map(String::as_str)
+        self.sources.get(&address).map(|source| &**source)
     }
 }
 
