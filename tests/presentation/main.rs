@@ -2,5 +2,7 @@
 
 #![recursion_limit = "4096"]
 
+mod art;
 mod screens;
 mod sound;
+mod text;

@@ -7,6 +7,7 @@ use cpc464_harness::{Result, Rig};
 const TUNES: [u8; 4] = [tune::TITLE, tune::CAVE, tune::MINE, tune::RUINS];
 /// Ticks from the one that starts a tune to the one that sounds its first step.
 const LEAD_IN: usize = 4;
+const SAMPLE_RATE: u32 = 22_050;
 
 /// The PSG's registers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +41,7 @@ impl Player {
             a.out([C], C);
             a.clobbers(BC).ret();
         }
-        let mut rig = Rig::load(&assemble(driver).unwrap_or_else(|e| panic!("{e}")));
+        let mut rig = Rig::load(&assemble(driver)?);
         rig.call(driver).run()?;
         rig.call(sound::play_tune).a(tune).run()?;
         Ok(Self(rig))
@@ -175,4 +176,51 @@ fn mistakes_in_a_score_are_named() {
     let mut messages = mistakes.map(|text| Score::parse(&text, &instruments).unwrap_err()).to_vec();
     messages.push(Instrument::parse_all("; Loud.\ndrum bang = 16n3").unwrap_err());
     insta::assert_snapshot!(messages.iter().map(|e| format!("{e}\n")).collect::<String>());
+}
+
+/// The strength of one frequency in a stretch of sound.
+fn strength(samples: &[[i16; 2]], hertz: f64) -> f64 {
+    let (mut cosine, mut sine) = (0.0, 0.0);
+    for (n, [left, right]) in (0..).zip(samples) {
+        let angle = std::f64::consts::TAU * hertz * f64::from(n) / f64::from(SAMPLE_RATE);
+        let level = f64::from(*left) + f64::from(*right);
+        cosine += level * angle.cos();
+        sine += level * angle.sin();
+    }
+    cosine.hypot(sine)
+}
+
+#[test]
+fn the_game_is_heard_playing_each_melody_in_time_without_clipping() -> Result {
+    const FRAME_SAMPLES: f64 = SAMPLE_RATE as f64 * 0.019_968;
+    for number in TUNES {
+        let score = sound::score(number);
+        let mut rig = crate::screens::title();
+        rig.call(sound::play_tune).a(tune::SILENCE).run()?;
+        rig.run_frames(10)?;
+        rig.cpc_mut().set_sample_rate(Some(SAMPLE_RATE));
+        rig.call(sound::play_tune).a(number).run()?;
+        let mut samples = Vec::new();
+        for _ in 0..LEAD_IN + score.frames() {
+            rig.run_frames(1)?;
+            samples.extend(rig.cpc_mut().take_samples());
+        }
+        let peak = samples.as_flattened().iter().map(|level| level.unsigned_abs()).max().unwrap();
+        assert!((8_000..32_000).contains(&peak), "tune {number} peaks at {peak}");
+
+        // Each long note is stronger than the semitones on either side of it.
+        let mut frame = LEAD_IN + 3;
+        for event in &score.parts[1].events {
+            let frames = usize::from(event.steps) * usize::from(score.speed);
+            let heard = samples.get((frame as f64 * FRAME_SAMPLES) as usize..).unwrap_or_default();
+            frame += frames;
+            let Some(pitch) = event.pitch.filter(|_| frames >= 24) else { continue };
+            let [flat, true_pitch, sharp] = [-1, 0, 1].map(|by| {
+                let period = pitch.shifted(by).unwrap().period();
+                strength(&heard[..(8.0 * FRAME_SAMPLES) as usize], 62_500.0 / f64::from(period))
+            });
+            assert!(true_pitch > flat.max(sharp), "tune {number}: {pitch} before frame {frame}");
+        }
+    }
+    Ok(())
 }

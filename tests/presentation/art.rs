@@ -1,0 +1,85 @@
+//! The pictures, as the Z80 unpacks them and as a player must be able to tell them apart.
+
+use antidote::art::{self, Scenery, panel, pen, sprites, tile};
+use cpc464_asm::cpc::Picture;
+use cpc464_asm::cpc::blit::TILE_SIZE;
+use cpc464_asm::prelude::*;
+use cpc464_harness::{Result, Rig};
+
+const KINDS: [u8; 3] = [0, 1, 2];
+
+fn pens(picture: &Picture) -> Vec<u8> {
+    let pixels = (0..picture.height()).flat_map(|y| (0..picture.width()).map(move |x| (x, y)));
+    pixels.filter_map(|(x, y)| picture.pen(x, y)).collect()
+}
+
+fn actors() -> Vec<Picture> {
+    let posed = [sprites::hero(), sprites::skeleton(), sprites::bat(), sprites::slinger()];
+    let others = [sprites::bat_hanging()].into_iter().chain(sprites::slime());
+    posed.into_iter().flatten().flatten().chain(others).collect()
+}
+
+#[test]
+fn each_kind_unpacks_its_tiles_rules_and_inks_in_time() -> Result {
+    fn scenery(a: &mut Asm) {
+        a.needs(art::load_scenery);
+        a.needs(art::scenery_inks);
+        a.needs(art::use_inks);
+        a.ret();
+    }
+    let mut rig = Rig::load(&assemble(scenery)?);
+    for kind in KINDS {
+        let scenery = Scenery::of(kind);
+        assert!(rig.call(art::load_scenery).a(kind).run()?.time < Micros(60_000));
+        assert_eq!(rig.bytes(art::TILE_RULES)?, scenery.rules.as_flattened());
+        let tiles = rig.bytes(art::TILES)?;
+        for number in (0..scenery.terrain.len() as u8).chain(tile::OBJECTS..tile::COUNT) {
+            let unpacked = &tiles[usize::from(number) * TILE_SIZE..][..TILE_SIZE];
+            assert_eq!(unpacked, scenery.tile(number).bytes(Mode::Zero), "tile {number}");
+        }
+        for region in 0..scenery.inks.len() as u8 {
+            let inks = rig.call(art::scenery_inks).a(kind).c(region).run()?.hl;
+            rig.call(art::use_inks).hl(inks).run()?;
+            let palette = scenery.palette(region).map(Colour::firmware);
+            assert_eq!(rig.bytes(antidote::video::PALETTE)?, palette);
+        }
+    }
+    Ok(())
+}
+
+/// On a green monitor, brightness goes with the firmware's colour number.
+#[test]
+fn every_actor_stands_out_from_every_floor_on_a_green_monitor() {
+    for scenery in KINDS.map(Scenery::of) {
+        for palette in scenery.inks.iter().map(|&inks| pen::palette(inks)) {
+            let brightness = |pen: u8| f64::from(palette[usize::from(pen)].firmware());
+            let mean = |pens: Vec<u8>| {
+                pens.iter().map(|&pen| brightness(pen)).sum::<f64>() / pens.len() as f64
+            };
+            let floors = scenery.rules[..16].as_flattened().iter();
+            let brightest =
+                floors.map(|&floor| mean(pens(&scenery.tile(floor)))).fold(0.0, f64::max);
+            for (number, actor) in actors().iter().enumerate() {
+                let lit = pens(actor).into_iter().filter(|&pen| pen != pen::BLACK).collect();
+                let contrast = mean(lit) - brightest;
+                assert!(contrast >= 7.0, "pose {number}: {contrast:.1} of 26 on {palette:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn actors_and_the_panel_keep_their_colours_on_every_level() {
+    for picture in actors().into_iter().chain(sprites::spark()).chain([panel::picture()]) {
+        assert!(pens(&picture).iter().all(|pen| !(pen::FLOOR..pen::RED).contains(pen)));
+    }
+}
+
+#[test]
+fn no_tile_goes_unused() {
+    for scenery in KINDS.map(Scenery::of) {
+        for number in 0..scenery.terrain.len() as u8 {
+            assert!(scenery.rules.as_flattened().contains(&number), "tile {number}");
+        }
+    }
+}
