@@ -86,8 +86,7 @@ fn fuse_lists_our_tape_and_we_hear_its_playing() {
 
     let listing = bench.run("tzxlist x.tzx");
     assert_eq!(listing.matches("Turbo Speed Data").count(), 4);
-    // Its total leaves out the three seconds of lead-in.
-    let length = format!("duration: 0 min, {:.2} sec", tape.length().as_seconds() - 3.0);
+    let length = format!("duration: 0 min, {:.2} sec", tape.length().as_seconds());
     assert!(listing.contains(&length), "{length} is not in\n{listing}");
 
     bench.run("tape2wav x.tzx x.wav");
