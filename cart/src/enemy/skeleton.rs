@@ -1,0 +1,127 @@
+//! The skeleton walks a round, sees and hears, and never flees.
+
+use cpc464_asm::prelude::*;
+
+use super::pursuit::{approach, attack_if_near, quarry, try_step};
+use super::{BEHAVIOUR, engage, lasting, listen, look, roster, stand, strategy};
+use crate::actor::{self, Actor, action, load_cell};
+use crate::maths::roll;
+use crate::sound::effect;
+use crate::{flask, grid, level, view};
+
+/// How far it sees, in cells.
+pub const SIGHT: u8 = 8;
+/// How far it hears.
+pub const HEARING: u8 = 4;
+/// How near a flask must lie to tempt it, in steps.
+const THIRST: u8 = 6;
+const STUMBLE_TICKS: u16 = 6;
+/// A step of its round takes this long.
+const STROLL_TICKS: u16 = 8;
+
+ram! {
+    /// Each enemy's round. Halving an actor's low byte gives its round's.
+    static ROUNDS: [[u8; Actor::SIZE as usize / 2]; 8] where aligned(256);
+}
+
+pub(super) fn perceive(a: &mut Asm) {
+    a.implements(BEHAVIOUR);
+    a.ld(B, HEARING);
+    a.call(listen);
+    a.ret_if(Carry);
+    a.ld(A, C);
+    a.cp(SIGHT + 1);
+    a.jp_if(Carry, look);
+    a.ret();
+}
+
+pub(super) fn decide(a: &mut Asm) {
+    a.implements(BEHAVIOUR);
+    a.call(flask::skeleton_drinks);
+    a.ld(A, [IX + Actor::HEALTH]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.bit(0, [IX + Actor::PERCEIVES]);
+    a.jp_if(Zero, patrol);
+    a.ld(A, effect::ALERT);
+    a.call(engage);
+    a.call(attack_if_near);
+    a.ret_if(Carry);
+    a.call(roll);
+    a.cp([IX + Actor::POISE]);
+    a.when(NoCarry, |a| {
+        a.ld(A, lasting(STUMBLE_TICKS));
+        actor::start(a, action::STAND);
+    });
+    a.call(quarry);
+    a.jp(approach);
+}
+
+/// Walks its round. One that has just lost the hero starts a new round where it stands, and one
+/// that has followed the hero out of the view gives up.
+fn patrol(a: &mut Asm) {
+    a.implements(BEHAVIOUR);
+    load_cell(a);
+    a.call(view::locate);
+    a.jp_if(NoCarry, roster::dismiss);
+    a.ld(A, [IX + Actor::STRATEGY]);
+    a.cp(strategy::PATROL);
+    a.when(NotZero, |a| {
+        a.call(take_post);
+        a.jp(stand);
+    });
+    a.call(go_for_flask);
+    a.when(NoCarry, |a| {
+        load_round(a);
+        a.call(level::patrol_next);
+        a.call_if(Carry, try_step);
+        a.jp_if(NoCarry, stand);
+    });
+    a.ld([IX + Actor::RATE], lasting(STROLL_TICKS));
+    a.ret();
+}
+
+/// The skeleton at IX patrols around the cell where it stands.
+pub(super) fn take_post(a: &mut Asm) {
+    a.implements(BEHAVIOUR);
+    a.ld([IX + Actor::STRATEGY], strategy::PATROL);
+    load_round(a);
+    a.jp(level::patrol_begin);
+}
+
+/// Expands to loading HL with the skeleton's round and DE with its cell.
+fn load_round(a: &mut Asm) {
+    a.ld(A, IXL);
+    a.rrca();
+    a.ld(L, A);
+    a.ld(H, high(ROUNDS));
+    load_cell(a);
+}
+
+/// Begins a step straight towards a flask that lies near, and then sets carry.
+fn go_for_flask(a: &mut Asm) {
+    a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL);
+    a.ld(HL, [flask::IN_VIEW]);
+    a.ld(A, H);
+    a.or(L);
+    a.ret_if(Zero);
+    load_cell(a);
+    a.call(grid::bearing);
+    a.ld(A, B);
+    a.add(A, C);
+    a.cp(THIRST + 1);
+    a.ret_if(NoCarry);
+    a.ld(A, B);
+    a.cp(C);
+    a.call_if(Carry, grid::swap_axes);
+    a.push(HL);
+    a.ld(A, H);
+    a.call(try_step);
+    a.pop(HL);
+    a.ret_if(Carry);
+    a.ld(A, C);
+    a.or(A);
+    a.ret_if(Zero);
+    a.ld(A, L);
+    a.jp(try_step);
+}

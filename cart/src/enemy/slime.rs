@@ -1,0 +1,214 @@
+//! Slime in flight. It goes straight until it meets the hero or a wall, or runs out of range.
+
+use cpc464_asm::prelude::*;
+
+use super::CLOCK;
+use crate::actor::{Actor, load_cell, species};
+use crate::maths::{divide, multiply, roll};
+use crate::sound::{self, effect};
+use crate::sprite::{self, Sprite, images};
+use crate::{combat, grid, hero, level, view};
+
+/// Along its longer axis it flies this many pixels a tick.
+pub const SPEED: u8 = 3;
+/// It flies for this many ticks.
+pub const FLIGHT_TICKS: u8 = 24;
+/// A throw is out by up to this much either way, in 256ths of a pixel each tick.
+const SCATTER: u8 = 64;
+const VIEW_PIXELS: u8 = view::SIZE * 8;
+
+record! {
+    /// A slime. Its position is that of a tile centred on it, in 256ths of the view's pixels.
+    pub struct Slime {
+        /// The ticks of flight left, or 0 if the slot is free.
+        LIFE: u8,
+        /// The low byte of its thrower's address.
+        THROWER: u8,
+        DAMAGE: u8,
+        X: u16,
+        Y: u16,
+        DX: i16,
+        DY: i16,
+    }
+}
+
+ram! {
+    /// One moves on even frames, and the other on odd ones.
+    pub static SLIMES: [Slime; 2];
+}
+
+/// Gives a free slot in IY and sets carry, unless the slinger at IX has slime in the air.
+pub(super) fn find_free(a: &mut Asm) {
+    a.takes(IX).returns(Carry).may_return(IY).clobbers(A | B);
+    a.ld(B, 0);
+    for slot in 0..2 {
+        let slime = SLIMES.element(slot);
+        a.ld(A, [&slime + Slime::LIFE]);
+        a.or(A);
+        a.when(Zero, |a| {
+            a.ld(IY, &slime);
+            a.inc(B);
+        })
+        .otherwise(|a| {
+            a.ld(A, [&slime + Slime::THROWER]);
+            a.cp(IXL);
+            a.ret_if(Zero);
+        });
+    }
+    a.xor(A);
+    a.cp(B);
+    a.ret();
+}
+
+/// The slinger at IX throws the slime at IY roughly at the hero.
+pub(super) fn launch(a: &mut Asm) {
+    a.takes(IX | IY).clobbers(A | BC | DE | HL);
+    load_cell(a);
+    a.call(view::locate);
+    a.ret_if(NoCarry);
+    for (cell, position) in [(Reg8::E, Slime::X), (Reg8::D, Slime::Y)] {
+        a.ld(A, cell);
+        for _ in 0..3 {
+            a.add(A, A);
+        }
+        a.ld([IY + position + 1], A);
+        a.ld([IY + position], 0x80);
+    }
+    a.ld([IY + Slime::LIFE], FLIGHT_TICKS);
+    a.ld(A, IXL);
+    a.ld([IY + Slime::THROWER], A);
+    a.ld(A, [IX + Actor::LEAST_DAMAGE]);
+    a.ld([IY + Slime::DAMAGE], A);
+    load_cell(a);
+    a.call(grid::range_to_hero);
+    a.push(HL);
+    a.ld(A, H);
+    a.ld(HL, u16::from(SPEED) << 8);
+    a.call(set_velocity);
+    a.ld(H, C);
+    a.ld(C, B);
+    a.ld(E, SPEED);
+    a.call(multiply);
+    a.ld(H, L);
+    a.ld(L, 0);
+    a.call(divide);
+    a.call(roll);
+    a.and(2 * SCATTER - 1);
+    a.ld(E, A);
+    a.ld(D, 0);
+    a.add(HL, DE);
+    a.ld(DE, -i16::from(SCATTER));
+    a.add(HL, DE);
+    a.pop(DE);
+    a.ld(A, E);
+    a.call(set_velocity);
+    a.ld(A, effect::THROW);
+    a.jp(sound::play_effect);
+}
+
+/// Gives the slime at IY the speed HL in direction A.
+fn set_velocity(a: &mut Asm) {
+    a.takes(A | HL | IY).clobbers(A | DE | HL);
+    a.dec(A);
+    a.cp(2);
+    a.when(NoCarry, |a| {
+        a.ex(DE, HL);
+        a.ld(HL, 0);
+        a.sbc(HL, DE);
+    });
+    a.rrca();
+    a.when(Carry, |a| {
+        a.ld([IY + Slime::DY], L);
+        a.ld([IY + Slime::DY + 1], H);
+        a.ret();
+    });
+    a.ld([IY + Slime::DX], L);
+    a.ld([IY + Slime::DX + 1], H);
+    a.ret();
+}
+
+/// Moves the slime whose frame this is.
+pub(super) fn update(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.ld(IX, SLIMES.element(0));
+    a.ld(L, sprite::FIRST_SLIME);
+    a.ld(A, [CLOCK]);
+    a.rrca();
+    a.when(Carry, |a| {
+        a.ld(IX, SLIMES.element(1));
+        a.ld(L, sprite::FIRST_SLIME + Sprite::SIZE as u8);
+    });
+    a.ld(A, [IX + Slime::LIFE]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.push(HL);
+    a.call(fly);
+    a.pop(HL);
+    a.when(NoCarry, |a| {
+        a.ld([IX + Slime::LIFE], 0);
+        a.jp(sprite::hide);
+    });
+    a.ld(E, [IX + Slime::X + 1]);
+    a.srl(E);
+    a.ld(D, [IX + Slime::Y + 1]);
+    a.ld(BC, images::slime(0));
+    a.bit(1, [IX + Slime::LIFE]);
+    a.when(NotZero, |a| a.ld(BC, images::slime(1)));
+    a.ld(A, images::SLIME_HEIGHT);
+    a.jp(sprite::place);
+}
+
+/// Moves the slime at IX. Sets carry if it flies on.
+fn fly(a: &mut Asm) {
+    a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL);
+    a.xor(A);
+    a.dec([IX + Slime::LIFE]);
+    a.ret_if(Zero);
+    a.ld(HL, [view::ORIGIN]);
+    for (position, speed, origin, cell) in
+        [(Slime::X, Slime::DX, Reg8::L, Reg8::E), (Slime::Y, Slime::DY, Reg8::H, Reg8::D)]
+    {
+        a.ld(A, [IX + position]);
+        a.add(A, [IX + speed]);
+        a.ld([IX + position], A);
+        a.ld(A, [IX + position + 1]);
+        a.adc(A, [IX + speed + 1]);
+        a.ld([IX + position + 1], A);
+        a.cp(VIEW_PIXELS - 7);
+        a.ret_if(NoCarry);
+        a.add(A, 4);
+        for _ in 0..3 {
+            a.rrca();
+        }
+        a.and(31);
+        a.add(A, origin);
+        a.ld(cell, A);
+    }
+    a.ld(HL, [hero::CELL]);
+    a.or(A);
+    a.sbc(HL, DE);
+    a.when(Zero, |a| {
+        a.ld(A, [IX + Slime::DAMAGE]);
+        a.ld(C, species::SLINGER);
+        a.call(combat::wound_hero);
+        a.or(A);
+        a.ret();
+    });
+    a.call(level::is_wall);
+    a.scf();
+    a.ret_if(Zero);
+    a.ld(A, effect::SPLAT);
+    a.call(sound::play_effect);
+    a.xor(A);
+    a.ret();
+}
+
+/// Takes all slime out of the air.
+pub fn clear(a: &mut Asm) {
+    a.clobbers(A);
+    a.xor(A);
+    for slot in 0..2 {
+        a.ld([SLIMES.element(slot) + Slime::LIFE], A);
+    }
+    a.ret();
+}
