@@ -97,6 +97,13 @@ pub(crate) fn load_cell(a: &mut Asm) {
     a.ld(D, [IX + Actor::Y]);
 }
 
+/// Expands to moving IX to the next actor, with carry after the last.
+pub(crate) fn next(a: &mut Asm) {
+    a.ld(A, IXL);
+    a.add(A, Actor::SIZE);
+    a.ld(IXL, A);
+}
+
 /// Expands to starting `action` at the rate in A.
 pub(crate) fn start(a: &mut Asm, action: u8) {
     a.ld(B, action);
@@ -165,7 +172,8 @@ pub fn remove(a: &mut Asm) {
     a.fall_into(hide);
 }
 
-fn hide(a: &mut Asm) {
+/// Hides the sprite of the actor at IX.
+pub fn hide(a: &mut Asm) {
     a.takes(IX).clobbers(A | HL | IY);
     a.ld(A, IXL);
     a.rrca();
@@ -307,7 +315,7 @@ fn image(a: &mut Asm) {
         a.cp(enemy::strategy::PATROL);
         a.when(Zero, |a| {
             a.ld(A, images::LOW);
-            a.ld(BC, images::hanging_bat);
+            a.ld(BC, images::hanging_bat());
             a.ret();
         });
         a.ld(B, images::LOW);

@@ -3,6 +3,7 @@
 use cpc464_asm::prelude::*;
 
 use crate::input::{DOWN, LEFT, RIGHT, UP};
+use crate::maths::word_from;
 use crate::{hero, level};
 
 /// The bit that is set in [`RIGHT`] and [`LEFT`].
@@ -99,10 +100,10 @@ pub fn clear_line_to_hero(a: &mut Asm) {
     a.ld([DRIFT], A);
     a.ld(C, L);
     a.ld(A, H);
-    crate::maths::word_from(a, strides);
+    word_from(a, strides);
     a.ld([ALONG], HL);
     a.ld(A, C);
-    crate::maths::word_from(a, strides);
+    word_from(a, strides);
     a.ld([ACROSS], HL);
     a.ld(C, B);
     a.dec(C);

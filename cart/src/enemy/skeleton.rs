@@ -3,7 +3,7 @@
 use cpc464_asm::prelude::*;
 
 use super::pursuit::{approach, attack_if_near, quarry, try_step};
-use super::{BEHAVIOUR, engage, lasting, listen, look, roster, stand, strategy};
+use super::{BEHAVIOUR, engage, lasting, listen, look, stand, strategy};
 use crate::actor::{self, Actor, action, load_cell};
 use crate::maths::roll;
 use crate::sound::effect;
@@ -38,9 +38,6 @@ pub(super) fn perceive(a: &mut Asm) {
 pub(super) fn decide(a: &mut Asm) {
     a.implements(BEHAVIOUR);
     a.call(flask::skeleton_drinks);
-    a.ld(A, [IX + Actor::HEALTH]);
-    a.or(A);
-    a.ret_if(Zero);
     a.bit(0, [IX + Actor::PERCEIVES]);
     a.jp_if(Zero, patrol);
     a.ld(A, effect::ALERT);
@@ -63,7 +60,7 @@ fn patrol(a: &mut Asm) {
     a.implements(BEHAVIOUR);
     load_cell(a);
     a.call(view::locate);
-    a.jp_if(NoCarry, roster::dismiss);
+    a.jp_if(NoCarry, actor::remove);
     a.ld(A, [IX + Actor::STRATEGY]);
     a.cp(strategy::PATROL);
     a.when(NotZero, |a| {

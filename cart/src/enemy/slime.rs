@@ -191,7 +191,7 @@ fn fly(a: &mut Asm) {
         a.ld(A, [IX + Slime::DAMAGE]);
         a.ld(C, species::SLINGER);
         a.call(combat::wound_hero);
-        a.or(A);
+        a.xor(A);
         a.ret();
     });
     a.call(level::is_wall);
@@ -205,10 +205,12 @@ fn fly(a: &mut Asm) {
 
 /// Takes all slime out of the air.
 pub fn clear(a: &mut Asm) {
-    a.clobbers(A);
-    a.xor(A);
+    a.clobbers(A | HL | IY);
     for slot in 0..2 {
+        a.xor(A);
         a.ld([SLIMES.element(slot) + Slime::LIFE], A);
+        a.ld(L, sprite::FIRST_SLIME + slot as u8 * Sprite::SIZE as u8);
+        a.call(sprite::hide);
     }
     a.ret();
 }

@@ -1,0 +1,250 @@
+//! Painting a whole view, with tiles compiled into code.
+//!
+//! The LDI blit would take 78 ms. So each level's commonest tiles are turned into runs of
+//! `ld (hl),r`, with its four commonest bytes in B, C, D and E. They snake through a tile's lines
+//! in Gray-code order, so that one `set` or `res` reaches the next.
+//!
+//! The main registers hold those bytes and the screen address. The shadow DE walks the ring of
+//! cells and the shadow HL points into a page of entries, one a tile.
+
+use std::collections::HashMap;
+
+use cpc464_asm::cpc::blit::{self, TILE_SIZE, TILE_WIDTH};
+use cpc464_asm::prelude::*;
+
+use super::paint::find_tile;
+use super::{CORNER, SIZE, place_of, scroll_to, to_screen, wrap};
+use crate::memory::{LINE_STRIDE, SCREEN};
+use crate::{art, level};
+
+const LINE_ORDER: [usize; 8] = [0, 1, 3, 2, 6, 7, 5, 4];
+/// A tile number that no tile has. It follows the last cell, and ends the painting.
+const END: u8 = 63;
+const ENTRY_BYTES: u8 = 4;
+const CODE_BYTES: usize = 2048;
+/// No tile's code is longer.
+const LONGEST: usize = 2 * TILE_SIZE + 40 + 16;
+
+const EXX: u8 = 0xD9;
+const JP: u8 = 0xC3;
+const LD_HL_B: u8 = 0x70;
+const LD_HL_N: u8 = 0x36;
+const INC_L: u8 = 0x2C;
+const DEC_L: u8 = 0x2D;
+const BIT_PREFIX: u8 = 0xCB;
+const SET_H: u8 = 0xC4;
+const RES_H: u8 = 0x84;
+
+ram! {
+    /// For each tile, `exx` and a jump to what paints it.
+    static ENTRIES: [u8; 256] where aligned(256);
+    static CODE: [u8; CODE_BYTES];
+    /// The bytes for B, C, D and E.
+    static COMMON: [u8; 4] where same_page();
+}
+
+/// Each kind of level's commonest bytes, counting its first tiles most.
+fn common_bytes(a: &mut Asm) {
+    for kind in 0..level::KINDS {
+        let mut weights = HashMap::<u8, usize>::new();
+        for (rank, tile) in art::terrain(kind).iter().enumerate() {
+            for byte in tile.bytes(Mode::Zero) {
+                *weights.entry(byte).or_default() += 1000 / (rank + 3);
+            }
+        }
+        let mut bytes: Vec<_> = weights.into_iter().collect();
+        bytes.sort_by_key(|&(byte, weight)| (std::cmp::Reverse(weight), byte));
+        a.bytes(bytes[..4].iter().map(|&(byte, _)| byte).collect::<Vec<_>>());
+    }
+}
+
+/// For each byte in the order of painting: its place in the tile, then the instruction that moves
+/// on from it. The last move is back to the top line.
+fn route(a: &mut Asm) {
+    for (index, line) in LINE_ORDER.into_iter().enumerate() {
+        let forwards = index % 2 == 0;
+        for step in 0..TILE_WIDTH {
+            a.db(line * TILE_WIDTH + if forwards { step } else { TILE_WIDTH - 1 - step });
+            if step < TILE_WIDTH - 1 {
+                a.db(if forwards { INC_L } else { DEC_L });
+            }
+        }
+        let next = LINE_ORDER[(index + 1) % LINE_ORDER.len()];
+        let bit = ((line ^ next) * usize::from(LINE_STRIDE >> 8)).ilog2() as u8;
+        a.bytes([BIT_PREFIX, (if next > line { SET_H } else { RES_H }) + 8 * bit]);
+    }
+}
+
+/// Compiles as many of the level's first tiles as there is room for.
+pub fn compile_tiles(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.ld(A, [level::KIND]);
+    a.add(A, A);
+    a.add(A, A);
+    a.ld(E, A);
+    a.ld(D, 0);
+    a.ld(HL, common_bytes);
+    a.add(HL, DE);
+    a.ld(DE, COMMON);
+    a.ld(BC, COMMON.size());
+    a.ldir();
+    a.ld(IX, ENTRIES);
+    a.ld(DE, CODE);
+    a.repeat_until(Carry, |a| {
+        a.ld([IX + 0], EXX);
+        a.ld([IX + 1], JP);
+        a.ld(HL, CODE + (CODE_BYTES - LONGEST));
+        a.or(A);
+        a.sbc(HL, DE);
+        a.when(Carry, |a| {
+            a.ld([IX + 2], low(blit_one));
+            a.ld([IX + 3], high(blit_one));
+        })
+        .otherwise(|a| {
+            a.ld([IX + 2], E);
+            a.ld([IX + 3], D);
+            a.call(compile_one);
+        });
+        a.ld(A, IXL);
+        a.add(A, ENTRY_BYTES);
+        a.ld(IXL, A);
+    });
+    a.ld(HL, finish);
+    a.ld([ENTRIES + END * ENTRY_BYTES + 2], HL);
+    a.ret();
+}
+
+/// Writes at DE the code for the tile whose entry is at IX, and moves DE past it.
+fn compile_one(a: &mut Asm) {
+    a.takes(DE | IX).returns(DE).clobbers(A | BC | HL | IY);
+    a.ld(A, IXL);
+    a.rrca();
+    a.rrca();
+    find_tile(a);
+    a.ld(B, H);
+    a.ld(A, L);
+    a.ld(IYL, A);
+    a.ld(HL, route);
+    a.times(IYH, TILE_SIZE, |a| {
+        a.ld(A, IYL);
+        a.or([HL]);
+        a.inc(HL);
+        a.ld(C, A);
+        a.ld(A, [BC]);
+        a.call(compile_store);
+        a.ld(A, [HL]);
+        a.ld(C, TILE_SIZE);
+        a.ldi();
+        a.cp(BIT_PREFIX);
+        a.when(Zero, |a| a.ldi());
+    });
+    a.ld(HL, next_tile);
+    a.ld(BC, bytes_in(next_tile));
+    a.ldir();
+    a.ret();
+}
+
+/// Writes at DE an instruction that stores the byte in A, and moves DE past it.
+fn compile_store(a: &mut Asm) {
+    a.takes(A | DE).returns(DE).clobbers(A | C);
+    a.push(HL);
+    a.ld(HL, COMMON);
+    a.ld(C, LD_HL_B);
+    a.block(|a, found| {
+        for _ in 0..COMMON.size() {
+            a.cp([HL]);
+            a.jump_if(Zero, found);
+            a.inc(L);
+            a.inc(C);
+        }
+        a.ld(C, A);
+        a.ld(A, LD_HL_N);
+        a.ld([DE], A);
+        a.inc(DE);
+    });
+    a.ld(A, C);
+    a.ld([DE], A);
+    a.inc(DE);
+    a.pop(HL);
+    a.ret();
+}
+
+/// Paints the whole view, without its sprites, and scrolls the screen to it.
+pub fn paint_all(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL).unchecked("threaded code, in both sets of registers");
+    a.ld(HL, [CORNER]);
+    a.call(scroll_to);
+    a.ld(DE, pair(SIZE, 0));
+    a.call(place_of);
+    a.ld([HL], END);
+    a.ld(DE, 0);
+    a.call(place_of);
+    a.push(HL);
+    a.exx();
+    a.pop(DE);
+    a.ld(H, high(ENTRIES));
+    a.exx();
+    to_screen(a);
+    for (index, register) in [Reg8::B, Reg8::C, Reg8::D, Reg8::E].into_iter().enumerate() {
+        a.ld(A, [COMMON + index]);
+        a.ld(register, A);
+    }
+    // The tiles return here at the end of each page of the screen.
+    a.forever(|a| {
+        a.call(label_in(next_tile, "dispatch"));
+        a.ld(A, H);
+        a.inc(A);
+        a.and(high(LINE_STRIDE - 1));
+        a.or(high(SCREEN));
+        a.ld(H, A);
+        a.exx();
+        a.rrca();
+        a.rrca();
+        a.ld(D, A);
+        a.ex(DE, HL);
+        wrap(a);
+        a.ex(DE, HL);
+        a.exx();
+    });
+}
+
+/// The end of every tile's code, which goes on to the next cell's.
+fn next_tile(a: &mut Asm) {
+    a.unchecked("threaded code, in both sets of registers");
+    a.ld(A, L);
+    a.add(A, TILE_WIDTH);
+    a.ld(L, A);
+    a.ret_if(Carry);
+    a.here("dispatch");
+    a.exx();
+    a.ld(A, [DE]);
+    a.inc(E);
+    a.add(A, A);
+    a.add(A, A);
+    a.ld(L, A);
+    a.jp([HL]);
+}
+
+/// Paints a tile that was not compiled. A is its entry's offset.
+fn blit_one(a: &mut Asm) {
+    a.unchecked("threaded code, in both sets of registers");
+    a.push(BC);
+    a.push(DE);
+    a.push(HL);
+    a.ex(DE, HL);
+    a.rrca();
+    a.rrca();
+    find_tile(a);
+    a.call(blit::tile_4x8);
+    a.pop(HL);
+    a.pop(DE);
+    a.pop(BC);
+    a.jp(next_tile);
+}
+
+/// Returns from [`paint_all`].
+fn finish(a: &mut Asm) {
+    a.unchecked("drops the return to the loop over pages");
+    a.pop(HL);
+    a.ret();
+}

@@ -1,0 +1,165 @@
+//! The 20×20 cells on show.
+//!
+//! Scrolling leaves the view anywhere in the screen's 2K ring. [`CELLS`] is a ring of the same
+//! shape, with a tile number for every four bytes, so a cell's place in one gives its place in the
+//! other and neither is ever moved.
+
+mod compiled;
+mod paint;
+pub mod slide;
+mod tiles;
+
+pub use compiled::{compile_tiles, paint_all};
+use cpc464_asm::prelude::*;
+pub use paint::{repaint_touched, repaint_under, touch};
+pub use tiles::{fill, retile, terrain_at, tile_of};
+
+use crate::memory::{LINE_STRIDE, SCREEN};
+use crate::video;
+
+/// A view's width and height in cells.
+pub const SIZE: u8 = 20;
+/// The tiles in the ring.
+const RING: u16 = LINE_STRIDE / 4;
+
+ram! {
+    /// The cell of the map at the view's top left.
+    pub static ORIGIN: u16;
+    /// That cell's place in the ring.
+    pub static CORNER: u16;
+    /// The tile at each place.
+    pub static CELLS: [u8; RING as usize] where aligned(512);
+}
+
+/// Makes the view the one that holds cell DE. Nothing is drawn.
+pub fn look_at(a: &mut Asm) {
+    a.takes(DE).clobbers(A | BC | DE | HL | IX);
+    for axis in [Reg8::E, Reg8::D] {
+        a.ld(A, axis);
+        a.repeat_until(Carry, |a| a.sub(SIZE));
+        a.cpl();
+        a.add(A, axis);
+        a.sub(SIZE - 1);
+        a.ld(axis, A);
+    }
+    a.ld([ORIGIN], DE);
+    a.call(paint::forget_touched);
+    a.ld(DE, 0);
+    a.ld(BC, pair(SIZE, SIZE));
+    a.jp(fill);
+}
+
+/// Turns the map's cell DE into the view's, and sets carry if it is in view.
+pub fn locate(a: &mut Asm) {
+    a.takes(DE).returns(DE | Carry).clobbers(A | HL);
+    a.ld(HL, [ORIGIN]);
+    a.ld(A, E);
+    a.sub(L);
+    a.ld(E, A);
+    a.ld(A, D);
+    a.sub(H);
+    a.ld(D, A);
+    a.cp(SIZE);
+    a.ret_if(NoCarry);
+    a.ld(A, E);
+    a.cp(SIZE);
+    a.ret();
+}
+
+/// Gives in A the tile on show at the map's cell DE and sets carry, if the cell is in view.
+pub fn tile_at(a: &mut Asm) {
+    a.takes(DE).returns(Carry).may_return(A).clobbers(HL);
+    a.push(DE);
+    a.call(locate);
+    a.when(Carry, |a| {
+        a.call(place_of);
+        a.ld(A, [HL]);
+        a.scf();
+    });
+    a.pop(DE);
+    a.ret();
+}
+
+/// Gives in HL the address in [`CELLS`] of the view's cell DE.
+fn place_of(a: &mut Asm) {
+    a.takes(DE).returns(HL).clobbers(A | DE);
+    a.ld(A, D);
+    a.add(A, A);
+    a.add(A, A);
+    a.add(A, D);
+    a.add(A, A);
+    a.ld(L, A);
+    a.ld(D, 0);
+    a.ld(H, D);
+    a.add(HL, HL);
+    a.add(HL, DE);
+    a.ld(DE, [CORNER]);
+    a.add(HL, DE);
+    wrap(a);
+    a.ret();
+}
+
+/// Expands to bringing HL back into [`CELLS`].
+fn wrap(a: &mut Asm) {
+    a.ld(A, H);
+    a.and(high(RING - 1));
+    a.or(high(CELLS));
+    a.ld(H, A);
+}
+
+/// Expands to turning HL, an address in [`CELLS`], into the screen address of its tile.
+fn to_screen(a: &mut Asm) {
+    a.add(HL, HL);
+    a.add(HL, HL);
+    a.ld(A, H);
+    a.and(high(LINE_STRIDE - 1));
+    a.or(high(SCREEN));
+    a.ld(H, A);
+}
+
+/// Gives in DE the screen address of byte E of line D of the view.
+pub fn screen_address(a: &mut Asm) {
+    a.takes(DE).returns(DE).clobbers(A | HL);
+    a.ld(A, D);
+    a.and(!7u8);
+    a.rrca();
+    a.ld(L, A);
+    a.rrca();
+    a.rrca();
+    a.add(A, L);
+    a.add(A, A);
+    a.ld(L, A);
+    a.ld(H, 0);
+    a.add(HL, HL);
+    a.ld(A, D);
+    a.push(DE);
+    a.ld(DE, [CORNER]);
+    a.add(HL, DE);
+    a.pop(DE);
+    a.add(HL, HL);
+    a.add(HL, HL);
+    a.ld(D, 0);
+    a.add(HL, DE);
+    a.add(A, A);
+    a.add(A, A);
+    a.add(A, A);
+    a.xor(H);
+    a.and(!(((LINE_STRIDE - 1) >> 8) as u8));
+    a.xor(H);
+    a.or(high(SCREEN));
+    a.ld(D, A);
+    a.ld(E, L);
+    a.ret();
+}
+
+/// From the next frame on, the screen starts at place HL of the ring.
+fn scroll_to(a: &mut Asm) {
+    a.takes(HL).clobbers(A | HL);
+    a.add(HL, HL);
+    a.ld(A, H);
+    a.and(high(2 * RING - 1));
+    a.or(high(video::crtc_start(SCREEN)));
+    a.ld(H, A);
+    a.ld([video::UPPER_START], HL);
+    a.ret();
+}

@@ -1,0 +1,215 @@
+//! Sliding the next view in, a line of tiles a frame, by moving the screen's start address.
+//!
+//! From its first frame the new view is *the* view, and only the CRTC lags behind. Each frame
+//! paints the line of cells that it is about to uncover, and any actor that is then whole.
+
+use cpc464_asm::prelude::*;
+
+use super::paint::{forget_touched, paint};
+use super::{CORNER, ORIGIN, SIZE, fill, locate, place_of, repaint_under, scroll_to, wrap};
+use crate::actor::{ACTORS, Actor, load_cell};
+use crate::enemy::{roster, slime};
+use crate::interrupt::START_EARLY;
+use crate::maths::word_from;
+use crate::sprite::{self, SPRITES, Sprite};
+use crate::{grid, hero, input};
+
+ram! {
+    /// 0, or one more than the frames that the slide has run.
+    pub static STAGE: u8;
+    /// The place in the ring that is at the screen's top left.
+    static SHOWN: u16;
+    /// The view that is being left, and the hero's sprite in it: height, x and top.
+    static OLD_CORNER: u16;
+    static OLD_HERO: [u8; 3];
+}
+
+/// What a line of cells in each direction adds to a place in the ring.
+fn ring_strides(a: &mut Asm) {
+    a.same_page();
+    a.words([-i16::from(SIZE), 1, SIZE.into(), -1]);
+}
+
+/// Starts a slide the way that the hero faces, from the next frame.
+pub fn begin(a: &mut Asm) {
+    a.clobbers(A | HL | IY);
+    a.ld(A, 1);
+    a.ld([STAGE], A);
+    a.jp(slime::clear);
+}
+
+/// Runs a frame of the slide.
+pub fn run(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.ld(HL, STAGE);
+    a.ld(A, [HL]);
+    a.inc([HL]);
+    a.sub(2);
+    a.when(Carry, |a| {
+        a.call(change_view);
+        a.xor(A);
+    })
+    .otherwise(|a| {
+        a.push(AF);
+        a.call(uncover);
+        a.pop(AF);
+        a.push(AF);
+        a.call(draw_actors);
+        a.pop(AF);
+        a.inc(A);
+    });
+    a.cp(SIZE);
+    a.when(Zero, |a| {
+        a.xor(A);
+        a.ld([STAGE], A);
+        a.jp(sprite::sort);
+    });
+    a.call(line);
+    a.jp(fill);
+}
+
+/// Makes the next view the current one, in all but the picture.
+fn change_view(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.xor(A);
+    a.ld([START_EARLY], A);
+    a.ld(HL, SPRITES + Sprite::HEIGHT);
+    a.ld(DE, OLD_HERO);
+    a.ld(BC, OLD_HERO.size());
+    a.ldir();
+    a.call(sprite::reset);
+    a.call(forget_touched);
+    a.call(roster::leave_view);
+    a.call(ring_stride);
+    a.ld(B, H);
+    a.ld(C, L);
+    a.ld(HL, [CORNER]);
+    a.ld([OLD_CORNER], HL);
+    a.ld([SHOWN], HL);
+    a.ld(DE, [ORIGIN]);
+    a.times(IYL, SIZE, |a| {
+        a.add(HL, BC);
+        a.ld(A, [hero::field(Actor::FACING)]);
+        a.call(grid::step);
+    });
+    a.ld([CORNER], HL);
+    a.ld([ORIGIN], DE);
+    a.jp(roster::enter_view);
+}
+
+fn ring_stride(a: &mut Asm) {
+    a.returns(HL).clobbers(A);
+    a.ld(A, [hero::field(Actor::FACING)]);
+    word_from(a, ring_strides);
+    a.ret();
+}
+
+/// Gives the cells that are uncovered after A others: B rows of C, from the view's cell DE.
+fn line(a: &mut Asm) {
+    a.takes(A).returns(BC | DE).clobbers(A | L);
+    a.ld(D, A);
+    a.ld(A, [hero::field(Actor::FACING)]);
+    a.ld(L, A);
+    a.dec(A);
+    a.cp(input::DOWN);
+    a.when(NoCarry, |a| {
+        a.ld(A, SIZE - 1);
+        a.sub(D);
+        a.ld(D, A);
+    });
+    a.ld(E, 0);
+    a.ld(BC, pair(1, SIZE));
+    a.bit(grid::SIDEWAYS, L);
+    a.ret_if(Zero);
+    a.ld(E, D);
+    a.ld(D, 0);
+    a.ld(BC, pair(SIZE, 1));
+    a.ret();
+}
+
+/// Scrolls by a line, and paints line A from the top down.
+fn uncover(a: &mut Asm) {
+    a.takes(A).clobbers(A | BC | DE | HL);
+    a.call(line);
+    a.push(DE);
+    a.call(ring_stride);
+    a.ld(DE, [SHOWN]);
+    a.add(HL, DE);
+    a.ld([SHOWN], HL);
+    a.call(scroll_to);
+    a.pop(DE);
+    a.call(place_of);
+    // A column has 20 rows and a row one, which is also the step between their places.
+    a.ld(C, B);
+    a.times(B, SIZE, |a| {
+        a.push(BC);
+        a.push(HL);
+        a.call(paint);
+        a.pop(HL);
+        a.pop(BC);
+        a.ld(E, C);
+        a.ld(D, 0);
+        a.add(HL, DE);
+        wrap(a);
+    });
+    a.ret();
+}
+
+/// Line A has been painted, so draws the actors of the line before it. The hero is among the
+/// first, and leaves the old view in the same frame.
+fn draw_actors(a: &mut Asm) {
+    a.takes(A).clobbers(A | BC | DE | HL | IX | IY);
+    a.sub(1);
+    a.ret_if(Carry);
+    a.push(AF);
+    a.call_if(Zero, erase_old_hero);
+    a.pop(AF);
+    a.call(line);
+    a.ld(IX, ACTORS);
+    a.repeat_until(Carry, |a| {
+        a.push(BC);
+        a.push(DE);
+        a.push(IX);
+        a.call(draw_if_within);
+        a.pop(IX);
+        a.pop(DE);
+        a.pop(BC);
+        crate::actor::next(a);
+    });
+    a.ret();
+}
+
+/// Draws the actor at IX if it is within B rows of C cells from the view's cell DE.
+fn draw_if_within(a: &mut Asm) {
+    a.takes(BC | DE | IX).clobbers(A | BC | DE | HL | IX | IY);
+    a.push(DE);
+    load_cell(a);
+    a.call(locate);
+    a.pop(HL);
+    for (cell, first, count) in [(Reg8::E, Reg8::L, Reg8::C), (Reg8::D, Reg8::H, Reg8::B)] {
+        a.ld(A, cell);
+        a.sub(first);
+        a.cp(count);
+        a.ret_if(NoCarry);
+    }
+    a.ld(A, IXL);
+    a.rrca();
+    a.ld(L, A);
+    a.ld(H, high(SPRITES));
+    a.jp(sprite::draw_one);
+}
+
+fn erase_old_hero(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(HL, [CORNER]);
+    a.push(HL);
+    a.ld(HL, [OLD_CORNER]);
+    a.ld([CORNER], HL);
+    a.ld(A, [OLD_HERO]);
+    a.res(sprite::FLASH, A);
+    a.ld(DE, [OLD_HERO + 1]);
+    a.call(repaint_under);
+    a.pop(HL);
+    a.ld([CORNER], HL);
+    a.ret();
+}

@@ -1,0 +1,195 @@
+//! Choosing the tile for a cell.
+
+use cpc464_asm::prelude::*;
+
+use super::{ORIGIN, place_of, touch};
+use crate::art::{self, tile};
+use crate::level::{self, Thing, thing};
+
+/// The length of `shuffle`.
+const SHUFFLED: u8 = 128;
+
+/// Gives in A the floor or wall for the map's cell DE. It depends on which of the cell and its
+/// four neighbours are walls, and on a hash of the cell that picks among the variants.
+pub fn terrain_at(a: &mut Asm) {
+    a.takes(DE).returns(A).clobbers(C | HL);
+    a.ld(C, 0);
+    let note_wall = |a: &mut Asm| {
+        a.call(level::is_wall);
+        a.when(NotZero, |a| a.inc(C));
+        a.sla(C);
+    };
+    note_wall(a);
+    a.dec(D);
+    note_wall(a);
+    a.inc(D);
+    a.inc(E);
+    note_wall(a);
+    a.dec(E);
+    a.inc(D);
+    note_wall(a);
+    a.dec(D);
+    a.dec(E);
+    note_wall(a);
+    a.inc(E);
+    a.ld(H, high(shuffle));
+    a.ld(A, E);
+    a.or(low(shuffle));
+    a.ld(L, A);
+    a.ld(A, [HL]);
+    a.xor(D);
+    a.or(low(shuffle));
+    a.ld(L, A);
+    a.ld(A, [HL]);
+    a.and(art::VARIANTS - 1);
+    a.ld(L, A);
+    a.ld(A, C);
+    for _ in 1..art::VARIANTS.ilog2() {
+        a.add(A, A);
+    }
+    a.or(L);
+    a.ld(L, A);
+    a.ld(H, high(art::TILE_RULES));
+    a.ld(A, [HL]);
+    a.ret();
+}
+
+/// The numbers below [`SHUFFLED`] in no order, for Pearson's hash.
+fn shuffle(a: &mut Asm) {
+    a.aligned(SHUFFLED.into());
+    let mut numbers: Vec<_> = (0..SHUFFLED).collect();
+    numbers.sort_by_key(|&number| (u32::from(number) + 7).pow(3).wrapping_mul(0x9E37_79B9));
+    a.bytes(numbers);
+}
+
+/// Gives in A the tile of the thing at IX and sets carry, if it is one that lies still.
+pub fn tile_of(a: &mut Asm) {
+    a.takes(IX).returns(Carry).may_return(A).clobbers(HL);
+    a.ld(A, [IX + Thing::KIND]);
+    a.add(A, low(thing_tiles));
+    a.ld(L, A);
+    a.ld(H, high(thing_tiles));
+    a.ld(A, [HL]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.add(A, [IX + Thing::ARG]);
+    a.scf();
+    a.ret();
+}
+
+/// The first tile of each kind of thing, to which its argument is added; or 0.
+fn thing_tiles(a: &mut Asm) {
+    a.same_page();
+    let tiles = [
+        (thing::STAIRS, tile::STAIRS_SHUT),
+        (thing::POTION, tile::POTION),
+        (thing::ARMOUR, tile::ARMOUR),
+        (thing::BONUS, tile::FLASK),
+        (thing::KEY, tile::KEY),
+        (thing::LOCK, tile::LOCK),
+        (thing::SECRET, tile::SECRET),
+        (thing::CORPSE, tile::CORPSE),
+    ];
+    for kind in 0..thing::KINDS {
+        a.db(tiles.iter().find(|(other, _)| *other == kind).map_or(0, |&(_, tile)| tile));
+    }
+}
+
+/// Chooses the tiles of B rows of C cells from the view's cell DE. Nothing is drawn.
+pub fn fill(a: &mut Asm) {
+    a.takes(BC | DE).clobbers(A | BC | DE | HL | IX);
+    a.push(BC);
+    a.push(DE);
+    a.count_down(B, |a| {
+        a.push(BC);
+        a.push(DE);
+        a.ld(B, C);
+        a.count_down(B, |a| {
+            a.call(fill_cell);
+            a.inc(E);
+        });
+        a.pop(DE);
+        a.pop(BC);
+        a.inc(D);
+    });
+    a.pop(DE);
+    a.ld(HL, [ORIGIN]);
+    a.add(HL, DE);
+    a.ex(DE, HL);
+    a.pop(BC);
+    a.ld(HL, level::THINGS + Thing::X);
+    a.ld(A, [level::THING_COUNT]);
+    a.count_down(A, |a| {
+        a.push(AF);
+        a.ld(A, [HL]);
+        a.inc(HL);
+        a.sub(E);
+        a.cp(C);
+        a.when(Carry, |a| {
+            a.ld(A, [HL]);
+            a.sub(D);
+            a.cp(B);
+            a.call_if(Carry, lay_thing);
+        });
+        (1..Thing::SIZE).for_each(|_| a.inc(HL));
+        a.pop(AF);
+    });
+    a.ret();
+}
+
+fn fill_cell(a: &mut Asm) {
+    a.takes(DE).clobbers(A | C | HL);
+    a.push(DE);
+    a.call(place_of);
+    a.pop(DE);
+    a.push(DE);
+    a.push(HL);
+    a.ld(HL, [ORIGIN]);
+    a.add(HL, DE);
+    a.ex(DE, HL);
+    a.call(terrain_at);
+    a.pop(HL);
+    a.ld([HL], A);
+    a.pop(DE);
+    a.ret();
+}
+
+/// Puts the thing whose y is at HL in the view. A corpse covers nothing but floor.
+fn lay_thing(a: &mut Asm) {
+    a.takes(HL).clobbers(A | IX);
+    a.push(BC);
+    a.push(DE);
+    a.push(HL);
+    a.ld(DE, -(Thing::Y as i16));
+    a.add(HL, DE);
+    a.push(HL);
+    a.pop(IX);
+    a.call(tile_of);
+    a.block(|a, end| {
+        a.jump_if(NoCarry, end);
+        a.ld(C, A);
+        a.ld(E, [IX + Thing::X]);
+        a.ld(D, [IX + Thing::Y]);
+        a.call(super::locate);
+        a.call(place_of);
+        a.ld(A, [HL]);
+        a.cp(tile::OBJECTS);
+        a.when(NoCarry, |a| {
+            a.ld(A, [IX + Thing::KIND]);
+            a.cp(thing::CORPSE);
+            a.jump_if(Zero, end);
+        });
+        a.ld([HL], C);
+    });
+    a.pop(HL);
+    a.pop(DE);
+    a.pop(BC);
+    a.ret();
+}
+
+/// The map's cell DE goes back to showing its floor or wall.
+pub fn retile(a: &mut Asm) {
+    a.takes(DE).clobbers(A | C | DE | HL);
+    a.call(terrain_at);
+    a.jp(touch);
+}
