@@ -2,10 +2,14 @@
 
 use cpc464_asm::prelude::*;
 
+use crate::interrupt::FRAME;
+use crate::maths::{DICE, roll};
+use crate::{flask, hero, level, panel, play};
+
 ram! {
     /// The seed of this run, 1 to 65,535.
     pub static SEED: u16;
-    /// The level, from 1.
+    /// The level, from 1. It stops at 255.
     pub static DEPTH: u8;
     /// Points so far. They stop at 65,535.
     pub static SCORE: u16;
@@ -13,6 +17,8 @@ ram! {
     pub static KILLS: u8;
     /// The species that ended the run, or 0 if the player gave up.
     pub static KILLER: u8;
+    /// Whether the player has been told how to fight.
+    pub static HAS_MET_ENEMY: bool;
 }
 
 patch! {
@@ -25,6 +31,61 @@ patch! {
 pub fn begin(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(HL, SEED_CHOICE.operand(0));
+    a.repeat(|a, choosing| {
+        a.ld(A, H);
+        a.or(L);
+        a.jump_if(NotZero, choosing.done);
+        a.call(random_seed);
+    });
     a.ld([SEED], HL);
+    a.ld([DICE], HL);
+    a.ld([DICE + 2], HL);
+    a.ld(A, 1);
+    a.call(level::begin_level);
+    a.ld(HL, 0);
+    a.ld([SCORE], HL);
+    a.xor(A);
+    for count in [DEPTH, KILLS, KILLER] {
+        a.ld([count], A);
+    }
+    a.ld([HAS_MET_ENEMY], A);
+    a.inc(A);
+    a.ld([play::DESCENDING], A);
+    a.call(flask::shuffle);
+    a.jp(hero::begin_run);
+}
+
+/// Gives in HL a number that depends on when the player has pressed keys, and on the last run.
+fn random_seed(a: &mut Asm) {
+    a.returns(HL).clobbers(A);
+    a.ld(A, [FRAME]);
+    a.ld(L, A);
+    a.call(roll);
+    a.add(A, L);
+    a.ld(L, A);
+    a.ld(A, R);
+    a.rlca();
+    a.ld(H, A);
+    a.call(roll);
+    a.add(A, H);
+    a.ld(H, A);
+    a.ret();
+}
+
+/// Adds A to the score.
+pub fn award(a: &mut Asm) {
+    a.takes(A).clobbers(A | HL);
+    a.ld(HL, SCORE);
+    a.add(A, [HL]);
+    a.ld([HL], A);
+    a.when(Carry, |a| {
+        a.inc(HL);
+        a.inc([HL]);
+        a.when(Zero, |a| {
+            a.ld(HL, u16::MAX);
+            a.ld([SCORE], HL);
+        });
+    });
+    panel::mark(a, panel::SCORE);
     a.ret();
 }

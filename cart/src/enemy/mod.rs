@@ -15,7 +15,7 @@ use cpc464_asm::prelude::*;
 use crate::actor::{self, ACTORS, Actor, action, load_cell, species};
 use crate::maths::word_from;
 use crate::sound::{self, effect};
-use crate::{combat, grid, hero, run};
+use crate::{combat, grid, hero, message, run};
 
 /// What an enemy is trying to do.
 pub mod strategy {
@@ -217,14 +217,21 @@ fn strike(a: &mut Asm) {
 
 /// The enemy at IX engages, with the effect in A if it was not doing so already.
 fn engage(a: &mut Asm) {
-    a.takes(A | IX).clobbers(A | B);
+    a.takes(A | IX).clobbers(A | B | HL);
     a.ld(B, A);
     a.ld(A, [IX + Actor::STRATEGY]);
     a.ld([IX + Actor::STRATEGY], strategy::ENGAGE);
     a.cp(strategy::ENGAGE);
     a.ret_if(Zero);
     a.ld(A, B);
-    a.jp(sound::play_effect);
+    a.call(sound::play_effect);
+    a.ld(HL, run::HAS_MET_ENEMY);
+    a.ld(A, [HL]);
+    a.ld([HL], true);
+    a.or(A);
+    a.ld(HL, message::text("Walk into an enemy to strike it"));
+    a.jp_if(Zero, message::show);
+    a.ret();
 }
 
 /// The enemy at IX takes A points of damage.

@@ -18,8 +18,8 @@ use crate::memory::{LINE_STRIDE, SCREEN};
 use crate::{art, level};
 
 const LINE_ORDER: [usize; 8] = [0, 1, 3, 2, 6, 7, 5, 4];
-/// A tile number that no tile has. It follows the last cell, and ends the painting.
-const END: u8 = 63;
+/// Follows the last cell. It leads to the last tile's entry, but with a carry that ends the painting.
+const END: u8 = 127;
 const ENTRY_BYTES: u8 = 4;
 const CODE_BYTES: usize = 2048;
 /// No tile's code is longer.
@@ -47,7 +47,7 @@ ram! {
 fn common_bytes(a: &mut Asm) {
     for kind in 0..level::KINDS {
         let mut weights = HashMap::<u8, usize>::new();
-        for (rank, tile) in art::terrain(kind).iter().enumerate() {
+        for (rank, tile) in art::Scenery::of(kind).terrain.iter().enumerate() {
             for byte in tile.bytes(Mode::Zero) {
                 *weights.entry(byte).or_default() += 1000 / (rank + 3);
             }
@@ -109,8 +109,6 @@ pub fn compile_tiles(a: &mut Asm) {
         a.add(A, ENTRY_BYTES);
         a.ld(IXL, A);
     });
-    a.ld(HL, finish);
-    a.ld([ENTRIES + END * ENTRY_BYTES + 2], HL);
     a.ret();
 }
 
@@ -228,6 +226,7 @@ fn next_tile(a: &mut Asm) {
 /// Paints a tile that was not compiled. A is its entry's offset.
 fn blit_one(a: &mut Asm) {
     a.unchecked("threaded code, in both sets of registers");
+    a.jp_if(Carry, finish);
     a.push(BC);
     a.push(DE);
     a.push(HL);

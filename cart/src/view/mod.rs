@@ -11,6 +11,7 @@ mod tiles;
 
 pub use compiled::{compile_tiles, paint_all};
 use cpc464_asm::prelude::*;
+pub(crate) use paint::find_tile;
 pub use paint::{repaint_touched, repaint_under, touch};
 pub use tiles::{fill, retile, terrain_at, tile_of};
 

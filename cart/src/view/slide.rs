@@ -14,8 +14,13 @@ use crate::maths::word_from;
 use crate::sprite::{self, SPRITES, Sprite};
 use crate::{grid, hero, input};
 
+/// The stage while the old view has its last frame drawn.
+const DUE: u8 = 1;
+/// The stage of a slide's first frame. Each later frame adds one.
+pub const UNDER_WAY: u8 = 2 * DUE;
+
 ram! {
-    /// 0, or one more than the frames that the slide has run.
+    /// How far a slide has got, or 0 if there is none.
     pub static STAGE: u8;
     /// The place in the ring that is at the screen's top left.
     static SHOWN: u16;
@@ -33,7 +38,7 @@ fn ring_strides(a: &mut Asm) {
 /// Starts a slide the way that the hero faces, from the next frame.
 pub fn begin(a: &mut Asm) {
     a.clobbers(A | HL | IY);
-    a.ld(A, 1);
+    a.ld(A, DUE);
     a.ld([STAGE], A);
     a.jp(slime::clear);
 }
@@ -44,7 +49,7 @@ pub fn run(a: &mut Asm) {
     a.ld(HL, STAGE);
     a.ld(A, [HL]);
     a.inc([HL]);
-    a.sub(2);
+    a.sub(UNDER_WAY + 1);
     a.when(Carry, |a| {
         a.call(change_view);
         a.xor(A);

@@ -1,0 +1,253 @@
+//! The panel's contents. A field is marked when it changes, and one is redrawn each frame, while
+//! the beam is elsewhere.
+
+mod chart;
+
+pub use chart::follow_hero;
+use cpc464_asm::cpc::blit::{TILE_HEIGHT, TILE_WIDTH};
+use cpc464_asm::prelude::*;
+
+use crate::actor::Actor;
+use crate::art::{panel as layout, pen, tile};
+use crate::maths::word_from;
+use crate::memory::{LINE_STRIDE, PANEL_ROWS, PANEL_STRIP_BYTES, ROW_BYTES, panel_at};
+use crate::sprite::images::masks;
+use crate::{hero, message, run, screen, text, view};
+
+/// The health bar. The fields are numbered in order of urgency.
+pub const HEALTH: u8 = 0;
+/// The armour.
+pub const ARMOUR: u8 = 1;
+/// The potions held.
+pub const POTIONS: u8 = 2;
+/// The keys held.
+pub const KEYS: u8 = 3;
+/// The score.
+pub const SCORE: u8 = 4;
+/// The depth.
+pub const DEPTH: u8 = 5;
+/// The small map.
+pub const MAP: u8 = 6;
+/// The rows of the small map that are yet to be copied to the panel.
+const MAP_ROWS: u8 = 7;
+
+/// The bar turns orange at this health, and red at half of it.
+const LOW_HEALTH: u8 = hero::FULL_HEALTH / 2;
+const HEALTH_A_BYTE: u8 = hero::FULL_HEALTH / layout::HEALTH_SIZE.0 as u8;
+const LEFT_PIXEL: u8 = 0xAA;
+const NEXT_LINE: u8 = (LINE_STRIDE >> 8) as u8;
+
+ram! {
+    /// A bit for each field that is out of date.
+    pub static STALE: u8;
+}
+
+interface! {
+    /// Draws a field.
+    const FIELD { clobbers: A | BC | DE | HL | IX }
+}
+
+/// Expands to marking a field as out of date. It changes HL.
+pub(crate) fn mark(a: &mut Asm, field: u8) {
+    a.ld(HL, STALE);
+    a.set(field, [HL]);
+}
+
+fn at((x, y): (u16, u16)) -> u16 {
+    panel_at(x, y)
+}
+
+/// The empty panel, as the eight strips that the CRTC shows.
+pub fn strips() -> impl Iterator<Item = Item> {
+    let bytes = layout::picture().bytes(Mode::Zero);
+    (0..8).map(move |line| {
+        let rows = bytes.chunks(ROW_BYTES.into()).skip(line.into()).step_by(8);
+        let strip = rows.take(PANEL_ROWS.into()).collect::<Vec<_>>().concat();
+        assert_eq!(strip.len(), PANEL_STRIP_BYTES.into());
+        generated(format!("panel_strip_{line}"), move |a| a.at(panel_at(0, line)).bytes(&strip))
+    })
+}
+
+/// Draws every field at once.
+pub fn draw_all(a: &mut Asm) {
+    a.implements(FIELD);
+    a.call(follow_hero);
+    a.ld(A, (1 << MAP_ROWS) - 1);
+    a.ld([STALE], A);
+    a.repeat_until(Zero, |a| {
+        a.call(draw_stale);
+        a.ld(A, [STALE]);
+        a.or(A);
+    });
+    a.ret();
+}
+
+/// Does a frame's work on the panel.
+pub fn update(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.call(screen::let_panel_pass);
+    a.fall_into(draw_stale);
+}
+
+/// Draws the most urgent field that is out of date, or else goes on with the message.
+fn draw_stale(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX);
+    a.ld(HL, STALE);
+    a.ld(A, [HL]);
+    a.or(A);
+    a.jp_if(Zero, message::update);
+    a.ld(B, A);
+    a.dec(A);
+    a.and(B);
+    a.ld([HL], A);
+    a.ld(A, -1);
+    a.repeat_until(Carry, |a| {
+        a.inc(A);
+        a.srl(B);
+    });
+    word_from(a, fields);
+    a.jp_indirect(HL, FIELD);
+}
+
+fn fields(a: &mut Asm) {
+    a.same_page();
+    a.pointers(
+        FIELD,
+        &[&health, &armour, &potions, &keys, &score, &depth, &chart::survey, &chart::copy_row],
+    );
+}
+
+/// A pixel for every two points, rounded up so that only the dead have none.
+fn health(a: &mut Asm) {
+    a.implements(FIELD);
+    a.ld(A, [hero::field(Actor::HEALTH)]);
+    a.ld(E, A);
+    a.ld(C, pen::solid(pen::LIME));
+    for (most, pen) in [(LOW_HEALTH, pen::ORANGE), (LOW_HEALTH / 2, pen::RED)] {
+        a.cp(most + 1);
+        a.when(Carry, |a| a.ld(C, pen::solid(pen)));
+    }
+    a.ld(HL, at(layout::HEALTH));
+    a.times(B, layout::HEALTH_SIZE.0, |a| {
+        a.ld(A, E);
+        a.sub(HEALTH_A_BYTE);
+        a.ld(D, C);
+        a.when(Carry, |a| {
+            a.ld(A, E);
+            a.cp(HEALTH_A_BYTE / 2 + 1);
+            a.when(Carry, |a| {
+                a.neg();
+                a.sbc(A, A);
+                a.and(LEFT_PIXEL);
+                a.and(C);
+                a.ld(D, A);
+            });
+            a.xor(A);
+        });
+        a.ld(E, A);
+        for line in 0..layout::HEALTH_SIZE.1 {
+            a.ld(H, high(panel_at(layout::HEALTH.0, layout::HEALTH.1 + line)));
+            a.ld([HL], D);
+        }
+        a.inc(L);
+    });
+    a.ret();
+}
+
+/// Red with a minus sign if it is below zero.
+fn armour(a: &mut Asm) {
+    a.implements(FIELD);
+    a.ld(DE, at(layout::ARMOUR));
+    a.ld(A, [hero::field(Actor::ARMOUR)]);
+    a.ld(L, A);
+    a.ld(H, 0);
+    a.or(A);
+    a.when(Minus, |a| {
+        a.neg();
+        a.ld(L, A);
+        a.ld(A, '-');
+        a.ld(C, pen::RED);
+        a.call(text::print_char);
+    })
+    .otherwise(|a| {
+        a.ld(B, text::width("-"));
+        a.call(text::erase);
+        a.ld(C, pen::WHITE);
+    });
+    a.ld(B, 2);
+    a.jp(text::print_number);
+}
+
+fn score(a: &mut Asm) {
+    a.implements(FIELD);
+    a.ld(HL, [run::SCORE]);
+    a.ld(DE, at(layout::SCORE));
+    a.ld(BC, pair(5, pen::WHITE));
+    a.jp(text::print_number);
+}
+
+fn depth(a: &mut Asm) {
+    a.implements(FIELD);
+    a.ld(HL, [run::DEPTH]);
+    a.ld(H, 0);
+    a.ld(DE, at(layout::DEPTH));
+    a.ld(BC, pair(3, pen::WHITE));
+    a.jp(text::print_number);
+}
+
+fn potions(a: &mut Asm) {
+    a.implements(FIELD);
+    for (count, slot) in (1..).zip(layout::POTIONS) {
+        a.ld(A, [hero::POTIONS]);
+        a.add(A, -count);
+        a.ld(A, tile::POTION);
+        a.ld(DE, at(slot));
+        a.call(draw_slot);
+    }
+    a.ret();
+}
+
+fn keys(a: &mut Asm) {
+    a.implements(FIELD);
+    a.ld(A, [hero::KEYS]);
+    for (key, slot) in (tile::KEY..).zip(layout::KEYS) {
+        a.rrca();
+        a.push(AF);
+        a.ld(A, key);
+        a.ld(DE, at(slot));
+        a.call(draw_slot);
+        a.pop(AF);
+    }
+    a.ret();
+}
+
+/// With carry, draws tile A at DE with black for its floor. Without, blanks that place.
+fn draw_slot(a: &mut Asm) {
+    a.takes(Carry | A | DE).clobbers(A | BC | DE | HL);
+    a.ld(B, TILE_WIDTH);
+    a.jp_if(NoCarry, text::erase);
+    view::find_tile(a);
+    a.ld(B, H);
+    a.ld(C, L);
+    a.ld(H, high(masks));
+    a.repeat_until(Zero, |a| {
+        a.bound(TILE_HEIGHT as u32..=TILE_HEIGHT as u32);
+        a.push(DE);
+        for _ in 0..TILE_WIDTH {
+            a.ld(A, [BC]);
+            a.ld(L, A);
+            a.and([HL]);
+            a.xor(L);
+            a.ld([DE], A);
+            a.inc(DE);
+            a.inc(C);
+        }
+        a.pop(DE);
+        a.ld(A, D);
+        a.add(A, NEXT_LINE);
+        a.ld(D, A);
+        a.ld(A, C);
+        a.and(TILE_WIDTH * TILE_HEIGHT - 1);
+    });
+    a.ret();
+}

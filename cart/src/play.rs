@@ -1,0 +1,189 @@
+//! The play screen.
+//!
+//! A frame starts as the beam nears the foot of the play area. The hero acts first, so that a key
+//! shows in the very next picture. Then the sprites are drawn, racing the beam from the top, and
+//! only then do the enemies think, for the frame after.
+
+use cpc464_asm::prelude::*;
+
+use crate::actor::Actor;
+use crate::enemy::{self, roster, slime};
+use crate::maths::word_from;
+use crate::screen::{self, STAGE};
+use crate::sound::{self, tune};
+use crate::view::{self, slide};
+use crate::{art, hero, input, level, message, panel, run, sprite, video};
+
+ram! {
+    /// Whether entering this screen starts the next level, or goes back to this one.
+    pub static DESCENDING: bool;
+    /// The region whose colours are on show.
+    static REGION: u8;
+    /// The name of the room that the hero is in, or 0.
+    static ROOM_NAME: u16;
+    /// The controls that leave this screen and have been pressed during a slide or now.
+    static REQUESTS: u8;
+}
+
+/// Goes on to the next level when this frame's work is done.
+pub fn descend(a: &mut Asm) {
+    a.clobbers(A);
+    a.ld(A, true);
+    a.ld([DESCENDING], A);
+    a.ld(A, screen::PLAY);
+    a.jp(screen::go);
+}
+
+/// Paints the view and the panel, of the next level if it is time.
+pub fn enter(a: &mut Asm) {
+    a.implements(STAGE);
+    a.ld(A, [DESCENDING]);
+    a.or(A);
+    a.call_if(NotZero, begin_level);
+    a.call(choose_colours);
+    a.call(video::show_panel);
+    a.call(view::paint_all);
+    a.jp(panel::draw_all);
+}
+
+fn begin_level(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.xor(A);
+    a.ld([DESCENDING], A);
+    a.ld([slide::STAGE], A);
+    a.call(level::enter_level);
+    a.ld(A, [level::DEPTH]);
+    a.ld([run::DEPTH], A);
+    a.inc(A);
+    a.when(Zero, |a| a.dec(A));
+    a.ld(HL, [run::SEED]);
+    a.call(level::begin_level);
+    a.ld(A, [level::KIND]);
+    a.add(A, tune::CAVE);
+    a.call(sound::play_tune);
+    a.ld(A, [level::KIND]);
+    a.call(art::load_scenery);
+    a.call(view::compile_tiles);
+    a.call(slime::clear);
+    a.call(roster::begin_level);
+    a.call(sprite::reset);
+    a.ld(DE, [level::START]);
+    a.call(hero::begin_level);
+    a.call(view::look_at);
+    a.call(roster::enter_view);
+    a.call(sprite::sort);
+    a.call(look_around);
+    a.ld(A, [run::DEPTH]);
+    a.dec(A);
+    a.when(NotZero, |a| {
+        a.ld(A, [level::KIND]);
+        a.inc(A);
+    });
+    word_from(a, greetings);
+    a.jp(message::show);
+}
+
+/// For the first level, then for each kind.
+fn greetings(a: &mut Asm) {
+    a.same_page();
+    a.words(
+        [
+            "Find the three green potions",
+            "Deeper into the caves",
+            "An abandoned mine",
+            "Ruins, and their doors are locked",
+        ]
+        .map(message::text),
+    );
+}
+
+/// Notes the hero's region and room. Gives the room's name in HL, with zero if that is as before.
+fn look_around(a: &mut Asm) {
+    a.returns(Zero | HL).clobbers(A | BC | DE);
+    a.ld(DE, [hero::CELL]);
+    a.call(level::region_at);
+    a.ld([REGION], A);
+    a.ld(DE, [hero::CELL]);
+    a.call(level::room_name_at);
+    a.ld(DE, [ROOM_NAME]);
+    a.ld([ROOM_NAME], HL);
+    a.ex(DE, HL);
+    a.or(A);
+    a.sbc(HL, DE);
+    a.ex(DE, HL);
+    a.ret();
+}
+
+/// The hero has taken a step, perhaps into another sector of the map, room or region.
+pub fn notice_surroundings(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.call(panel::follow_hero);
+    a.ret_if(Zero);
+    a.ld(A, [REGION]);
+    a.push(AF);
+    a.call(look_around);
+    a.when(NotZero, |a| {
+        a.ld(A, H);
+        a.or(A);
+        a.call_if(NotZero, message::show);
+    });
+    a.pop(BC);
+    a.ld(A, [REGION]);
+    a.cp(B);
+    a.ret_if(Zero);
+    a.fall_into(choose_colours);
+}
+
+fn choose_colours(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(A, [REGION]);
+    a.ld(C, A);
+    a.ld(A, [level::KIND]);
+    a.call(art::scenery_inks);
+    a.call(art::use_inks);
+    a.jp(video::show_palette);
+}
+
+/// Takes the player's input, and moves the hero.
+pub fn update(a: &mut Asm) {
+    a.implements(STAGE);
+    a.call(hero::queue_presses);
+    a.ld(HL, REQUESTS);
+    a.ld(A, [input::PRESSED]);
+    a.and(!input::DIRECTIONS);
+    a.or([HL]);
+    a.ld([HL], A);
+    a.ld(A, [slide::STAGE]);
+    a.or(A);
+    a.ret_if(NotZero);
+    a.ld(B, [HL]);
+    a.ld([HL], A);
+    a.ld(A, [hero::field(Actor::HEALTH)]);
+    a.or(A);
+    a.jp_if(Zero, hero::update);
+    a.ld(A, B);
+    a.or(A);
+    a.jp_if(Zero, hero::update);
+    a.ld(A, screen::PAUSE);
+    a.bit(input::MAP, B);
+    a.when(NotZero, |a| a.ld(A, screen::MAP));
+    a.jp(screen::go);
+}
+
+/// Draws this frame, and then prepares the next.
+pub fn draw(a: &mut Asm) {
+    a.implements(STAGE);
+    a.ld(A, [slide::STAGE]);
+    a.cp(slide::UNDER_WAY);
+    a.when(Carry, |a| {
+        a.call(sprite::draw_all);
+        a.ld(HL, slide::STAGE);
+        a.sla([HL]);
+        a.ret_if(NotZero);
+        a.call(enemy::update);
+        a.call(view::repaint_touched);
+        a.call(sprite::sort);
+    })
+    .otherwise(|a| a.call(slide::run));
+    a.jp(panel::update);
+}
