@@ -4,7 +4,7 @@ use cpc464_asm::prelude::*;
 
 use crate::actor::{ACTORS, Actor};
 use crate::art::tile;
-use crate::level::{self, Thing, thing};
+use crate::level::{self, LEVEL, Level, Thing, thing};
 use crate::maths::{at_most, word_from};
 use crate::message::say;
 use crate::sound::{self, effect};
@@ -50,8 +50,8 @@ pub fn is_bare(a: &mut Asm) {
 /// Gives in IY the thing on cell DE that is no enemy, alive or dead, and then sets carry.
 pub fn find(a: &mut Asm) {
     a.takes(DE).returns(Carry).may_return(IY).clobbers(A | B | HL);
-    a.ld(HL, level::THINGS + Thing::X);
-    a.ld(A, [level::THING_COUNT]);
+    a.ld(HL, LEVEL + Level::THINGS + Thing::X);
+    a.ld(A, [LEVEL + Level::THING_COUNT]);
     a.ld(B, A);
     a.count_down(B, |a| {
         a.ld(A, [HL]);
@@ -65,7 +65,7 @@ pub fn find(a: &mut Asm) {
             a.when(Zero, |a| {
                 a.ld(A, [IY + Thing::KIND]);
                 a.dec(A);
-                a.cp(thing::SKELETON - 1);
+                a.cp(thing::CORPSE - 1);
                 a.ret_if(Carry);
             });
         });
@@ -228,7 +228,7 @@ fn take_potion(a: &mut Asm) {
 /// The stairs' argument says that they are open.
 fn open_stairs(a: &mut Asm) {
     a.clobbers(A | C | DE | HL | IY);
-    a.ld(IY, level::THINGS - Thing::SIZE);
+    a.ld(IY, LEVEL + Level::THINGS - Thing::SIZE);
     a.ld(DE, Thing::SIZE);
     a.repeat_until(Zero, |a| {
         a.add(IY, DE);

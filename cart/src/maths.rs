@@ -80,18 +80,5 @@ pub(crate) fn at_most(a: &mut Asm, most: u8) {
 /// Expands to a look-up: HL becomes word A of `table`.
 pub(crate) fn word_from(a: &mut Asm, table: impl Value) {
     a.ld(HL, table);
-    a.call(word_at);
-}
-
-/// Gives in HL word A of the table at HL, which lies within a page.
-fn word_at(a: &mut Asm) {
-    a.takes(A | HL).returns(HL).clobbers(A);
-    a.add(A, A);
-    a.add(A, L);
-    a.ld(L, A);
-    a.ld(A, [HL]);
-    a.inc(L);
-    a.ld(H, [HL]);
-    a.ld(L, A);
-    a.ret();
+    a.call(crate::table::word_at);
 }

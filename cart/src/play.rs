@@ -12,15 +12,14 @@ use crate::maths::word_from;
 use crate::screen::{self, STAGE};
 use crate::sound::{self, tune};
 use crate::view::{self, slide};
+use crate::level::{LEVEL, Level};
 use crate::{art, hero, input, level, message, panel, run, sprite, video};
 
 ram! {
     /// Whether entering this screen starts the next level, or goes back to this one.
     pub static DESCENDING: bool;
-    /// The region whose colours are on show.
-    static REGION: u8;
-    /// The name of the room that the hero is in, or 0.
-    static ROOM_NAME: u16;
+    /// The room that the hero is in.
+    static ROOM: u8;
     /// The controls that leave this screen and have been pressed during a slide or now.
     static REQUESTS: u8;
 }
@@ -52,31 +51,30 @@ fn begin_level(a: &mut Asm) {
     a.ld([DESCENDING], A);
     a.ld([slide::STAGE], A);
     a.call(level::enter_level);
-    a.ld(A, [level::DEPTH]);
+    a.ld(A, [LEVEL + Level::DEPTH]);
     a.ld([run::DEPTH], A);
     a.inc(A);
     a.when(Zero, |a| a.dec(A));
     a.ld(HL, [run::SEED]);
     a.call(level::begin_level);
-    a.ld(A, [level::KIND]);
+    a.ld(A, [LEVEL + Level::KIND]);
     a.add(A, tune::CAVE);
     a.call(sound::play_tune);
-    a.ld(A, [level::KIND]);
+    a.ld(A, [LEVEL + Level::KIND]);
     a.call(art::load_scenery);
     a.call(view::compile_tiles);
     a.call(slime::clear);
     a.call(roster::begin_level);
     a.call(sprite::reset);
-    a.ld(DE, [level::START]);
+    a.ld(DE, [LEVEL + Level::START]);
     a.call(hero::begin_level);
     a.call(view::look_at);
     a.call(roster::enter_view);
     a.call(sprite::sort);
-    a.call(look_around);
     a.ld(A, [run::DEPTH]);
     a.dec(A);
     a.when(NotZero, |a| {
-        a.ld(A, [level::KIND]);
+        a.ld(A, [LEVEL + Level::KIND]);
         a.inc(A);
     });
     word_from(a, greetings);
@@ -97,48 +95,33 @@ fn greetings(a: &mut Asm) {
     );
 }
 
-/// Notes the hero's region and room. Gives the room's name in HL, with zero if that is as before.
-fn look_around(a: &mut Asm) {
-    a.returns(Zero | HL).clobbers(A | BC | DE);
-    a.ld(DE, [hero::CELL]);
-    a.call(level::region_at);
-    a.ld([REGION], A);
-    a.ld(DE, [hero::CELL]);
-    a.call(level::room_name_at);
-    a.ld(DE, [ROOM_NAME]);
-    a.ld([ROOM_NAME], HL);
-    a.ex(DE, HL);
-    a.or(A);
-    a.sbc(HL, DE);
-    a.ex(DE, HL);
-    a.ret();
-}
-
-/// The hero has taken a step, perhaps into another sector of the map, room or region.
+/// The hero has taken a step, perhaps into another room or region.
 pub fn notice_surroundings(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.call(panel::follow_hero);
     a.ret_if(Zero);
-    a.ld(A, [REGION]);
-    a.push(AF);
-    a.call(look_around);
-    a.when(NotZero, |a| {
-        a.ld(A, H);
-        a.or(A);
-        a.call_if(NotZero, message::show);
-    });
-    a.pop(BC);
-    a.ld(A, [REGION]);
-    a.cp(B);
+    a.ld(A, [LEVEL + Level::KIND]);
+    a.cp(level::kind::RUINS);
+    a.ret_if(NotZero);
+    a.ld(DE, [hero::CELL]);
+    a.call(level::room_at);
+    a.ld(HL, ROOM);
+    a.cp([HL]);
     a.ret_if(Zero);
+    a.call(level::room_name_at);
+    a.call(message::show);
     a.fall_into(choose_colours);
 }
 
+/// Notes the hero's room, and shows its region's colours.
 fn choose_colours(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
-    a.ld(A, [REGION]);
+    a.ld(DE, [hero::CELL]);
+    a.call(level::room_at);
+    a.ld([ROOM], A);
+    a.call(level::region_at);
     a.ld(C, A);
-    a.ld(A, [level::KIND]);
+    a.ld(A, [LEVEL + Level::KIND]);
     a.call(art::scenery_inks);
     a.call(art::use_inks);
     a.jp(video::show_palette);

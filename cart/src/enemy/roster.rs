@@ -6,7 +6,7 @@ use cpc464_asm::prelude::*;
 use super::{skeleton, stand, strategy};
 use crate::actor::{self, ACTORS, Actor, load_cell, species};
 use crate::art::tile;
-use crate::level::{self, Thing, thing};
+use crate::level::{self, LEVEL, Level, Thing, thing};
 use crate::maths::{at_most, multiply, roll};
 use crate::{flask, grid, hero, items, panel, run, view};
 
@@ -146,8 +146,8 @@ pub fn enter_view(a: &mut Asm) {
     panel::mark(a, panel::MAP);
     a.ld(HL, 0);
     a.ld([flask::IN_VIEW], HL);
-    a.ld(IY, level::THINGS);
-    a.ld(A, [level::THING_COUNT]);
+    a.ld(IY, LEVEL + Level::THINGS);
+    a.ld(A, [LEVEL + Level::THING_COUNT]);
     a.ld(B, A);
     a.count_down(B, |a| {
         a.ld(E, [IY + Thing::X]);

@@ -5,7 +5,7 @@ use cpc464_asm::prelude::*;
 use super::pursuit::{approach, attack_if_near, quarry, try_step};
 use super::{BEHAVIOUR, engage, lasting, listen, look, stand, strategy};
 use crate::actor::{self, Actor, action, load_cell};
-use crate::maths::roll;
+use crate::maths::{roll, word_from};
 use crate::sound::effect;
 use crate::{flask, grid, level, view};
 
@@ -20,8 +20,12 @@ const STUMBLE_TICKS: u16 = 6;
 const STROLL_TICKS: u16 = 8;
 
 ram! {
-    /// Each enemy's round. Halving an actor's low byte gives its round's.
-    static ROUNDS: [[u8; Actor::SIZE as usize / 2]; 8] where aligned(256);
+    /// The round of the enemy in each slot.
+    static ROUNDS: [level::Patrol; actor::ENEMIES as usize];
+}
+
+fn rounds(a: &mut Asm) {
+    a.words((0..actor::ENEMIES).map(|slot| ROUNDS.element(slot.into())));
 }
 
 pub(super) fn perceive(a: &mut Asm) {
@@ -69,7 +73,7 @@ fn patrol(a: &mut Asm) {
     });
     a.call(go_for_flask);
     a.when(NoCarry, |a| {
-        load_round(a);
+        a.call(find_round);
         a.call(level::patrol_next);
         a.call_if(Carry, try_step);
         a.jp_if(NoCarry, stand);
@@ -82,17 +86,19 @@ fn patrol(a: &mut Asm) {
 pub(super) fn take_post(a: &mut Asm) {
     a.implements(BEHAVIOUR);
     a.ld([IX + Actor::STRATEGY], strategy::PATROL);
-    load_round(a);
+    a.call(find_round);
     a.jp(level::patrol_begin);
 }
 
-/// Expands to loading HL with the skeleton's round and DE with its cell.
-fn load_round(a: &mut Asm) {
+/// Gives the round of the skeleton at IX in HL, and its cell in DE.
+fn find_round(a: &mut Asm) {
+    a.takes(IX).returns(DE | HL).clobbers(A);
     a.ld(A, IXL);
-    a.rrca();
-    a.ld(L, A);
-    a.ld(H, high(ROUNDS));
+    (Actor::SIZE.ilog2()..8).for_each(|_| a.rlca());
+    a.dec(A);
+    word_from(a, rounds);
     load_cell(a);
+    a.ret();
 }
 
 /// Begins a step straight towards a flask that lies near, and then sets carry.

@@ -15,6 +15,7 @@ use cpc464_asm::prelude::*;
 use super::paint::find_tile;
 use super::{CORNER, SIZE, place_of, scroll_to, to_screen, wrap};
 use crate::memory::{LINE_STRIDE, SCREEN};
+use crate::level::{LEVEL, Level};
 use crate::{art, level};
 
 const LINE_ORDER: [usize; 8] = [0, 1, 3, 2, 6, 7, 5, 4];
@@ -78,7 +79,7 @@ fn route(a: &mut Asm) {
 /// Compiles as many of the level's first tiles as there is room for.
 pub fn compile_tiles(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
-    a.ld(A, [level::KIND]);
+    a.ld(A, [LEVEL + Level::KIND]);
     a.add(A, A);
     a.add(A, A);
     a.ld(E, A);

@@ -4,7 +4,7 @@ use cpc464_asm::prelude::*;
 
 use super::{ORIGIN, place_of, touch};
 use crate::art::{self, tile};
-use crate::level::{self, Thing, thing};
+use crate::level::{self, LEVEL, Level, Thing, thing};
 
 /// The length of `shuffle`.
 const SHUFFLED: u8 = 128;
@@ -117,8 +117,8 @@ pub fn fill(a: &mut Asm) {
     a.add(HL, DE);
     a.ex(DE, HL);
     a.pop(BC);
-    a.ld(HL, level::THINGS + Thing::X);
-    a.ld(A, [level::THING_COUNT]);
+    a.ld(HL, LEVEL + Level::THINGS + Thing::X);
+    a.ld(A, [LEVEL + Level::THING_COUNT]);
     a.count_down(A, |a| {
         a.push(AF);
         a.ld(A, [HL]);
