@@ -3,6 +3,7 @@
 //! The interrupt scans the matrix and keeps each press until the main loop takes it, so none is
 //! lost to a slow frame.
 
+use cpc464_asm::cpc::keyboard;
 use cpc464_asm::prelude::*;
 
 /// The bit of [`HELD`] and [`PRESSED`] for up. The first four are also the numbers of directions.
@@ -26,8 +27,6 @@ pub const BACK: u8 = 7;
 pub const DIRECTIONS: u8 = 0x0F;
 /// What [`KEY_PRESSED`] holds when no key has gone down.
 pub const NO_KEY: u8 = 0xFF;
-
-const LINES: u8 = Key::LINES as u8;
 
 ram! {
     /// The controls that are down.
@@ -85,40 +84,31 @@ pub(crate) fn take(a: &mut Asm) {
 /// Reads the matrix, and notes each key that has changed.
 pub(crate) fn scan(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
-    for command in [0xF40E, 0xF6C0, 0xF600, 0xF792] {
-        a.ld(BC, command);
-        a.out([C], C);
-    }
+    a.call(keyboard::scan);
     a.ld(HL, MATRIX);
-    a.ld(C, 0x40);
-    a.repeat_until(Zero, |a| {
-        a.ld(B, 0xF6);
-        a.out([C], C);
-        a.ld(B, 0xF4);
-        a.in_(A, [C]);
+    a.ld(DE, keyboard::KEYS);
+    a.times(B, Key::LINES, |a| {
+        a.ld(A, [DE]);
         a.cpl();
         a.cp([HL]);
         a.call_if(NotZero, note_line);
         a.inc(L);
-        a.inc(C);
-        a.ld(A, C);
-        a.cp(0x40 + LINES);
+        a.inc(E);
     });
-    for command in [0xF600, 0xF782] {
-        a.ld(BC, command);
-        a.out([C], C);
-    }
     a.ret();
 }
 
-/// Line C, kept at HL, now has the keys in A down.
+/// The line that is kept at HL now has the keys in A down.
 fn note_line(a: &mut Asm) {
-    a.takes(A | C | HL).clobbers(A | B | DE);
+    a.takes(A | HL).clobbers(A);
+    a.push(BC);
+    a.push(DE);
     a.ld(D, A);
     a.xor([HL]);
     a.ld([HL], D);
     a.ld(E, A);
-    a.ld(A, C);
+    a.ld(A, L);
+    a.sub(low(MATRIX));
     a.add(A, A);
     a.add(A, A);
     a.add(A, A);
@@ -132,6 +122,8 @@ fn note_line(a: &mut Asm) {
         a.ld(A, E);
         a.or(A);
     });
+    a.pop(DE);
+    a.pop(BC);
     a.ret();
 }
 

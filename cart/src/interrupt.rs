@@ -13,6 +13,8 @@
 //! | 4 | 137 | Keys; the frame's work usually starts here |
 //! | 5 | 189 | The lower part's shape |
 
+use cpc464_asm::cpc::ports::PPI_B;
+use cpc464_asm::cpc::video::{set_crtc, wait_vsync};
 use cpc464_asm::prelude::*;
 
 use crate::memory::{PANEL_ROWS, PLAY_ROWS};
@@ -23,7 +25,6 @@ pub const EARLY_TICK: u8 = 3;
 
 const VECTOR: u16 = 0x0038;
 const JP_OPCODE: u8 = 0xC3;
-const PPI_B: u8 = 0xF5;
 
 const TOTAL_ROWS: u8 = 4;
 const SHOWN_ROWS: u8 = 6;
@@ -54,16 +55,9 @@ pub fn install(a: &mut Asm) {
     a.ld(HL, handler);
     a.ld([VECTOR + 1], HL);
     a.im(1);
-    a.ld(B, PPI_B);
-    a.repeat_while(Carry, read_vsync);
-    a.repeat_until(Carry, read_vsync);
+    a.call(wait_vsync);
     a.ei();
     a.ret();
-}
-
-fn read_vsync(a: &mut Asm) {
-    a.in_(A, [C]);
-    a.rrca();
 }
 
 /// Works out which tick this is and does its work.
@@ -75,8 +69,9 @@ fn handler(a: &mut Asm) {
     a.push(HL);
     a.ld(HL, TICK);
     a.inc([HL]);
-    a.ld(B, PPI_B);
-    read_vsync(a);
+    a.ld(B, high(PPI_B));
+    a.in_(A, [C]);
+    a.rrca();
     a.when(Carry, |a| a.ld([HL], 0));
     a.ld(A, [HL]);
     a.and(7);
@@ -154,5 +149,5 @@ fn shape_lower_part(a: &mut Asm) {
 
 fn write(a: &mut Asm, register: u8, value: impl Value) {
     a.ld(DE, pair(register, value));
-    a.call(video::write_crtc);
+    a.call(set_crtc);
 }

@@ -12,35 +12,47 @@
 
 #![recursion_limit = "4096"]
 
+pub mod actor;
 pub mod art;
+pub mod combat;
+pub mod enemy;
+pub mod flask;
+pub mod grid;
 pub mod hero;
 pub mod input;
 pub mod interrupt;
 pub mod level;
+pub mod items;
+pub mod maths;
 pub mod memory;
 mod release;
+pub mod message;
+pub mod panel;
+pub mod play;
 pub mod run;
 pub mod screen;
 pub mod screens;
 pub mod sound;
+pub mod sprite;
 pub mod table;
 pub mod text;
 pub mod video;
+pub mod view;
 
+use cpc464_asm::cpc::ports;
 use cpc464_asm::prelude::*;
 pub use release::release;
 
 /// Builds the game. Its image may be loaded in any way, and is entered with interrupts off.
 pub fn link() -> Result<Program, BuildError> {
-    memory::linker().link(start)
+    panel::strips().fold(memory::linker(), Linker::also).link(start)
 }
 
 /// Takes over the machine, whatever state the firmware or a loader left it in.
 fn start(a: &mut Asm) {
     a.never_returns();
     a.di();
-    a.ld(BC, video::MODE_0_WITHOUT_ROMS);
-    a.out([C], C);
+    ports::send(a, ports::GATE_ARRAY, ports::rmr(Mode::Zero));
     a.ld(HL, Region::RAM.start());
     a.ld(DE, Region::RAM.start() + 1);
     a.ld(BC, Region::RAM.size() - 1);

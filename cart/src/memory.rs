@@ -10,7 +10,7 @@
 use cpc464_asm::prelude::*;
 
 /// The lowest address of the game's image.
-pub const CODE_START: u16 = 0x2400;
+pub const CODE_START: u16 = 0x2E00;
 /// The play area and the menus.
 pub const SCREEN: u16 = 0xC000;
 /// The panel's top left byte. Each of its strips ends a 2K block of page &8000.
@@ -39,10 +39,7 @@ pub const fn panel_at(x: u16, y: u16) -> u16 {
 
 /// A linker that knows this map.
 pub fn linker() -> Linker {
-    let linker = Linker::new()
+    Linker::new()
         .region(Region::RAM, 0x0040..=CODE_START - 1)
-        .region(Region::CODE, CODE_START..=SCREEN - 1);
-    (0..8)
-        .map(|line| panel_at(0, line))
-        .fold(linker, |linker, strip| linker.hole(strip..=strip + PANEL_STRIP_BYTES - 1))
+        .region(Region::CODE, CODE_START..=SCREEN - 1)
 }

@@ -7,8 +7,8 @@
 use cpc464_asm::prelude::*;
 
 use crate::interrupt::{EARLY_TICK, FRAME, START_EARLY, TICK};
-use crate::screens::{game_over, options, pulse, scores, story, title};
-use crate::{input, video};
+use crate::screens::{game_over, options, pause, pulse, scores, story, title};
+use crate::{input, level, play, video};
 
 /// The title screen.
 pub const TITLE: u8 = 0;
@@ -51,9 +51,9 @@ fn screens(a: &mut Asm) {
     a.pointers(STAGE, &[&title::enter, &title::update, &pulse]);
     a.pointers(STAGE, &[&story::enter, &story::update, &pulse]);
     a.pointers(STAGE, &[&options::enter, &options::update, &pulse]);
-    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // PLAY
+    a.pointers(STAGE, &[&play::enter, &play::update, &play::draw]);
     a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // MAP
-    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // PAUSE
+    a.pointers(STAGE, &[&pause::enter, &pause::update, &pulse]);
     a.pointers(STAGE, &[&game_over::enter, &game_over::update, &pulse]);
     a.pointers(STAGE, &[&scores::enter, &scores::update, &pulse]);
 }
@@ -136,7 +136,7 @@ fn await_frame(a: &mut Asm) {
         a.ld(HL, LAST_FRAME);
         a.sub([HL]);
         a.jump_if(NotZero, waiting.done);
-        a.call(idle);
+        a.call(pass_time);
     });
     a.ld(B, A);
     a.add(A, [HL]);
@@ -154,6 +154,45 @@ fn await_frame(a: &mut Asm) {
     });
     a.ei();
     a.ret();
+}
+
+/// Waits until the beam has passed the panel, unless the next frame is already due.
+pub(crate) fn let_panel_pass(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.repeat(|a, waiting| {
+        a.di();
+        a.ld(A, [TICK]);
+        a.cp(EARLY_TICK + 1);
+        a.jump_if(Carry, waiting.done);
+        a.ld(A, [FRAME]);
+        a.ld(HL, LAST_FRAME);
+        a.cp([HL]);
+        a.jump_if(NotZero, waiting.done);
+        a.call(pass_time);
+    });
+    a.ei();
+    a.ret();
+}
+
+/// Gives the level generator a slice, or sleeps if it has nothing to do or the next frame could
+/// come too soon.
+fn pass_time(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX | IY);
+    a.ld(A, [START_EARLY]);
+    a.or(A);
+    a.jp_if(NotZero, idle);
+    a.ld(A, [TICK]);
+    a.ei();
+    a.push(AF);
+    a.ld(A, 1);
+    a.call(level::generate);
+    a.pop(BC);
+    a.ret_if(NoCarry);
+    a.di();
+    a.ld(A, [TICK]);
+    a.cp(B);
+    a.ret_if(NotZero);
+    a.fall_into(idle);
 }
 
 /// Sleeps until an interrupt. A caller that holds them off while it decides to sleep misses none.

@@ -1,19 +1,14 @@
 //! The CRTC's addresses, the palette and its fades, and clearing the screen.
 
+use cpc464_asm::cpc::ports::{BORDER, GATE_ARRAY, ink, send};
+use cpc464_asm::cpc::video::{fill_screen, set_crtc, standard_crtc};
 use cpc464_asm::prelude::*;
 
 use crate::memory::{LINE_STRIDE, PANEL, PLAY_ROWS, ROW_BYTES, SCREEN};
 use crate::screen;
 
-/// The Gate Array's port and the command that goes to it.
-pub(crate) const MODE_0_WITHOUT_ROMS: u16 = 0x7F8C;
-
-const GATE_ARRAY: u8 = 0x7F;
-const BORDER_PEN: u8 = 16;
-const CRTC_SELECT: u8 = 0xBC;
 const START_HIGH: u8 = 12;
 const PENS: u8 = 16;
-const COLOURS: u8 = 27;
 /// The dimness at which every colour is black.
 const DARK: u8 = 3;
 
@@ -38,39 +33,14 @@ pub const fn crtc_start(address: u16) -> u16 {
     (address & 0xC000) >> 2 | (address % LINE_STRIDE) >> 1
 }
 
-const fn ink(colour: Colour) -> u8 {
-    0x40 | colour.hardware()
-}
-
 /// Gives the CRTC the standard screen, and blacks it out.
 pub(crate) fn set_up(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
-    a.ld(HL, standard_crtc);
-    a.ld(D, 0);
-    a.times(C, bytes_in(standard_crtc), |a| {
-        a.ld(E, [HL]);
-        a.call(write_crtc);
-        a.inc(HL);
-        a.inc(D);
-    });
+    a.call(standard_crtc);
     a.ld(A, DARK);
     a.call(set_dimness);
     a.call(send_colours);
     a.jp(clear_full);
-}
-
-fn standard_crtc(a: &mut Asm) {
-    a.bytes([63, 40, 46, 0x8E, 38, 0, 25, 30, 0, 7]);
-}
-
-/// Sets CRTC register D to E.
-pub(crate) fn write_crtc(a: &mut Asm) {
-    a.takes(DE).clobbers(B);
-    a.ld(B, CRTC_SELECT);
-    a.out([C], D);
-    a.inc(B);
-    a.out([C], E);
-    a.ret();
 }
 
 /// Makes the CRTC's next frame start at HL.
@@ -78,17 +48,16 @@ pub(crate) fn write_start(a: &mut Asm) {
     a.takes(HL).clobbers(B | DE);
     a.ld(D, START_HIGH);
     a.ld(E, H);
-    a.call(write_crtc);
+    a.call(set_crtc);
     a.inc(D);
     a.ld(E, L);
-    a.jp(write_crtc);
+    a.jp(set_crtc);
 }
 
 /// Sends the border, and the palette if it has changed. It is called in the flyback.
 pub(crate) fn send_colours(a: &mut Asm) {
     a.clobbers(A | BC | HL);
-    a.ld(BC, pair(GATE_ARRAY, BORDER_PEN));
-    a.out([C], C);
+    send(a, GATE_ARRAY, BORDER);
     a.ld(C, ink(Colour::Black));
     a.ld(HL, BORDER_FLASH);
     a.xor(A);
@@ -149,11 +118,11 @@ pub fn show_palette(a: &mut Asm) {
 /// Each colour at four dimnesses. Blue goes last, as it does at dusk.
 fn faded_inks(a: &mut Asm) {
     a.same_page();
-    for colour in &Colour::ALL[..COLOURS.into()] {
+    for colour in Colour::ALL {
         let [red, green, blue] = colour.guns();
         let dim = Colour::ALL[usize::from(9 * (green / 2) + 3 * (red / 2) + blue.min(1))];
         let dimmer = if red + green + blue > 2 { Colour::Blue } else { Colour::Black };
-        a.bytes([*colour, dim, dimmer, Colour::Black].map(ink));
+        a.bytes([colour, dim, dimmer, Colour::Black].map(ink));
     }
 }
 
@@ -202,12 +171,8 @@ fn clear(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(HL, crtc_start(SCREEN));
     a.ld([UPPER_START], HL);
-    a.ld(HL, SCREEN);
-    a.ld(DE, SCREEN + 1);
-    a.ld(BC, u16::MAX - SCREEN);
-    a.ld([HL], L);
-    a.ldir();
-    a.ret();
+    a.xor(A);
+    a.jp(fill_screen);
 }
 
 /// Puts the panel in the lower five rows.
