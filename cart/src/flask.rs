@@ -131,7 +131,7 @@ pub fn skeleton_drinks(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL | IY);
     load_cell(a);
     a.ld(HL, [IN_VIEW]);
-    a.or(A);
+    a.xor(A);
     a.sbc(HL, DE);
     a.ret_if(NotZero);
     a.ld([IN_VIEW], HL);
@@ -147,7 +147,7 @@ fn drink(a: &mut Asm) {
     a.call(message::show);
     a.call(items::remove);
     a.ld(HL, [IN_VIEW]);
-    a.or(A);
+    a.xor(A);
     a.sbc(HL, DE);
     a.when(Zero, |a| a.ld([IN_VIEW], HL));
     a.ld(A, effect::DRINK);

@@ -245,8 +245,12 @@ fn open_stairs(a: &mut Asm) {
 fn potion_messages(a: &mut Asm) {
     a.same_page();
     a.words(
-        ["One of three. It heals, but it is heavy", "Two of three", "All three! Now find the stairs"]
-            .map(message::text),
+        [
+            "One of three. It heals, but it is heavy",
+            "Two of three",
+            "All three! Now find the stairs",
+        ]
+        .map(message::text),
     );
 }
 

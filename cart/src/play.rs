@@ -8,11 +8,11 @@ use cpc464_asm::prelude::*;
 
 use crate::actor::Actor;
 use crate::enemy::{self, roster, slime};
+use crate::level::{LEVEL, Level};
 use crate::maths::word_from;
 use crate::screen::{self, STAGE};
 use crate::sound::{self, tune};
 use crate::view::{self, slide};
-use crate::level::{LEVEL, Level};
 use crate::{art, hero, input, level, message, panel, run, sprite, video};
 
 ram! {

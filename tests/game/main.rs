@@ -1,1 +1,6 @@
 //! Antidote in play: rules, enemies and budgets.
+
+#![recursion_limit = "4096"]
+
+mod frames;
+mod stage;

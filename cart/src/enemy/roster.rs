@@ -33,7 +33,9 @@ ram! {
 }
 
 fn growth(a: &mut Asm) {
-    a.bytes(GROWTH.as_flattened().iter().flat_map(|&(base, gain)| [base, gain]).collect::<Vec<_>>());
+    a.bytes(
+        GROWTH.as_flattened().iter().flat_map(|&(base, gain)| [base, gain]).collect::<Vec<_>>(),
+    );
 }
 
 /// Empties every slot, and works out how strong this level's enemies are.

@@ -75,11 +75,22 @@ fn patrol(a: &mut Asm) {
     a.when(NoCarry, |a| {
         a.call(find_round);
         a.call(level::patrol_next);
-        a.call_if(Carry, try_step);
         a.jp_if(NoCarry, stand);
+        a.call(try_step);
+        a.jp_if(NoCarry, give_way);
     });
     a.ld([IX + Actor::RATE], lasting(STROLL_TICKS));
     a.ret();
+}
+
+/// Somebody is in the way, so it goes on to the next goal of its round.
+fn give_way(a: &mut Asm) {
+    a.implements(BEHAVIOUR);
+    a.call(find_round);
+    a.ld(DE, level::Patrol::LENGTH);
+    a.add(HL, DE);
+    a.ld([HL], 0);
+    a.jp(stand);
 }
 
 /// The skeleton at IX patrols around the cell where it stands.

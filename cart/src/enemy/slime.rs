@@ -43,14 +43,14 @@ pub(super) fn find_free(a: &mut Asm) {
     a.ld(B, 0);
     for slot in 0..2 {
         let slime = SLIMES.element(slot);
-        a.ld(A, [&slime + Slime::LIFE]);
+        a.ld(A, [slime.clone() + Slime::LIFE]);
         a.or(A);
         a.when(Zero, |a| {
             a.ld(IY, &slime);
             a.inc(B);
         })
         .otherwise(|a| {
-            a.ld(A, [&slime + Slime::THROWER]);
+            a.ld(A, [slime.clone() + Slime::THROWER]);
             a.cp(IXL);
             a.ret_if(Zero);
         });

@@ -8,6 +8,7 @@ mod key_names;
 mod menu;
 pub mod options;
 mod page;
+pub mod pause;
 pub mod scores;
 pub mod story;
 pub mod title;

@@ -14,8 +14,8 @@ use cpc464_asm::prelude::*;
 
 use super::paint::find_tile;
 use super::{CORNER, SIZE, place_of, scroll_to, to_screen, wrap};
-use crate::memory::{LINE_STRIDE, SCREEN};
 use crate::level::{LEVEL, Level};
+use crate::memory::{LINE_STRIDE, SCREEN};
 use crate::{art, level};
 
 const LINE_ORDER: [usize; 8] = [0, 1, 3, 2, 6, 7, 5, 4];

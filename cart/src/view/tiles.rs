@@ -13,6 +13,7 @@ const SHUFFLED: u8 = 128;
 /// four neighbours are walls, and on a hash of the cell that picks among the variants.
 pub fn terrain_at(a: &mut Asm) {
     a.takes(DE).returns(A).clobbers(C | HL);
+    a.push(DE);
     a.ld(C, 0);
     let note_wall = |a: &mut Asm| {
         a.call(level::is_wall);
@@ -31,7 +32,7 @@ pub fn terrain_at(a: &mut Asm) {
     a.dec(D);
     a.dec(E);
     note_wall(a);
-    a.inc(E);
+    a.pop(DE);
     a.ld(H, high(shuffle));
     a.ld(A, E);
     a.or(low(shuffle));

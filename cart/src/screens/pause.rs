@@ -1,0 +1,127 @@
+//! The pause menu, which is also a joystick's way to the map. It lists what is known of the flasks.
+
+use cpc464_asm::prelude::*;
+
+use super::{leave_for, menu, menu_inks, page, pressed};
+use crate::art::{self, pen};
+use crate::screen::{self, STAGE};
+use crate::sound::{self, effect};
+use crate::{flask, input, run, text, video};
+
+const LEFT: u16 = 10;
+const SWITCHES: u16 = LEFT + 16;
+const FLASKS: u16 = 44;
+const BREWS: u16 = FLASKS + 13;
+const SEED_ROW: u16 = 15;
+
+const ITEMS: [&str; 5] = ["Resume", "Map", "Music", "Effects", "Give up"];
+const MAP: u8 = 1;
+const MUSIC: u8 = 2;
+const EFFECTS: u8 = 3;
+
+const fn row(item: u8) -> u16 {
+    7 + 2 * item as u16
+}
+
+fn words(a: &mut Asm) {
+    page::centred(a, 40, 3, pen::WHITE, "Paused");
+    for (item, name) in (0..).zip(ITEMS) {
+        page::line(a, LEFT, row(item), pen::LIME, name);
+    }
+    for ((colour, name), dye) in (0..).zip(["Red", "Blue", "Violet", "Yellow"]).zip(pen::DYES) {
+        page::line(a, FLASKS, row(0) + 2 + colour, dye, name);
+    }
+    page::line(a, FLASKS, row(0), pen::GREY, "Flasks");
+    page::line(a, FLASKS, SEED_ROW, pen::GREY, "Seed");
+    a.db(0);
+}
+
+fn choices(a: &mut Asm) {
+    menu::items(a, LEFT, &[0, 1, 2, 3, 4].map(row));
+}
+
+/// Paints the menu, with the first item chosen.
+pub fn enter(a: &mut Asm) {
+    a.implements(STAGE);
+    a.call(video::clear_above_panel);
+    a.ld(HL, menu_inks);
+    a.call(art::use_inks);
+    a.xor(A);
+    a.ld([choices], A);
+    a.ld(HL, words);
+    a.call(page::show);
+    a.ld(BC, pair(5, pen::WHITE));
+    for colour in 0..flask::COLOURS {
+        a.push(BC);
+        a.ld(A, colour);
+        a.call(flask::describe);
+        a.pop(BC);
+        a.ld(DE, text::at(BREWS, row(0) + 2 + u16::from(colour)));
+        a.call(text::print);
+    }
+    a.ld(HL, [run::SEED]);
+    a.ld(DE, text::at(BREWS, SEED_ROW));
+    a.call(text::print_number);
+    a.fall_into(show_switches);
+}
+
+fn show_switches(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    for (item, off) in [(MUSIC, sound::MUSIC_OFF), (EFFECTS, sound::EFFECTS_OFF)] {
+        a.ld(A, [off]);
+        a.ld(DE, text::at(SWITCHES, row(item)));
+        a.call(show_switch);
+    }
+    a.ret();
+}
+
+/// Prints "off" at DE unless A is 0, and otherwise "on".
+fn show_switch(a: &mut Asm) {
+    a.takes(A | DE).clobbers(A | C | DE | HL);
+    a.or(A);
+    a.ld(HL, crate::message::text("on  "));
+    a.when(NotZero, |a| a.ld(HL, crate::message::text("off")));
+    a.ld(C, pen::WHITE);
+    a.jp(text::print);
+}
+
+/// Works the menu. The keys that pause the game also resume it.
+pub fn update(a: &mut Asm) {
+    a.implements(STAGE);
+    let [resume, map, flip] = ["resume", "map", "flip"].map(|name| a.label(name));
+    pressed(a, 1 << input::PAUSE | 1 << input::BACK);
+    a.jump_if(NotZero, resume);
+    pressed(a, 1 << input::MAP);
+    a.jump_if(NotZero, map);
+    a.ld(HL, choices);
+    a.call(menu::steer);
+    a.ret_if(Zero);
+    a.cp(MAP);
+    a.jump_if(Carry, resume);
+    a.jump_if(Zero, map);
+    a.cp(EFFECTS);
+    a.ld(HL, sound::MUSIC_OFF);
+    a.jump_if(Carry, flip);
+    a.ld(HL, sound::EFFECTS_OFF);
+    a.jump_if(Zero, flip);
+    a.xor(A);
+    a.ld([run::KILLER], A);
+    a.ld(A, screen::GAME_OVER);
+    a.jp(leave_for);
+
+    a.place(resume);
+    a.ld(A, screen::PLAY);
+    a.jp(leave_for);
+
+    a.place(map);
+    a.ld(A, screen::MAP);
+    a.jp(leave_for);
+
+    a.place(flip);
+    a.ld(A, [HL]);
+    a.xor(1);
+    a.ld([HL], A);
+    a.ld(A, effect::MENU_SELECT);
+    a.call(sound::play_effect);
+    a.jp(show_switches);
+}

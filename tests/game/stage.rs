@@ -1,0 +1,189 @@
+//! Starting the game, setting scenes in it, and reading its actors.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
+
+use antidote::actor::{ACTORS, Actor, action};
+use antidote::level::map::{COLUMNS, MAPS, NEXT_ROW, SIDE};
+use antidote::level::{self, Level, bonus, thing};
+use antidote::{play, run, screen};
+use cpc464::Config;
+use cpc464_asm::Program;
+use cpc464_harness::{Key, Picture, Result, Rig};
+
+/// A cell, as x and y.
+pub type Cell = (u8, u8);
+
+/// The hero's slot. The enemies follow, in the reverse of the order in which a scene lists them.
+pub const HERO: u16 = 0;
+/// The keys for up, right, down and left.
+pub const KEYS: [Key; 4] = [Key::Up, Key::Right, Key::Down, Key::Left];
+
+pub static PROGRAM: LazyLock<Program> =
+    LazyLock::new(|| antidote::link().unwrap_or_else(|error| panic!("{error}")));
+
+/// A machine that is running the game.
+#[derive(Clone)]
+pub struct Game(pub Rig);
+
+impl Deref for Game {
+    type Target = Rig;
+    fn deref(&self) -> &Rig {
+        &self.0
+    }
+}
+
+impl DerefMut for Game {
+    fn deref_mut(&mut self) -> &mut Rig {
+        &mut self.0
+    }
+}
+
+impl Game {
+    /// At the title, on a machine of this kind.
+    pub fn title_on(config: &Config) -> Result<Self> {
+        let mut rig = Rig::load_with(config, &PROGRAM);
+        rig.set_idle("await_frame")?;
+        rig.run_to("title::update")?;
+        Ok(Self(rig))
+    }
+
+    pub fn title() -> Self {
+        static TITLE: LazyLock<Game> =
+            LazyLock::new(|| Game::title_on(&Config::default()).unwrap());
+        TITLE.clone()
+    }
+
+    /// Starts the run of this seed from the title.
+    pub fn start(mut self, seed: u16) -> Result<Self> {
+        self.write_word("SEED_CHOICE", seed)?;
+        self.press(Key::Space)?;
+        self.settle()?;
+        Ok(self)
+    }
+
+    /// At the start of the first cave of seed 1.
+    pub fn cave() -> Self {
+        static CAVE: LazyLock<Game> = LazyLock::new(|| Game::title().start(1).unwrap());
+        CAVE.clone()
+    }
+
+    /// Runs until the play screen has been entered and has faded in.
+    pub fn settle(&mut self) -> Result {
+        self.run_to(play::update)?;
+        self.run_frames(4)
+    }
+
+    /// Runs to where the game is between two frames, and its state can be changed.
+    pub fn between_frames(&mut self) -> Result {
+        self.run_to("await_frame").map(drop)
+    }
+
+    /// Goes straight to a generated level.
+    pub fn at_depth(mut self, depth: u8) -> Result<Self> {
+        self.run_to(play::update)?;
+        let seed = self.word(run::SEED)?;
+        self.call(level::begin_level).hl(seed).a(depth).run()?;
+        self.descend()
+    }
+
+    fn descend(mut self) -> Result<Self> {
+        self.call(play::descend).run()?;
+        self.run_to(play::enter)?;
+        self.settle()?;
+        Ok(self)
+    }
+
+    /// A level of depth 1 that has `rows` at its top left, and rock elsewhere.
+    ///
+    /// `#` wall, `.` floor, `@` hero, `S` skeleton, `B` bat, `Z` slinger, `!` potion, `>` stairs,
+    /// `[` armour, `0`-`3` flasks, `h` heart, `/` sword, `$` gold, `k` key, `+` its lock, `%` secret.
+    pub fn scene(rows: &str) -> Result<Self> {
+        Self::cave().with_scene(rows, 1)
+    }
+
+    pub fn with_scene(mut self, rows: &str, depth: u8) -> Result<Self> {
+        let mut walls = [[0xFF; SIDE as usize]; COLUMNS];
+        let mut record = vec![0; Level::SIZE.into()];
+        let mut things = Vec::new();
+        for (y, row) in (0..).zip(rows.split_whitespace()) {
+            for (x, symbol) in (0u8..).zip(row.chars()) {
+                if !"#+%".contains(symbol) {
+                    walls[usize::from(x / 8)][usize::from(y)] &= !(0x80 >> (x % 8));
+                }
+                if symbol == '@' {
+                    record[Level::START.into()..][..2].copy_from_slice(&[x, y]);
+                }
+                things.extend(thing_of(symbol).map(|(kind, argument)| [kind, x, y, argument]));
+            }
+        }
+        things.push([thing::NONE; 4]);
+        record[..4 * things.len()].copy_from_slice(things.as_flattened());
+        record[usize::from(Level::THING_COUNT)] = things.len() as u8;
+        record[usize::from(Level::DEPTH)] = depth;
+        record[usize::from(Level::SIDE)] = SIDE;
+        self.run_to(play::update)?;
+        self.write_byte("BUILDING", 0)?;
+        self.write("record::NEXT", &record)?;
+        for (column, bytes) in (0..).zip(walls) {
+            self.write((MAPS, 256 * column + u16::from(NEXT_ROW)), &bytes)?;
+        }
+        self.descend()
+    }
+
+    pub fn get(&self, slot: u16, field: u16) -> u8 {
+        self.byte((ACTORS, slot * Actor::SIZE + field)).unwrap()
+    }
+
+    pub fn set(&mut self, slot: u16, field: u16, value: u8) {
+        self.write_byte((ACTORS, slot * Actor::SIZE + field), value).unwrap();
+    }
+
+    pub fn cell(&self, slot: u16) -> Cell {
+        (self.get(slot, Actor::X), self.get(slot, Actor::Y))
+    }
+
+    pub fn health(&self, slot: u16) -> u8 {
+        self.get(slot, Actor::HEALTH)
+    }
+
+    /// The slots that hold an enemy.
+    pub fn enemies(&self) -> Vec<u16> {
+        (1..8).filter(|&slot| self.get(slot, Actor::ACTION) != action::NONE).collect()
+    }
+
+    /// The slot of the scene's only enemy.
+    pub fn enemy(&self) -> u16 {
+        let [slot] = self.enemies()[..] else { panic!("{:?} are about", self.enemies()) };
+        slot
+    }
+
+    pub fn screen(&self) -> u8 {
+        self.byte(screen::CURRENT).unwrap()
+    }
+
+    /// The 160 by 200 pixels within the border.
+    pub fn display(&self) -> Picture {
+        let picture = self.picture();
+        Picture::from_fn(160, 200, |x, y| picture.pixel(64 + 4 * x, 36 + y))
+    }
+}
+
+fn thing_of(symbol: char) -> Option<(u8, u8)> {
+    Some(match symbol {
+        'S' => (thing::SKELETON, 0),
+        'B' => (thing::BAT, 0),
+        'Z' => (thing::SLINGER, 0),
+        '!' => (thing::POTION, 0),
+        '>' => (thing::STAIRS, 0),
+        '[' => (thing::ARMOUR, 0),
+        '0'..='3' => (thing::BONUS, symbol as u8 - b'0'),
+        'h' => (thing::BONUS, bonus::HEART),
+        '/' => (thing::BONUS, bonus::SWORD),
+        '$' => (thing::BONUS, bonus::GOLD),
+        'k' => (thing::KEY, 1),
+        '+' => (thing::LOCK, 1),
+        '%' => (thing::SECRET, 0),
+        _ => return None,
+    })
+}
