@@ -64,6 +64,10 @@ pub struct Capture {
 
 impl Capture {
     pub fn start(outputs: &Outputs, border: Border, sample_rate: u32) -> Result<Self> {
+        // These are written elsewhere, and only if there is something new to put in them.
+        for path in [&outputs.save_disc, &outputs.save_tape].into_iter().flatten() {
+            Pending::create(path)?;
+        }
         let shape = Shape { border, small: outputs.small_gif };
         Ok(Self {
             gif: outputs.gif.as_deref().map(|path| Gif::create(path, shape)).transpose()?,

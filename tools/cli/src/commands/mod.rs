@@ -3,9 +3,11 @@
 mod bench;
 mod completions;
 mod debug;
+mod export;
 mod extract;
 mod ls;
 mod pack;
+mod play;
 mod profile;
 mod run;
 
@@ -13,7 +15,9 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Play(play::Args),
     Run(run::Args),
+    Export(export::Args),
     Ls(ls::Args),
     Extract(extract::Args),
     Pack(pack::Args),
@@ -26,7 +30,9 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Play(args) => play::run(args),
             Self::Run(args) => run::run(args),
+            Self::Export(args) => export::run(args),
             Self::Ls(args) => ls::run(args),
             Self::Extract(args) => extract::run(args),
             Self::Pack(args) => pack::run(args),

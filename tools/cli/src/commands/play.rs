@@ -1,0 +1,46 @@
+//! `cpc464 play`
+
+use anyhow::Result;
+use cpc464_harness::{Rig, Symbols, free_config};
+use cpc464_images::antidote;
+
+use super::run::How;
+use crate::launch::{Hardware, Started, Subject};
+
+/// Play Antidote, the cave roguelike
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cpc464 play
+  cpc464 play --seed 1984 --scale 2 --scan-lines
+  cpc464 play --seed 7 --record run.txt
+  cpc464 play --seed 7 --script run.txt --gif run.gif --small-gif")]
+pub struct Args {
+    /// Play the run that this number fixes, from 1 to 65535; a game shows its seed when it ends
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    seed: Option<u16>,
+    #[command(flatten)]
+    hardware: Hardware,
+    #[command(flatten)]
+    how: How,
+}
+
+pub fn run(Args { seed, hardware, how }: Args) -> Result<()> {
+    let start = move || {
+        let mut rig = Rig::boot_with(&hardware.fit(free_config()), antidote::SNA)?;
+        rig.add_symbols(Symbols::antidote());
+        // The game clears its variables as it starts, so the seed goes in at the title.
+        rig.run_to("title_update")?;
+        if let Some(seed) = seed {
+            rig.write_word("SEED_CHOICE", seed)?;
+        }
+        Ok(Started { rig, image: None })
+    };
+    how.run(&Subject {
+        name: "Antidote".into(),
+        file: None,
+        more: Vec::new(),
+        monitor: hardware.monitor,
+        start: Box::new(start),
+    })
+}
