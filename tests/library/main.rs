@@ -6,3 +6,4 @@ mod chips;
 mod drawing;
 mod figures;
 //mod release;
+mod tutorial;

@@ -24,7 +24,7 @@ macro_rules! legal {
 }
 
 legal! {
-    Ld<Source>, "the Z80 has no `ld {Self},{Source}`",
+    Ld<Source>, "the Z80 has no `ld` with these operands",
     "`ld` moves bytes between registers, (HL) and (IX+d); other memory goes through A or a pair; \
      a pair is copied a half at a time";
     [A, B, C, D, E, H, L], [A, B, C, D, E, H, L, Number, At<HL>, At<Indexed>];
@@ -40,13 +40,13 @@ legal! {
 }
 
 legal! {
-    Arithmetic, "the Z80 cannot combine A with `{Self}`",
+    Arithmetic, "the Z80 cannot combine A with this operand",
     "`sub`, `and`, `or`, `xor` and `cp` take an 8-bit register, a number, (HL) or (IX+d)";
     [A, B, C, D, E, H, L, IXH, IXL, IYH, IYL, Number, At<HL>, At<Indexed>];
 }
 
 legal! {
-    Add<Source>, "the Z80 has no `add {Self},{Source}`",
+    Add<Source>, "the Z80 has no `add` with these operands",
     "`add` adds a byte to A, or BC, DE, SP or the register itself to HL, IX or IY";
     [A], [A, B, C, D, E, H, L, IXH, IXL, IYH, IYL, Number, At<HL>, At<Indexed>];
     [HL], [BC, DE, HL, SP];
@@ -55,71 +55,71 @@ legal! {
 }
 
 legal! {
-    WithCarry<Source>, "the Z80 has no `adc` or `sbc {Self},{Source}`",
+    WithCarry<Source>, "the Z80 has no `adc` or `sbc` with these operands",
     "`adc` and `sbc` work on A with a byte, or on HL with BC, DE, HL or SP";
     [A], [A, B, C, D, E, H, L, IXH, IXL, IYH, IYL, Number, At<HL>, At<Indexed>];
     [HL], [BC, DE, HL, SP];
 }
 
 legal! {
-    Step, "the Z80 has no `inc` or `dec {Self}`",
+    Step, "the Z80 has no `inc` or `dec` of this operand",
     "`inc` and `dec` take a register, a pair, (HL) or (IX+d)";
     [A, B, C, D, E, H, L, IXH, IXL, IYH, IYL, At<HL>, At<Indexed>, BC, DE, HL, SP, IX, IY];
 }
 
 legal! {
-    Bits, "the Z80 cannot shift, rotate, test or set the bits of `{Self}`",
+    Bits, "the Z80 cannot shift, rotate, test or set the bits of this operand",
     "these take A, B, C, D, E, H, L, (HL) or (IX+d)";
     [A, B, C, D, E, H, L, At<HL>, At<Indexed>];
 }
 
 legal! {
-    Plain, "the Z80 cannot copy a result to `{Self}`",
+    Plain, "the Z80 cannot copy a result to this operand",
     "an indexed shift, `set` or `res` can copy its result to A, B, C, D, E, H or L";
     [A, B, C, D, E, H, L];
 }
 
 legal! {
-    Stack, "the Z80 has no `push` or `pop {Self}`",
+    Stack, "the Z80 has no `push` or `pop` of this operand",
     "the stack takes AF, BC, DE, HL, IX and IY";
     [AF, BC, DE, HL, IX, IY];
 }
 
 legal! {
-    Ex<Other>, "the Z80 has no `ex {Self},{Other}`",
+    Ex<Other>, "the Z80 has no `ex` of these operands",
     "there are `ex(DE, HL)`, `ex([SP], HL)` with IX or IY for HL, and `ex_af()`";
     [DE], [HL];
     [At<SP>], [HL, IX, IY];
 }
 
 legal! {
-    In<Port>, "the Z80 has no `in {Self},{Port}`",
+    In<Port>, "the Z80 has no `in` with these operands",
     "`in` reads port (C) into an 8-bit register, or port (n) into A";
     [A, B, C, D, E, H, L, F], [At<C>];
     [A], [At<Number>];
 }
 
 legal! {
-    Out<Source>, "the Z80 has no `out {Self},{Source}`",
+    Out<Source>, "the Z80 has no `out` with these operands",
     "`out` sends an 8-bit register to port (C), or A to port (n); `out_zero()` is `out (c),0`";
     [At<C>], [A, B, C, D, E, H, L];
     [At<Number>], [A];
 }
 
 legal! {
-    Pointer, "the Z80 cannot jump to the address in `{Self}`",
+    Pointer, "the Z80 cannot jump to the address in this register",
     "there are `jp (hl)`, `jp (ix)` and `jp (iy)`";
     [HL, IX, IY];
 }
 
 legal! {
-    Jp, "the Z80 has no `jp {Self}`",
+    Jp, "the Z80 has no `jp` to this operand",
     "`jp` takes an address, or (HL), (IX) or (IY)";
     [Number, At<HL>, At<IX>, At<IY>];
 }
 
 legal! {
-    JrCondition, "the Z80 has no `jr` on `{Self}`",
+    JrCondition, "the Z80 has no `jr` on this condition",
     "`jr` tests only Zero and Carry; `jp_if` and `jump_if` take any condition";
     [Zero, NotZero, Carry, NoCarry];
 }

@@ -134,7 +134,8 @@ fn patch_sites(op: &Op) -> Vec<(PatchName, u16, u16)> {
             let sizes = instruction.form.operands().iter().map(|operand| operand.size().into());
             (instruction.opcode.values_offset() as u16, sizes.filter(|&size| size > 0).collect())
         }
-        _ => (0, vec![op.size() as u16]),
+        Op::Byte(_) | Op::Word(_) => (0, vec![op.size() as u16]),
+        _ => return Vec::new(),
     };
     let site = |(value, size): (&Expr, u16)| {
         offset += size;

@@ -181,11 +181,10 @@ impl Program {
         bytes
     }
 
-    /// The symbols as pasmo writes them, `name EQU 04000H`, each item with its size in a comment.
+    /// The symbols as pasmo writes them, `name EQU 04000H`, with size and Rust path as a comment.
     pub fn symbol_file(&self) -> String {
-        let line = |Symbol { name, address, size, .. }: &Symbol| match size {
-            0 => format!("{name} EQU 0{:04X}H\n", address.0),
-            _ => format!("{name} EQU 0{:04X}H ; {size} bytes\n", address.0),
+        let line = |Symbol { name, path, address, size, .. }: &Symbol| {
+            format!("{name} EQU 0{:04X}H ; {size} bytes, {path}\n", address.0)
         };
         self.symbols().map(line).collect()
     }
