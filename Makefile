@@ -1,12 +1,13 @@
 # Each target installs what it needs from the system first; see tools/setup.sh.
 
 CARGO ?= cargo
+WORKLOADS ?= ../shared/workloads
 SETUP = sh tools/setup.sh
 # Nothing where sound and gamepads can be built, else the flags that leave them out.
 FEATURES = $$($(SETUP) build)
 CPC464 = $(CARGO) run --release -p cpc464-cli $(FEATURES) --
 
-.PHONY: help play test conformance z80-tests lint dist install clean
+.PHONY: help play test conformance z80-tests bench lint dist install clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -25,6 +26,11 @@ conformance: ## Check against MAME, cpmtools, pasmo and a real window under Xvfb
 z80-tests: ## Run every SingleStepTests *.json in DIR=folder
 	$(if $(DIR),,$(error name the folder of test cases: make z80-tests DIR=folder))
 	$(CARGO) run -p cpc464 --example z80-tests -- "$(DIR)"
+
+bench: ## Compare speed with MAME on each snapshot in WORKLOADS=folder
+	@$(SETUP) bench
+	$(CARGO) build --release -p cpc464-cli $(FEATURES)
+	tools/bench/compare "$${CARGO_TARGET_DIR:-target}/release/cpc464" "$(WORKLOADS)"
 
 lint: ## Check formatting, clippy and the API docs
 	$(CARGO) fmt --all --check
