@@ -162,7 +162,7 @@ impl Cpc {
 impl Board {
     /// Whether the CPU's next act is to take an interrupt.
     fn interrupts(&self, core: &Core) -> bool {
-        self.video.gate_array.interrupts(self.now) && core.accepts_interrupt()
+        self.video.gate_array.interrupts(core.sampled_at(self.now)) && core.accepts_interrupt()
     }
 
     /// Runs the CPU for as long as nothing else needs attention, and at least a microsecond.

@@ -6,7 +6,6 @@
 
 pub(crate) mod crtc;
 mod deflection;
-mod forecast;
 mod frame;
 mod gate_array;
 mod picture;
@@ -15,11 +14,11 @@ use cpc464_media::Snapshot;
 use cpc464_spec::{Colour, Micros, Mode};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::crtc::ScanWindow;
 pub use self::crtc::{Crtc, CrtcKind};
 use self::crtc::{Edges, HORIZONTAL_TOTAL, HSYNC_POSITION};
 pub use self::deflection::Beam;
 use self::deflection::Deflection;
-pub(crate) use self::forecast::ScanWindow;
 pub use self::frame::{Frame, Monitor};
 pub use self::gate_array::GateArray;
 use self::picture::{Recorder, cell_mask};

@@ -11,6 +11,7 @@ mod tests;
 use std::cell::Cell;
 
 use cpc464_media::snapshot::Registers;
+use cpc464_spec::Micros;
 use iz80::{Reg8, Reg16};
 use serde::{Deserialize, Serialize};
 
@@ -221,6 +222,12 @@ impl Core {
 
     pub fn interrupts_enabled(&self) -> bool {
         self.cpu.immutable_registers().get_interrupt_mode().0
+    }
+
+    /// Up to when INT counts, for an instruction that ended at `end`. LD A,I and LD A,R are over
+    /// one T-state into their last microsecond, too soon for anything that happens in it.
+    pub fn sampled_at(&self, end: Micros) -> Micros {
+        end.saturating_sub(Micros((self.ending == Ending::ReadingIff).into()))
     }
 
     pub fn accepts_interrupt(&self) -> bool {

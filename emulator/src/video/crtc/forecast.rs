@@ -2,7 +2,7 @@
 //!
 //! A forecast may be early, which costs a needless catch-up, but is never late.
 
-use super::crtc::*;
+use super::*;
 
 /// A forecast for something that will not happen.
 const NEVER: u64 = u32::MAX as u64;
@@ -39,7 +39,7 @@ impl Crtc {
     }
 
     /// Microseconds before the `count`th end of HSYNC from now.
-    pub(super) fn until_hsync_ends(&self, count: u8) -> u64 {
+    pub(crate) fn until_hsync_ends(&self, count: u8) -> u64 {
         let further = match (self.hsync, count) {
             (Some(so_far), ..=1) => return self.hsync_left(so_far).into(),
             (Some(_), _) => count - 2,
@@ -60,7 +60,10 @@ impl Crtc {
     }
 
     /// Microseconds before VSYNC starts or ends.
-    pub(super) fn until_vsync_changes(&self) -> u64 {
+    pub(crate) fn until_vsync_changes(&self) -> u64 {
+        if self.vsync_waits {
+            return self.steady_for();
+        }
         let lines = match (self.vsync, self.lines_left_in_row()) {
             (Some(so_far), _) => (self.vsync_width().wrapping_sub(so_far + 1) & 15).into(),
             (None, None) => 0,
@@ -75,7 +78,7 @@ impl Crtc {
     }
 
     /// Lines since VSYNC started, had the registers always been as they are.
-    pub(super) fn lines_since_vsync(&self) -> u16 {
+    pub(crate) fn lines_since_vsync(&self) -> u16 {
         let register = |number: usize| i32::from(self.registers[number]);
         let height = register(MAXIMUM_RASTER) + 1;
         let total = (register(VERTICAL_TOTAL) + 1) * height + register(VERTICAL_ADJUST);
@@ -86,11 +89,11 @@ impl Crtc {
     /// The lines of this row after the present one, if it is an ordinary row.
     fn lines_left_in_row(&self) -> Option<u64> {
         let lines = self.registers[MAXIMUM_RASTER].checked_sub(self.raster)?;
-        (self.adjust.is_none() && !self.last_line).then_some(lines.into())
+        (self.adjust.is_none() && !self.last_line && !self.skips_lines()).then_some(lines.into())
     }
 
     /// What will be fetched from `now` to the end of the row, or else of the line.
-    pub(super) fn scan_window(&self, now: u64) -> ScanWindow {
+    pub(crate) fn scan_window(&self, now: u64) -> ScanWindow {
         let (total, shown) =
             (self.registers[HORIZONTAL_TOTAL], self.registers[HORIZONTAL_DISPLAYED]);
         let repeats = self.column <= total
