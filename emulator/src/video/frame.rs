@@ -224,28 +224,45 @@ impl Brush {
     #[inline]
     fn paint_line(&mut self, pixels: &mut [u32], line: &Line, changes: &[Change], stale: u64) {
         let cells = pixels.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0;
-        let mut stale = stale & cell_mask(0..cells.len());
+        let stale = stale & cell_mask(0..cells.len());
         if self.palette != line.layout.palette {
             self.palette = line.layout.palette;
             self.mix();
         }
+        let mut unpainted = stale;
         for change in changes {
-            let before = stale & cell_mask(0..usize::from(change.cell & 63));
-            self.paint_cells(cells, line, before);
-            stale ^= before;
+            let cell = usize::from(change.cell).min(CELLS);
+            let so_far = unpainted & cell_mask(0..cell + 1);
+            self.paint_cells(cells, line, so_far);
+            unpainted ^= so_far;
             self.set(change.slot, change.value);
+            if stale >> cell & 1 != 0 {
+                [cells[cell][2], cells[cell][3]] = self.second_byte(line, cell);
+            }
         }
-        self.paint_cells(cells, line, stale);
+        self.paint_cells(cells, line, unpainted);
+    }
+
+    #[inline(always)]
+    fn byte(&self, byte: u8) -> [Quad; 2] {
+        HALVES[self.mode() as usize][usize::from(byte)].map(|quad| self.quads[usize::from(quad & 15)])
+    }
+
+    #[inline(always)]
+    fn second_byte(&self, line: &Line, cell: usize) -> [Quad; 2] {
+        if line.layout.picture >> cell & 1 != 0 {
+            return self.byte(line.bytes.as_flattened()[2 * cell + 1]);
+        }
+        [[if line.layout.border >> cell & 1 != 0 { self.ink(BORDER.into()) } else { 0 }; 4]; 2]
     }
 
     #[inline(always)]
     fn paint_cells(&self, cells: &mut [[Quad; 4]], line: &Line, which: u64) {
         let (picture, border) = (line.layout.picture, line.layout.border);
-        let halves = &HALVES[self.mode() as usize];
         let bytes = line.bytes.as_flattened().as_chunks::<2>().0;
         for cell in set_bits(which & picture) {
-            let [[a, b], [c, d]] = bytes[cell].map(|byte| halves[usize::from(byte)]);
-            cells[cell] = [a, b, c, d].map(|quad| self.quads[usize::from(quad & 15)]);
+            let [[a, b], [c, d]] = bytes[cell].map(|byte| self.byte(byte));
+            cells[cell] = [a, b, c, d];
         }
         if which & !picture == 0 {
             return;

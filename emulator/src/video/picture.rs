@@ -43,7 +43,7 @@ pub(super) struct Layout {
     pub changes: u8,
 }
 
-/// A change of ink or mode part of the way along a line.
+/// A change of ink or mode in the middle of one of a line's cells.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Change {
     pub cell: u8,
@@ -126,14 +126,14 @@ impl Recorder {
     }
 
     /// Pixels leave the Gate Array a microsecond after their fetch, so a change catches the
-    /// character fetched just before it.
+    /// second byte of the character fetched just before it.
     #[inline]
     fn apply(&mut self, beam: &Deflection, time: u64, slot: u8, value: u8) {
         let Some(entry) = self.palette.get_mut(usize::from(slot)) else { return };
         *entry = value;
         let Some(Line { layout, .. }) = self.sweep.lines.get_mut(beam.y()) else { return };
         let cell = time as i64 - 1 - beam.first_cell();
-        if cell <= 0 {
+        if cell < 0 {
             layout.palette[usize::from(slot)] = value;
         } else if cell < CELLS as i64 {
             layout.changes = layout.changes.saturating_add(1);
