@@ -3,6 +3,7 @@
 use cpc464_spec::{Addr, Micros, Mode};
 use serde::{Deserialize, Serialize};
 
+use crate::disc::Drive;
 use crate::finding::{self, Finding};
 use crate::keyboard::Keyboard;
 use crate::memory::{Memory, Paging};
@@ -164,7 +165,8 @@ impl Board {
         if selects::ppi(port) && selects::register(port) == 1 && self.ppi.b_is_input() {
             until = self.deck.next_change(now);
         }
-        if selects::disc(port) && port & selects::DISC_CONTROLLER != 0 {
+        if selects::disc(port) && port & selects::DISC_CONTROLLER != 0 && self.has_disc_interface()
+        {
             until = until.min(self.disc.next_change(now));
         }
         until
@@ -293,9 +295,16 @@ impl Board {
         }
     }
 
+    /// A bare 464 has none, and some tapes refuse to run if they find one.
+    fn has_disc_interface(&self) -> bool {
+        let loaded = |drive| self.disc.disc(drive).is_some();
+        loaded(Drive::A) || loaded(Drive::B) || self.memory.has_rom(Config::DISC_ROM)
+    }
+
     fn read_disc(&mut self, now: Micros, port: u16) -> u8 {
         match (port & selects::DISC_CONTROLLER, port & selects::DISC_DATA) {
             (0, _) => FLOATING,
+            _ if !self.has_disc_interface() => FLOATING,
             (_, 0) => {
                 self.hint_at_loop(now);
                 self.disc.status(now)

@@ -13,7 +13,7 @@ use crate::{
     tape,
 };
 
-/// An Amstrad CPC 464 with a disc interface.
+/// An Amstrad CPC 464. It has a disc interface while it has the disc ROM or a disc.
 ///
 /// It is deterministic: the same calls give the same frames and samples, however a run is divided.
 /// A clone is a saved state, and takes microseconds.

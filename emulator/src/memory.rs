@@ -92,6 +92,10 @@ impl Memory {
         }
     }
 
+    pub fn has_rom(&self, number: u8) -> bool {
+        self.rom_numbers.contains(&number)
+    }
+
     /// Fits the expansion, if `size` needs it.
     pub fn grow(&mut self, size: RamSize) {
         let missing = size.bytes().saturating_sub(self.ram_size);

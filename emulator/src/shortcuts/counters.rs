@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use cpc464_isa::{Effects, Flow, Form, Mnemonic, Opcode, Operand, Prefix, Reg8, Reg16, Regs};
 
+use crate::board::selects;
 use crate::z80::{MainRegisters, flag};
 
 /// An instruction of the watched turn.
@@ -104,7 +105,11 @@ impl Knowledge {
         use Mnemonic::*;
         const A: Operand = Operand::Reg8(Reg8::A);
         let old = *self;
-        let steady = (effects.reads & (old.counting | old.unknown)).is_empty();
+        // Only the disc interface looks at a port's low byte, so loaders are free to count in C.
+        let port = u16::from(step.registers.bytes[Regs::B.index()]) << 8;
+        let ignores_c = form.operands().contains(&Operand::PortC) && !selects::disc(port);
+        let reads = if ignores_c { effects.reads - Regs::C } else { effects.reads };
+        let steady = (reads & (old.counting | old.unknown)).is_empty();
         self.counting = old.counting - effects.writes;
         self.unknown =
             if steady { old.unknown - effects.writes } else { old.unknown | effects.writes };

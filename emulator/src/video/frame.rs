@@ -155,6 +155,8 @@ fn differing_cells(new: &Line, old: &Line) -> u64 {
 
 /// Four pixels: half of what a byte shows, in any mode.
 type Quad = [u32; 4];
+/// The pixels of a character's two bytes.
+type Cell = [[Quad; 2]; 2];
 
 /// For each mode and byte, which of a brush's quads its left and right halves are.
 static HALVES: [[[u8; 2]; 256]; 4] = {
@@ -212,18 +214,21 @@ impl Brush {
     }
 
     fn mix(&mut self) {
-        let ink = |pen| self.ink(pen);
-        self.quads = match self.mode() {
-            Mode::Zero | Mode::Three => std::array::from_fn(|pen| [ink(pen); 4]),
-            Mode::One => std::array::from_fn(|n| [n / 4, n / 4, n % 4, n % 4].map(ink)),
-            Mode::Two => std::array::from_fn(|n| [n >> 3, n >> 2 & 1, n >> 1 & 1, n & 1].map(ink)),
-        };
+        let mode = self.mode();
+        for n in 0..16 {
+            let ink = |pen| self.ink(pen);
+            self.quads[n] = match mode {
+                Mode::Zero | Mode::Three => [ink(n); 4],
+                Mode::One => [ink(n / 4), ink(n / 4), ink(n % 4), ink(n % 4)],
+                Mode::Two => [ink(n >> 3), ink(n >> 2 & 1), ink(n >> 1 & 1), ink(n & 1)],
+            };
+        }
     }
 
     /// Paints the `stale` cells of a line, as far as `pixels` reaches.
     #[inline]
     fn paint_line(&mut self, pixels: &mut [u32], line: &Line, changes: &[Change], stale: u64) {
-        let cells = pixels.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0;
+        let cells: &mut [Cell] = pixels.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0;
         let stale = stale & cell_mask(0..cells.len());
         if self.palette != line.layout.palette {
             self.palette = line.layout.palette;
@@ -237,39 +242,48 @@ impl Brush {
             unpainted ^= so_far;
             self.set(change.slot, change.value);
             if stale >> cell & 1 != 0 {
-                [cells[cell][2], cells[cell][3]] = self.second_byte(line, cell);
+                self.paint_second_byte(&mut cells[cell][1], line, cell);
             }
         }
         self.paint_cells(cells, line, unpainted);
     }
 
     #[inline(always)]
-    fn byte(&self, byte: u8) -> [Quad; 2] {
-        HALVES[self.mode() as usize][usize::from(byte)].map(|quad| self.quads[usize::from(quad & 15)])
+    fn halves(&self) -> &'static [[u8; 2]; 256] {
+        &HALVES[self.mode() as usize]
     }
 
     #[inline(always)]
-    fn second_byte(&self, line: &Line, cell: usize) -> [Quad; 2] {
+    fn paint_byte(&self, pixels: &mut [Quad; 2], halves: &[u8; 2]) {
+        pixels[0] = self.quads[usize::from(halves[0]) & 15];
+        pixels[1] = self.quads[usize::from(halves[1]) & 15];
+    }
+
+    #[inline(always)]
+    fn paint_second_byte(&self, pixels: &mut [Quad; 2], line: &Line, cell: usize) {
         if line.layout.picture >> cell & 1 != 0 {
-            return self.byte(line.bytes.as_flattened()[2 * cell + 1]);
+            let byte = line.bytes.as_flattened()[2 * cell + 1];
+            self.paint_byte(pixels, &self.halves()[usize::from(byte)]);
+        } else if line.layout.border >> cell & 1 != 0 {
+            *pixels = [[self.ink(BORDER.into()); 4]; 2];
         }
-        [[if line.layout.border >> cell & 1 != 0 { self.ink(BORDER.into()) } else { 0 }; 4]; 2]
     }
 
     #[inline(always)]
-    fn paint_cells(&self, cells: &mut [[Quad; 4]], line: &Line, which: u64) {
+    fn paint_cells(&self, cells: &mut [Cell], line: &Line, which: u64) {
         let (picture, border) = (line.layout.picture, line.layout.border);
-        let bytes = line.bytes.as_flattened().as_chunks::<2>().0;
+        let (bytes, halves) = (line.bytes.as_flattened().as_chunks::<2>().0, self.halves());
         for cell in set_bits(which & picture) {
-            let [[a, b], [c, d]] = bytes[cell].map(|byte| self.byte(byte));
-            cells[cell] = [a, b, c, d];
+            let ([left, right], [first, second]) = (&mut cells[cell], bytes[cell]);
+            self.paint_byte(left, &halves[usize::from(first)]);
+            self.paint_byte(right, &halves[usize::from(second)]);
         }
         if which & !picture == 0 {
             return;
         }
         let ink = self.ink(BORDER.into());
-        set_bits(which & border).for_each(|cell| cells[cell] = [[ink; 4]; 4]);
-        set_bits(which & !(picture | border)).for_each(|cell| cells[cell] = [[0; 4]; 4]);
+        set_bits(which & border).for_each(|cell| cells[cell] = [[[ink; 4]; 2]; 2]);
+        set_bits(which & !(picture | border)).for_each(|cell| cells[cell] = Cell::default());
     }
 }
 

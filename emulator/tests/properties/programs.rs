@@ -109,6 +109,7 @@ fn loop_instruction() -> impl Strategy<Value = Vec<u8>> {
         1 => any::<u8>().prop_map(|code| vec![0xCB, code]),
         1 => (0x40..0xC0u8).prop_map(|code| vec![0xDD, code, 0]),
         1 => (0..4u8).prop_map(|condition| vec![0x20 | condition << 3, 1, 0x00]),
+        1 => select(&[0xF5u8, 0xFB][..]).prop_map(|port| vec![0x06, port, 0xED, 0x78]),
         2 => select(&[0xF5u8, 0xFB][..]).prop_map(|port| vec![0x3E, port, 0xDB, 0x7E]),
         1 => select(vec![
             vec![0x08], vec![0xD9], vec![0xEB], vec![0xF5, 0xD1], vec![0x19], vec![0x1A],
