@@ -1,5 +1,62 @@
-//! A free firmware and disc ROM for the Amstrad CPC 464.
+//! A free firmware and disc ROM for the Amstrad CPC 464, written from the documented interface.
+//!
+//! They are ordinary ROM images, with no help from an emulator.
+//!
+//! ```
+//! let roms = cpc464_roms_free::build()?;
+//! assert_eq!((roms.firmware().len(), roms.disc_rom().len()), (0x8000, 0x4000));
+//! assert!(cpc464_roms_free::is_free(&roms.firmware()));
+//! assert_eq!(roms.lower.address("font"), Some(cpc464_spec::Addr(0x3800)));
+//! # Ok::<(), cpc464_asm::BuildError>(())
+//! ```
+#![recursion_limit = "4096"]
 
+mod basic;
+mod common;
+mod disc;
+mod font;
+mod lower;
 mod signature;
 
+use cpc464_asm::{BuildError, Program, Region};
+
 pub use signature::{is_free, unsupported};
+
+/// The three 16K ROMs, each with its symbols and listing.
+#[derive(Clone, Debug)]
+pub struct Roms {
+    /// The operating system, at &0000.
+    pub lower: Program,
+    /// The autostart, the prompt and BASIC: upper ROM 0.
+    pub upper: Program,
+    /// The disc system: upper ROM 7.
+    pub disc: Program,
+}
+
+impl Roms {
+    /// The 32K image that takes the place of the 464's own ROM.
+    pub fn firmware(&self) -> Vec<u8> {
+        [&self.lower, &self.upper].map(|rom| rom.bank(Region::CODE)).concat()
+    }
+
+    /// The 16K image that takes the place of AMSDOS.
+    pub fn disc_rom(&self) -> Vec<u8> {
+        self.disc.bank(Region::CODE)
+    }
+}
+
+/// Assembles the ROMs, checking each routine against its contract.
+pub fn build() -> Result<Roms, BuildError> {
+    Ok(Roms { lower: lower::link()?, upper: basic::link()?, disc: disc::link()? })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_rom_links() {
+        let links = [super::lower::link(), super::basic::link(), super::disc::link()];
+        let errors: Vec<_> =
+            links.iter().filter_map(|link| Some(link.as_ref().err()?.to_string())).collect();
+        assert!(errors.is_empty(), "{}", errors.join("\n"));
+    }
+}

@@ -1,1 +1,39 @@
-//! The free firmware and disc ROM.
+//! The free firmware and its disc ROM, run in the emulator.
+
+mod boot;
+
+use cpc464_asm::prelude::*;
+use cpc464_media::{Disc, File, Format, Tape, tape::Baud};
+
+/// Where [`payload`] loads, and what it leaves at [`DONE`] once it runs.
+const PAYLOAD: Addr = Addr(0x0400);
+const DONE: Addr = Addr(0x0100);
+const RAN: u8 = 0xA5;
+
+/// Bytes with no period that a sector or a block could hide.
+fn noise(length: usize) -> Vec<u8> {
+    (0..length as u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 19) as u8).collect()
+}
+
+/// A binary of this length that marks [`DONE`] and stops.
+fn payload(name: &str, length: usize) -> File {
+    let [low, high] = DONE.0.to_le_bytes();
+    let code = [0x3E, RAN, 0x32, low, high, 0x18, 0xFE];
+    File::binary(name, PAYLOAD, PAYLOAD, [&code, &noise(length - code.len())[..]].concat())
+}
+
+fn disc_of(format: Format, files: &[File]) -> Disc {
+    let mut disc = Disc::formatted(format);
+    for file in files {
+        disc.add_file(file).unwrap();
+    }
+    disc
+}
+
+fn tape_of(baud: Baud, files: &[File]) -> Tape {
+    let mut tape = Tape::default();
+    for file in files {
+        tape.add_file(file, baud).unwrap();
+    }
+    tape
+}

@@ -24,5 +24,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     write("antidote.dsk", &release.disc()?.write())?;
     write("antidote.cdt", &release.tape()?.write())?;
     write("antidote-slow.cdt", &release.slow_tape()?.write())?;
+
+    let roms = cpc464_roms_free::build()?;
+    write("firmware.rom", &roms.firmware())?;
+    write("disc.rom", &roms.disc_rom())?;
+    write("firmware.sym", roms.lower.symbol_file().as_bytes())?;
     Ok(())
 }

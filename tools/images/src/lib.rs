@@ -21,6 +21,13 @@ macro_rules! built {
     };
 }
 
+/// The free firmware: the 32K that takes the place of the 464's own ROM.
+pub static FIRMWARE: &[u8] = built!(include_bytes "firmware.rom");
+/// The free disc ROM, for slot 7.
+pub static DISC_ROM: &[u8] = built!(include_bytes "disc.rom");
+/// The symbols of the firmware's lower ROM and of its RAM.
+pub static FIRMWARE_SYMBOLS: &str = built!(include_str "firmware.sym");
+
 /// The game.
 pub mod antidote {
     /// The disc.
@@ -56,6 +63,8 @@ pub fn exports() -> impl Iterator<Item = (&'static str, Cow<'static, [u8]>)> {
         ("antidote.lst", antidote::LISTING.as_bytes()),
         ("antidote.map", antidote::MAP.as_bytes()),
         ("antidote.sym", antidote::SYMBOLS.as_bytes()),
+        ("firmware.rom", FIRMWARE),
+        ("disc.rom", DISC_ROM),
     ];
     let tapes = [("antidote.wav", antidote::CDT), ("antidote-slow.wav", antidote::SLOW_CDT)];
     let audio = |cdt| Tape::read(cdt).expect("the build wrote this tape").write_wav();

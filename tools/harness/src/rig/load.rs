@@ -15,6 +15,9 @@ const SCREEN_SIZE: usize = 0x4000;
 /// A 64K CPC 464 with the free firmware and its disc ROM.
 pub fn free_config() -> Config {
     Config::default()
+        .with_firmware(cpc464_images::FIRMWARE)
+        .and_then(|config| config.with_rom(Config::DISC_ROM, cpc464_images::DISC_ROM))
+        .expect("the build wrote these ROMs")
 }
 
 impl Rig {

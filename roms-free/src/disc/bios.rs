@@ -1,0 +1,192 @@
+//! The sector commands, whose one-byte names keep them from BASIC, and starting a boot sector.
+
+use super::controller::{
+    self, RESULTS, SILENT, TRIES, operate, release_motor, set_timings, spin_up,
+};
+use super::prelude::*;
+
+/// The names of three of the nine commands, which count from &81.
+pub const SET_MESSAGE: u8 = 0x81;
+pub const READ_SECTOR: u8 = 0x84;
+pub const SET_RETRY_COUNT: u8 = 0x89;
+
+pub const COMMANDS: [&dyn Routine; 9] = [
+    &set_message,
+    &set_timings,
+    &select_format,
+    &read_sector,
+    &write_sector,
+    &format_track,
+    &move_track,
+    &drive_status,
+    &set_retry_count,
+];
+
+/// The top two bits of a sector's number tell the formats apart.
+pub const SYSTEM: u8 = 0x41;
+const DATA: u8 = 0xC1;
+const IBM: u8 = 0x01;
+
+/// Where a boot sector loads, its stack, and the jumps to the sector commands that it may use.
+const BOOT_AT: u16 = 0x0100;
+const BOOT_STACK: u16 = 0xAD33;
+const BOOT_JUMPS: u16 = 0xBE80;
+
+fn format(a: &mut Asm, first_sector: u8, sectors: u8, reserved: u8, format_gap: u8) {
+    let blocks = (40 - u16::from(reserved)) * u16::from(sectors) / 2;
+    a.dw(4 * sectors);
+    a.bytes([3, 7, 0]);
+    a.words([blocks - 1, 63, 0x00C0, 16, reserved.into()]);
+    a.bytes([first_sector, sectors, 0x2A, format_gap, 0xE5, 2, 4]);
+}
+
+fn data_format(a: &mut Asm) {
+    format(a, DATA, 9, 0, 0x52);
+}
+
+fn system_format(a: &mut Asm) {
+    format(a, SYSTEM, 9, 2, 0x52);
+}
+
+fn ibm_format(a: &mut Asm) {
+    format(a, IBM, 8, 1, 0x50);
+}
+
+/// Programs that select this ROM themselves call these commands without setting IY.
+fn with_workspace(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
+    a.saving(IX | IY, |a| {
+        a.ld(IY, [WORKSPACE_ADDRESS]);
+        a.saving(AF, |a| a.call(format_of));
+        body(a);
+    });
+    a.ret();
+}
+
+/// Swaps A with a setting.
+fn swap_setting(a: &mut Asm, setting: Var<u8>) {
+    a.takes(A).returns(A).clobbers(HL);
+    a.ld(HL, [setting]);
+    a.ld([setting], A);
+    a.ld(A, L);
+    a.ret();
+}
+
+fn set_message(a: &mut Asm) {
+    swap_setting(a, SILENT);
+}
+
+fn set_retry_count(a: &mut Asm) {
+    swap_setting(a, TRIES);
+}
+
+/// Gives drive E the format that has a sector numbered A.
+pub fn select_format(a: &mut Asm) {
+    a.takes(A | E).clobbers(A | BC | DE | HL);
+    with_workspace(a, |a| {
+        a.ld(HL, data_format);
+        a.add(A, A);
+        a.when(NoCarry, |a| {
+            a.ld(HL, system_format);
+            a.when(Plus, |a| a.ld(HL, ibm_format));
+        });
+        a.copy(DE, IX);
+        a.ld(BC, bytes_in(data_format));
+        a.ldir();
+    });
+}
+
+/// A failure gives the address of the controller's results in HL.
+fn sector_command(a: &mut Asm, command: u8, prepare: impl FnOnce(&mut Asm)) {
+    a.takes(C | DE | HL).returns(A | Carry | HL);
+    with_workspace(a, |a| {
+        a.saving(HL, |a| {
+            forget_sector(a);
+            prepare(a);
+            a.ld(A, command);
+            a.call(operate);
+        });
+        a.when(NoCarry, |a| a.ld(HL, RESULTS));
+    });
+}
+
+fn read_sector(a: &mut Asm) {
+    sector_command(a, controller::READ, |_| {});
+}
+
+/// Memory that this ROM covers is written from a copy.
+fn uncover(a: &mut Asm) {
+    a.takes(HL | IY).returns(HL).clobbers(A);
+    a.ld(A, H);
+    a.cp(high(0xC000 - SECTOR));
+    a.ret_if(Carry);
+    a.saving(BC | DE, |a| {
+        a.ex(DE, HL);
+        point_at(a, Workspace::BUFFER);
+        a.saving(HL, |a| {
+            a.ex(DE, HL);
+            a.ld(BC, SECTOR);
+            a.call(KL_LDIR);
+        });
+    });
+    a.ret();
+}
+
+fn write_sector(a: &mut Asm) {
+    sector_command(a, controller::WRITE, |a| a.call(uncover));
+}
+
+fn format_track(a: &mut Asm) {
+    sector_command(a, controller::FORMAT, |a| a.call(uncover));
+}
+
+fn move_track(a: &mut Asm) {
+    sector_command(a, controller::MOVE, |_| {});
+}
+
+/// Gives status register 3 of the drive in A.
+fn drive_status(a: &mut Asm) {
+    a.takes(A).returns(A | Carry);
+    a.saving(DE, |a| {
+        a.ld(E, A);
+        a.call(spin_up);
+    });
+    a.scf();
+    a.jp(release_motor);
+}
+
+/// `|CPM`: starts afresh with this ROM in the foreground.
+pub fn boot(a: &mut Asm) {
+    a.never_returns();
+    a.call(KL_CURR_SELECTION);
+    a.ld(C, A);
+    a.ld(HL, run_boot_sector);
+    a.jp(MC_START_PROGRAM);
+}
+
+fn boot_jumps(a: &mut Asm) {
+    a.unchecked("a table of entry points");
+    for command in COMMANDS {
+        a.jp(command);
+    }
+}
+
+/// There is no CP/M here, but many games start from the sector that would load it.
+fn run_boot_sector(a: &mut Asm) {
+    a.takes(DE | HL).never_returns();
+    a.call(KL_CURR_SELECTION);
+    a.ld(C, A);
+    a.call(KL_INIT_BACK);
+    a.copy_table(BOOT_JUMPS, boot_jumps);
+    a.ld(HL, BOOT_AT);
+    a.ld(DE, 0);
+    a.ld(C, SYSTEM);
+    a.call(read_sector);
+    a.when(NoCarry, |a| {
+        a.ld(C, 0);
+        a.ld(HL, 0);
+        a.jp(MC_START_PROGRAM);
+    });
+    a.ld(IY, [WORKSPACE_ADDRESS]);
+    a.ld(SP, BOOT_STACK);
+    a.jp(RESET.interface.at(BOOT_AT));
+}

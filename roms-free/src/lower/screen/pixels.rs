@@ -1,0 +1,181 @@
+//! Pixels, straight lines of them, and glyphs as masks of them.
+
+use super::inks::decode;
+use super::{SHAPE, Shape, scr_char_position, scr_dot_position};
+use super::{scr_next_byte, scr_next_line, scr_prev_line};
+use crate::lower::prelude::*;
+
+ram! {
+    /// 0 to replace pixels; 1, 2 and 3 to combine with them by XOR, AND and OR.
+    static WRITE_MODE: u8;
+}
+
+pub fn scr_access(a: &mut Asm) {
+    a.implements(SCR_ACCESS);
+    a.and(3);
+    a.ld([WRITE_MODE], A);
+    a.ret();
+}
+
+pub(super) fn read_pixel(a: &mut Asm) {
+    a.implements(SCR_READ);
+    a.ld(A, [HL]);
+    a.jp(decode);
+}
+
+pub(super) fn write_pixels(a: &mut Asm) {
+    a.implements(SCR_WRITE);
+    a.ld(A, [WRITE_MODE]);
+    a.or(A);
+    a.jp_if(Zero, scr_pixels);
+    a.cp(2);
+    a.ld(A, B);
+    a.when(Carry, |a| a.xor([HL])).otherwise(|a| {
+        a.when(Zero, |a| a.and([HL])).otherwise(|a| a.or([HL]));
+    });
+    a.jp(merge_bits);
+}
+
+pub fn scr_pixels(a: &mut Asm) {
+    a.implements(SCR_PIXELS);
+    a.ld(A, B);
+    a.jp(merge_bits);
+}
+
+/// The pixels of one byte are written together.
+pub fn scr_horizontal(a: &mut Asm) {
+    a.implements(SCR_HORIZONTAL);
+    a.push(AF);
+    a.saving(HL, |a| {
+        a.copy(HL, BC);
+        a.subtract(DE);
+        a.inc(HL);
+        a.copy(BC, HL);
+    });
+    a.push(BC);
+    a.call(scr_dot_position);
+    a.pop(DE);
+    a.pop(AF);
+    a.ld(B, A);
+    a.forever(|a| {
+        // C is the next pixel's mask, and DE counts the pixels that are left.
+        a.push(HL);
+        a.ld(L, 0);
+        a.repeat(|a, pixels| {
+            a.ld(A, L);
+            a.or(C);
+            a.ld(L, A);
+            a.dec(DE);
+            a.test(DE);
+            a.jump_if(Zero, pixels.done);
+            a.rrc(C);
+            a.jump_if(Carry, pixels.done);
+        });
+        a.ld(A, L);
+        a.pop(HL);
+        a.saving(BC, |a| {
+            a.ld(C, A);
+            a.call(SCR_WRITE);
+        });
+        a.test(DE);
+        a.ret_if(Zero);
+        a.call(scr_next_byte);
+    });
+}
+
+pub fn scr_vertical(a: &mut Asm) {
+    a.implements(SCR_VERTICAL);
+    a.ld(B, A);
+    a.ld(A, C);
+    a.sub(L);
+    a.ld(C, A);
+    a.push(BC);
+    a.call(scr_dot_position);
+    a.pop(DE);
+    a.ld(B, D);
+    a.inc(E);
+    a.count_down(E, |a| {
+        a.call(SCR_WRITE);
+        a.call(scr_prev_line);
+    });
+    a.ret();
+}
+
+pub fn scr_unpack(a: &mut Asm) {
+    a.implements(SCR_UNPACK);
+    a.ld(A, [SHAPE + Shape::MODE]);
+    a.cp(1);
+    a.when(Zero, |a| {
+        // Four pixels have a bit in each half of the byte.
+        a.times(B, 8, |a| {
+            a.ld(A, [HL]);
+            for _ in 0..4 {
+                a.rrca();
+            }
+            a.xor([HL]);
+            a.ld(C, A);
+            for half in [0x0F, 0xF0] {
+                a.ld(A, C);
+                a.and(half);
+                a.xor([HL]);
+                a.ld([DE], A);
+                a.inc(DE);
+            }
+            a.inc(HL);
+        });
+        a.ret();
+    });
+    a.when(NoCarry, |a| {
+        a.ld(BC, 8);
+        a.ldir();
+        a.ret();
+    });
+    a.times(B, 8, |a| {
+        a.ld(C, [HL]);
+        a.inc(HL);
+        a.saving(BC, |a| {
+            a.times(B, 4, |a| {
+                a.sla(C);
+                a.sbc(A, A);
+                a.and(0xAA);
+                a.sla(C);
+                a.when(Carry, |a| a.or(0x55));
+                a.ld([DE], A);
+                a.inc(DE);
+            });
+        });
+    });
+    a.ret();
+}
+
+pub fn scr_repack(a: &mut Asm) {
+    a.implements(SCR_REPACK);
+    a.ld(C, A);
+    a.call(scr_char_position);
+    a.times(B, 8, |a| {
+        a.saving(BC | DE | HL, |a| a.call(repack_line));
+        a.ld([DE], A);
+        a.inc(DE);
+        a.call(scr_next_line);
+    });
+    a.ret();
+}
+
+/// A bit for each of the eight pixels at HL that is in encoded ink C.
+fn repack_line(a: &mut Asm) {
+    a.takes(C | HL).returns(A).clobbers(B | DE | HL);
+    a.ld(A, [SHAPE + Shape::LEFT_MASK]);
+    a.ld(D, A);
+    a.ld(E, 0);
+    a.times(B, 8, |a| {
+        a.ld(A, [HL]);
+        a.xor(C);
+        a.and(D);
+        a.cp(1);
+        a.rl(E);
+        a.rrc(D);
+        a.call_if(Carry, scr_next_byte);
+    });
+    a.ld(A, E);
+    a.ret();
+}

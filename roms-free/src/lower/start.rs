@@ -1,0 +1,149 @@
+//! Power-on, and starting a program.
+
+use cpc464_asm::cpc::video::{set_crtc, standard_crtc};
+
+use super::jumpblock::jump_restore;
+use super::kernel::events::kl_choke_off;
+use super::kernel::paging::{FOREGROUND, Far, LOWER_ROM_ON, high_jumpblock};
+use super::kernel::{USER_RESTART, restarts};
+use super::prelude::*;
+use super::{HIGH, VARIABLES, graphics, keys, machine, screen, sound, tape, text};
+use crate::signature::{SIGNATURE, SIGNATURE_AT};
+
+/// What A holds when the BASIC ROM is entered after a reset, rather than after a program.
+pub const POWER_ON: u8 = 0x5A;
+
+const STACK: u16 = 0xC000;
+const BASIC_ENTRY: u16 = 0xC006;
+/// An `out` to here resets expansion hardware.
+const EXPANSION_RESET: u16 = 0xF8FF;
+/// The bit of port B that is set on a machine made for 50 Hz.
+const FIFTY_HERTZ_BIT: u8 = 4;
+/// The CRTC registers that differ on the others.
+const SIXTY_HERTZ: [(u8, u8); 3] = [(4, 31), (5, 6), (7, 27)];
+
+interface! {
+    const LOADER { returns: Carry, may_return: HL, clobbers: A | BC | DE | IX | IY }
+}
+
+pub fn signature(a: &mut Asm) {
+    a.at(SIGNATURE_AT);
+    a.bytes(SIGNATURE);
+}
+
+/// Programs tell a 464 from later models by finding &80 at &0006, the low byte of this address.
+pub fn power_on(a: &mut Asm) {
+    a.at(0x0080).never_returns();
+    a.di();
+    send(a, PPI_CONTROL, PORT_A_OUT);
+    send(a, GATE_ARRAY, machine::PLAIN_RAM);
+    send(a, PRINTER, 0);
+    a.ld(SP, STACK);
+
+    a.call(standard_crtc);
+    a.ld(B, high(PPI_B));
+    a.in_(A, [C]);
+    a.bit(FIFTY_HERTZ_BIT, A);
+    a.when(Zero, |a| {
+        for (register, value) in SIXTY_HERTZ {
+            a.ld(DE, pair(register, value));
+            a.call(set_crtc);
+        }
+    });
+    a.call(initialise);
+    a.ld(A, POWER_ON);
+    a.jp(enter_basic);
+}
+
+/// Sets up all of the firmware's RAM, and enables interrupts.
+pub fn initialise(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL).unchecked("sets BC'").needs(high_jumpblock);
+    a.di();
+    a.im(1);
+    a.ld(BC, EXPANSION_RESET);
+    a.out([C], C);
+    send(a, ROM_SELECT, 0);
+    send(a, GATE_ARRAY, LOWER_ROM_ON);
+    a.exx();
+    a.xor(A);
+    a.ex_af();
+
+    a.ld(HL, *VARIABLES.start());
+    a.ld(DE, *VARIABLES.start() + 1);
+    a.ld(BC, VARIABLES.len() - 1);
+    a.ld([HL], 0);
+    a.ldir();
+    a.ld(HL, HIGH.stored_at());
+    a.ld(DE, HIGH.start());
+    a.ld(BC, HIGH.size());
+    a.ldir();
+    a.copy_table(0, restarts);
+    a.set_byte(USER_RESTART, rst_opcode(0));
+
+    // The keys come first: they enable the interrupt, which needs their indirection.
+    a.call(jump_restore);
+    a.call(keys::km_initialise);
+    a.call(sound::sound_reset);
+    a.call(machine::mc_reset_printer);
+    a.call(tape::cas_initialise);
+    a.call(screen::scr_initialise);
+    a.call(text::txt_initialise);
+    a.jp(graphics::gra_initialise);
+}
+
+pub fn mc_boot_program(a: &mut Asm) {
+    a.implements(MC_BOOT_PROGRAM);
+    a.ld(SP, STACK);
+    a.saving(HL, |a| {
+        a.call(sound::sound_reset);
+        a.ld(BC, EXPANSION_RESET);
+        a.out([C], C);
+        a.call(kl_choke_off);
+        a.call(keys::km_reset);
+        a.call(text::txt_reset);
+        a.call(screen::scr_reset);
+    });
+    a.call(KL_U_ROM_ENABLE);
+    a.call_indirect(HL, LOADER);
+    a.ld(C, IN_RAM);
+    a.jp_if(Carry, mc_start_program);
+    a.say("\nThe program did not load.\n");
+    a.xor(A);
+    a.jp(enter_basic);
+}
+
+/// An address of zero means the BASIC ROM.
+pub fn mc_start_program(a: &mut Asm) {
+    a.implements(MC_START_PROGRAM);
+    a.di();
+    a.ld(SP, STACK);
+    a.saving(BC | HL, |a| a.call(initialise));
+    a.test(HL);
+    a.jp_if(Zero, enter_basic);
+    a.xor(A);
+    a.jp(enter);
+}
+
+fn enter_basic(a: &mut Asm) {
+    a.takes(A).never_returns();
+    a.ld(HL, BASIC_ENTRY);
+    a.ld(C, 0);
+    a.fall_into(enter);
+}
+
+/// Calls HL in ROM C, telling it which memory is its own. If it returns, the machine starts afresh
+/// but does not run the program again.
+fn enter(a: &mut Asm) {
+    a.takes(A | C | HL).never_returns().unchecked("calls through a far address");
+    a.ld(SP, STACK);
+    a.ld([FOREGROUND + Far::ADDRESS], HL);
+    a.ld(HL, FOREGROUND + Far::ROM);
+    a.ld([HL], C);
+    a.ld(DE, 0x0040);
+    a.ld(HL, 0xABFF);
+    a.ld(BC, *VARIABLES.start() - 1);
+    a.rst(FAR_CALL);
+    a.dw(FOREGROUND);
+    a.ld(HL, 0);
+    a.jp(mc_start_program);
+}

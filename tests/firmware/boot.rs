@@ -1,0 +1,74 @@
+//! From power-on to a running program, with nothing typed.
+
+use cpc464::disc::Drive;
+use cpc464::{Config, Cpc, RamFill};
+use cpc464_harness::{Result, Rig, free_config};
+
+use super::*;
+
+/// A machine whose RAM starts as noise, as a real one's does.
+fn switched_on() -> Rig {
+    Rig::new(Cpc::new(&Config { fill: RamFill::Noise(464), ..free_config() }))
+}
+
+fn with_disc(disc: Disc) -> Rig {
+    let mut rig = switched_on();
+    rig.cpc_mut().disc_controller_mut().insert(Micros::ZERO, Drive::A, disc);
+    rig
+}
+
+fn with_tape(tape: Tape) -> Rig {
+    let mut rig = switched_on();
+    rig.cpc_mut().deck_mut().insert(Micros::ZERO, tape);
+    rig
+}
+
+/// Runs to the file's first instruction, checks that all of it is there, and gives the time.
+fn starts(rig: &mut Rig, file: &File) -> Result<Micros> {
+    rig.within(Micros::seconds(120)).run_to(file.entry)?;
+    assert!(rig.read(file.load, file.data.len())? == file.data, "the file differs in memory");
+    Ok(rig.now())
+}
+
+#[test]
+fn a_disc_starts_its_disc_file_in_either_format() -> Result {
+    let file = payload("DISC.BIN", 40_000);
+    for format in [Format::Data, Format::System] {
+        let files = [payload("OTHER.BIN", 3000), file.clone()];
+        let took = starts(&mut with_disc(disc_of(format, &files)), &file)?;
+        assert!(took < Micros::seconds(9), "40,000 bytes from a {format:?} disc took {took}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_disc_with_no_disc_file_starts_its_only_binary() -> Result {
+    let file = payload("GAME.BIN", 384);
+    let files = [File::ascii("README.TXT", *b"text"), file.clone()];
+    starts(&mut with_disc(disc_of(Format::Data, &files)), &file).map(drop)
+}
+
+#[test]
+fn an_empty_drive_starts_the_tape() -> Result {
+    let file = payload("GAME", 4500);
+    for baud in [Baud::SLOW, Baud::FAST] {
+        starts(&mut with_tape(tape_of(baud, std::slice::from_ref(&file))), &file)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_program_starts_on_a_machine_as_good_as_new() -> Result {
+    let file = payload("DISC", 100);
+    let files = std::slice::from_ref(&file);
+    for mut rig in [with_disc(disc_of(Format::Data, files)), with_tape(tape_of(Baud::FAST, files))]
+    {
+        starts(&mut rig, &file)?;
+        let cpu = rig.cpc().registers();
+        assert_eq!((cpu.sp, cpu.de, cpu.hl, cpu.bc), (0xBFFA, 0x0040, 0xABFF, 0xB0FF));
+        assert_eq!((cpu.im, cpu.iff1), (1, true));
+        assert!(rig.read(0xC000, 0x4000)?.iter().all(|&byte| byte == 0));
+        assert_eq!(rig.byte(0xBC77)?, 0xCF, "the file calls go to tape again");
+    }
+    Ok(())
+}
