@@ -90,7 +90,7 @@ pub enum Block {
         /// The length of a sample.
         period: Ticks,
         /// The levels, highest bit first.
-    #[serde(with = "serde_bytes")]
+        #[serde(with = "serde_bytes")]
         levels: Vec<u8>,
         /// How many bits of the last byte are samples.
         last_bits: u8,

@@ -82,6 +82,15 @@ fn small_disc() -> Vec<u8> {
     image
 }
 
+fn record() -> impl Strategy<Value = Block> {
+    let fields = prop::collection::vec(prop_oneof![0..3_u8, any::<u8>()], 12);
+    (prop_oneof![Just(0x2C), Just(0x16)], 0..2_u8, fields, 0..2_u16).prop_map(
+        |(sync, name, fields, pause_ms)| {
+            Block::record(sync, &[vec![b'A' + name; 16], fields].concat(), Baud::FAST, pause_ms)
+        },
+    )
+}
+
 fn config() -> ProptestConfig {
     let config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
     match config.rng_seed {
@@ -116,6 +125,14 @@ proptest! {
     #[test]
     fn tape_file(changes in changes()) {
         mutate(tape_files::tape_of(&[program("A", 9)], Baud::FAST).write(), 400, changes);
+    }
+
+    /// Changes that a CRC would catch do not reach the headers, so these are made whole.
+    #[test]
+    fn tape_records(records in prop::collection::vec(record(), 0..6)) {
+        let tape = Tape::from_iter(records);
+        prop_assert!(tape.files().count() <= tape.blocks().len());
+        let _ = tape.file("A");
     }
 
     #[test]
