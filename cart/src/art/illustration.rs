@@ -30,9 +30,9 @@ pub fn loading_picture() -> Picture {
     read_png("loading", include_bytes!("../../assets/loading.png"))
 }
 
-/// The game's name, across the top.
+/// The game's name among stalactites, across the top.
 pub fn logo(a: &mut Asm) {
-    pack(a, text::at(10, 0), &read_png("logo", include_bytes!("../../assets/logo.png")));
+    pack(a, text::at(0, 0), &read_png("logo", include_bytes!("../../assets/logo.png")));
 }
 
 /// The scientist, on the left.
@@ -44,6 +44,11 @@ pub fn scientist(a: &mut Asm) {
 /// Death, on the right.
 pub fn reaper(a: &mut Asm) {
     pack(a, text::at(52, 6), &read_png("reaper", include_bytes!("../../assets/reaper.png")));
+}
+
+/// The cure, between those two.
+pub fn flask(a: &mut Asm) {
+    pack(a, text::at(29, 17), &read_png("flask", include_bytes!("../../assets/flask.png")));
 }
 
 /// What the help page explains, down its left side.

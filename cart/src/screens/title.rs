@@ -8,14 +8,14 @@ use crate::run;
 use crate::screen::{self, STAGE};
 use crate::sound::{self, tune};
 
-const LEFT: u16 = 34;
+const LEFT: u16 = 35;
 
 /// Each item's row, name and screen. The first starts a run.
 const ITEMS: [(u16, &str, u8); 4] = [
-    (10, "Play", screen::PLAY),
-    (12, "Story", screen::STORY),
-    (14, "Options", screen::OPTIONS),
-    (16, "Scores", screen::SCORES),
+    (8, "Play", screen::PLAY),
+    (10, "Story", screen::STORY),
+    (12, "Options", screen::OPTIONS),
+    (14, "Scores", screen::SCORES),
 ];
 
 fn words(a: &mut Asm) {
@@ -39,6 +39,8 @@ pub fn enter(a: &mut Asm) {
     a.ld(HL, illustration::scientist);
     a.call(backdrop);
     a.ld(HL, illustration::reaper);
+    a.call(illustration::show);
+    a.ld(HL, illustration::flask);
     a.call(illustration::show);
     a.ld(A, tune::TITLE);
     a.call(sound::play_tune);
