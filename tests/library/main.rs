@@ -5,5 +5,5 @@ mod bench;
 mod chips;
 mod drawing;
 mod figures;
-//mod release;
+mod release;
 mod tutorial;

@@ -11,13 +11,13 @@ use cpc464_media::{Medium, Tape};
 
 use crate::bench::noise;
 
-/// A program that reaches from the bottom of RAM to the screen, over the loader and the firmware.
+/// A program that reaches from &0200 to the screen, over the loader and the firmware.
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     let linker = Linker::new()
-        .region(Region::CODE, 0x0000..=0xBFFF)
-        .also(generated("first", |a| a.at(0x0000).bytes(noise(1500))))
+        .region(Region::CODE, 0x0200..=0xBFFF)
+        .also(generated("first", |a| a.at(0x0200).bytes(noise(1500))))
         .also(generated("last", |a| a.at(0xBF00).bytes(noise(256))));
-    let entry = generated("arrived", |a| a.at(0x9000).never_returns().forever(|a| a.nop()));
+    let entry = generated("arrived", |a| a.at(0xA800).never_returns().forever(|a| a.nop()));
     linker.link_item(entry).unwrap()
 });
 
@@ -37,12 +37,11 @@ fn boot(medium: impl Into<Medium>) -> Result<Rig> {
 
 fn expect_to_load(medium: impl Into<Medium>) -> Result {
     let mut rig = boot(medium)?;
-    let screen = picture().screen(Mode::Zero);
-    rig.run_until("the picture", |rig| {
-        let inks = rig.cpc().snapshot().gate_array.inks.map(Colour::from_hardware);
-        Ok(inks[..16] == Colour::ALL[..16] && rig.read(video::SCREEN, screen.len())? == screen)
-    })?;
     rig.run_to(PROGRAM.entry())?;
+    let screen = picture().screen(Mode::Zero);
+    assert!(rig.read(video::SCREEN, screen.len())? == screen, "the picture is not on screen");
+    let inks = rig.cpc().snapshot().gate_array.inks.map(Colour::from_hardware);
+    assert_eq!(inks[..16], Colour::ALL[..16]);
     let Segment { address, bytes } = PROGRAM.image();
     assert!(rig.read(address, bytes.len())? == bytes, "the program arrived changed");
     assert!(!rig.cpc().registers().iff1);
@@ -74,11 +73,11 @@ fn the_slow_tape_loads() -> Result {
 
 #[test]
 fn the_fast_tape_loads_when_a_tenth_slow_or_fast() -> Result {
-    for percent in [90, 100, 110] {
+    for tenths in [9, 10, 11] {
         expect_to_load(altered(|_, block| {
             if let Block::Turbo { pilot, sync: [first, second], bits, .. } = block {
                 for pulse in [pilot, first, second, &mut bits.zero, &mut bits.one] {
-                    *pulse = Ticks(pulse.0 * percent / 100);
+                    *pulse = Ticks(pulse.0 / 10 * tenths);
                 }
             }
         }))?;
@@ -113,10 +112,12 @@ fn a_damaged_fast_tape_stops_with_a_message() -> Result {
 #[test]
 fn what_a_loader_cannot_hold_is_refused() {
     let error = |name, first: u16, bytes: Vec<u8>| {
-        let program = Linker::new().region(Region::CODE, first..=0xFFFF).link(move |a| a.bytes(&bytes));
-        Release::new(name, &program.unwrap()).unwrap_err().to_string()
+        let linker = Linker::new().region(Region::CODE, first..=0xFFFF);
+        let program = linker.link(move |a| a.bytes(&bytes)).unwrap();
+        Release::new(name, &program).and_then(|release| release.disc()).unwrap_err().to_string()
     };
-    assert!(error("MY GAME", 0, vec![0]).contains("cannot name a disc file"));
-    assert!(error("GAME", 0xBFFF, vec![0; 2]).contains("within &0000-&BFFF"));
-    assert!(error("GAME", 0, noise(40_000)).contains("the loader has room for 36608"));
+    assert!(error("MY GAME", 0x200, vec![0]).contains("cannot name a disc file"));
+    assert!(error("GAME", 0x200, Vec::new()).contains("empty"));
+    assert!(error("GAME", 0x100, vec![0; 100]).contains("link it from &0200"));
+    assert!(error("GAME", 0x400, noise(41_000)).contains("the loader has room for 39936"));
 }

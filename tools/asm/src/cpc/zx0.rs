@@ -21,14 +21,65 @@ pub fn pack_quickly(bytes: &[u8]) -> Vec<u8> {
 
 /// Unpacks the stream at HL to DE, and leaves each just past its data.
 pub fn unpack(a: &mut Asm) {
-    unpacker(a, read_number);
+    unpacker(a, Direction::Up, read_number);
 }
 
-/// In place: the body of [`unpack`], given a copy of [`read_number`].
+fn read_number(a: &mut Asm) {
+    number_reader(a, Direction::Up);
+}
+
+/// The way that an unpacker moves through memory, in the stream and in its output alike.
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Up,
+    Down,
+}
+
+impl Direction {
+    fn step(self, a: &mut Asm) {
+        match self {
+            Self::Up => a.inc(HL),
+            Self::Down => a.dec(HL),
+        }
+    }
+
+    fn copy(self, a: &mut Asm) {
+        match self {
+            Self::Up => a.ldir(),
+            Self::Down => a.lddr(),
+        }
+    }
+
+    /// Points HL at the earlier output that the offset in IX names.
+    fn look_back(self, a: &mut Asm) {
+        a.push(IX);
+        a.pop(HL);
+        match self {
+            Self::Up => a.add(HL, DE),
+            Self::Down => {
+                a.push(DE);
+                a.ex(DE, HL);
+                a.or(A);
+                a.sbc(HL, DE);
+                a.pop(DE);
+            }
+        }
+    }
+}
+
+/// `bytes` packed quickly for [`Direction::Down`], and how far below their place the stream must
+/// start if it is to be unpacked over itself.
+pub(crate) fn pack_downwards(bytes: &[u8]) -> (Vec<u8>, usize) {
+    let reversed: Vec<_> = bytes.iter().rev().copied().collect();
+    let packed = Compressor::new().quick_mode(true).compress(&reversed);
+    (packed.output.into_iter().rev().collect(), packed.delta)
+}
+
+/// In place: the body of an unpacker, given a routine made by [`number_reader`].
 ///
 /// A holds the bits that are yet to be read, followed by a 1 that shows when they run out. IX holds
 /// the last offset, negated.
-pub(crate) fn unpacker(a: &mut Asm, read_number: impl Value + Copy) {
+pub(crate) fn unpacker(a: &mut Asm, direction: Direction, read_number: impl Value + Copy) {
     a.takes(DE | HL).returns(DE | HL).clobbers(A | BC | IX);
     let (copy, new_offset) = (a.label("copy"), a.label("new_offset"));
     let read_length = |a: &mut Asm| {
@@ -39,17 +90,15 @@ pub(crate) fn unpacker(a: &mut Asm, read_number: impl Value + Copy) {
     a.ld(IX, -1);
     let literals = a.here("literals");
     read_length(a);
-    a.ldir();
+    direction.copy(a);
     a.add(A, A);
     a.jump_if(Carry, new_offset);
     read_length(a);
 
     a.place(copy);
     a.push(HL);
-    a.push(IX);
-    a.pop(HL);
-    a.add(HL, DE);
-    a.ldir();
+    direction.look_back(a);
+    direction.copy(a);
     a.pop(HL);
     a.add(A, A);
     a.jump_if(NoCarry, literals);
@@ -62,7 +111,7 @@ pub(crate) fn unpacker(a: &mut Asm, read_number: impl Value + Copy) {
     a.ret_if(Zero);
     a.ld(B, C);
     a.ld(C, [HL]);
-    a.inc(HL);
+    direction.step(a);
     a.scf();
     a.rr(B);
     a.rr(C);
@@ -78,15 +127,15 @@ pub(crate) fn unpacker(a: &mut Asm, read_number: impl Value + Copy) {
     a.jump(copy);
 }
 
-/// Shifts the rest of a gamma code into BC.
-pub(crate) fn read_number(a: &mut Asm) {
+/// In place: the body of a routine that shifts the rest of a gamma code into BC.
+pub(crate) fn number_reader(a: &mut Asm, direction: Direction) {
     a.takes(A | BC | HL).returns(A | BC | HL);
     a.forever(|a| {
         // Bits come in pairs, so only a stop bit can be the first of a byte.
         a.add(A, A);
         a.when(Zero, |a| {
             a.ld(A, [HL]);
-            a.inc(HL);
+            direction.step(a);
             a.rla();
         });
         a.ret_if(Carry);

@@ -5,23 +5,27 @@
 
 mod files;
 mod loader;
+mod screen;
 mod turbo;
+
+use std::collections::BTreeSet;
 
 use cpc464_media::tape::Baud;
 use cpc464_media::{Disc, File, Format, Tape};
 use cpc464_spec::{Addr, Colour, Mode};
 
-use crate::cpc::{Picture, video, zx0};
+use crate::cpc::{Picture, zx0};
 use crate::{BuildError, Program, Segment};
-use loader::{PACKED_ROOM, Source};
+use loader::{PACKED, PACKED_ROOM, Source};
+use screen::Screen;
 
 /// The most characters in a name on disc.
 const NAME_LENGTH: usize = 8;
 
 /// A program, ready to go on disc and tape.
 ///
-/// The program may lie anywhere in &0000-&BFFF. It is entered with interrupts off, both ROMs off,
-/// every ink black and the stack at the top of the screen; the firmware's RAM is gone.
+/// The program may lie anywhere from &0200 up. It is entered with interrupts off, both ROMs off,
+/// the picture still showing and a small stack at &0100; the firmware may be gone.
 ///
 /// ```
 /// use cpc464_asm::{Release, prelude::*};
@@ -35,24 +39,19 @@ const NAME_LENGTH: usize = 8;
 #[derive(Clone, Debug)]
 pub struct Release {
     name: String,
-    address: Addr,
+    /// The address of the program's last byte.
+    top: Addr,
     entry: Addr,
     program: Part,
     screen: Option<Screen>,
 }
 
-/// Packed bytes that the loader reads.
+/// Packed bytes, and where the loader has them.
 #[derive(Clone, Debug)]
 struct Part {
     file_name: String,
+    address: Addr,
     packed: Vec<u8>,
-}
-
-#[derive(Clone, Debug)]
-struct Screen {
-    part: Part,
-    mode: Mode,
-    palette: Vec<Colour>,
 }
 
 /// Why a program cannot be released.
@@ -61,18 +60,16 @@ pub enum ReleaseError {
     /// The name does not suit a disc.
     #[error("{0:?} cannot name a disc file: use 1 to {NAME_LENGTH} letters and digits")]
     Name(String),
-    /// The program has no bytes, or has some in the screen, where the loader finishes its work.
+    /// The program has no bytes.
+    #[error("the program is empty")]
+    Empty,
+    /// The program starts where the loader finishes its work.
     #[error(
-        "the program is {size} bytes at {address}; a loader needs it to lie within &0000-&BFFF"
+        "the program starts at {0}, over the unpacker: link it from &0200, with variables below"
     )]
-    Place {
-        /// Where it starts.
-        address: Addr,
-        /// Its length.
-        size: usize,
-    },
-    /// The program does not pack small enough.
-    #[error("the program packs to {0} bytes; the loader has room for {PACKED_ROOM}")]
+    TooLow(Addr),
+    /// The program and its picture do not pack small enough.
+    #[error("the release packs to {0} bytes; the loader has room for {PACKED_ROOM}")]
     TooLarge(usize),
     /// The program or the loader did not build.
     #[error(transparent)]
@@ -90,34 +87,31 @@ impl Release {
             return Err(ReleaseError::Name(name.into()));
         }
         let Segment { address, bytes } = program.image();
-        if bytes.is_empty() || address.index() + bytes.len() > video::SCREEN.index() {
-            return Err(ReleaseError::Place { address, size: bytes.len() });
+        let top = address + bytes.len().checked_sub(1).ok_or(ReleaseError::Empty)? as u16;
+        let (packed, lead) = zx0::pack_downwards(&bytes);
+        if address.index() < PACKED.index() + lead {
+            return Err(ReleaseError::TooLow(address));
         }
         let name = name.to_ascii_uppercase();
-        let part = Part { file_name: format!("{name}.PAK"), packed: zx0::pack_quickly(&bytes) };
-        if part.packed.len() > PACKED_ROOM {
-            return Err(ReleaseError::TooLarge(part.packed.len()));
-        }
-        Ok(Self { name, address, entry: program.entry(), program: part, screen: None })
+        let part = Part { file_name: format!("{name}.PAK"), address: PACKED, packed };
+        Ok(Self { name, top, entry: program.entry(), program: part, screen: None })
     }
 
     /// Shows `picture` while the program loads. The border takes the colour of pen 0.
     pub fn with_picture(mut self, picture: &Picture, mode: Mode, palette: &[Colour]) -> Self {
-        let packed = zx0::pack_quickly(&picture.screen(mode));
-        let part = Part { file_name: format!("{}.PIC", self.name), packed };
+        let (file_name, address) = (format!("{}.PIC", self.name), self.program.end());
+        let part = Part { file_name, address, packed: screen::pack(picture, mode) };
         self.screen = Some(Screen { part, mode, palette: palette.to_vec() });
         self
     }
 
-    /// A DATA disc that starts with `RUN"DISC` or with the release's name.
+    /// A DATA disc that starts with `RUN"DISC` or with the release's name. Each is one file that
+    /// holds everything, since opening another costs AMSDOS about as long as reading 20K.
     pub fn disc(&self) -> Result<Disc, ReleaseError> {
         let mut disc = Disc::formatted(Format::Data);
-        let loader = loader::build(self, Source::Disc)?;
-        for name in std::collections::BTreeSet::from(["DISC", &self.name]) {
-            disc.add_file(&loader.binary(&format!("{name}.BIN")))?;
-        }
-        for part in self.parts() {
-            disc.add_file(&part.file())?;
+        let whole = self.loader(Source::Memory)?;
+        for name in BTreeSet::from(["DISC", &self.name]) {
+            disc.add_file(&whole.binary(&format!("{name}.BIN")))?;
         }
         Ok(disc)
     }
@@ -131,17 +125,24 @@ impl Release {
 
     /// A tape of the firmware's own blocks at 1,000 baud, for a deck that cannot keep up.
     pub fn slow_tape(&self) -> Result<Tape, ReleaseError> {
-        let mut tape = self.tape_with_loader(Source::Tape, Baud::SLOW)?;
-        for part in self.parts() {
-            tape.add_file(&part.file(), Baud::SLOW)?;
+        let mut tape = self.tape_with_loader(Source::Files, Baud::SLOW)?;
+        for Part { file_name, address, packed } in self.parts() {
+            tape.add_file(&File::binary(file_name, *address, Addr(0), packed.clone()), Baud::SLOW)?;
         }
         Ok(tape)
     }
 
     fn tape_with_loader(&self, source: Source, baud: Baud) -> Result<Tape, ReleaseError> {
         let mut tape = Tape::default();
-        tape.add_file(&loader::build(self, source)?.binary(&self.name), baud)?;
+        tape.add_file(&self.loader(source)?.binary(&self.name), baud)?;
         Ok(tape)
+    }
+
+    fn loader(&self, source: Source) -> Result<Program, ReleaseError> {
+        match self.parts().map(|part| part.packed.len()).sum() {
+            ..=PACKED_ROOM => Ok(loader::build(self, source)?),
+            size => Err(ReleaseError::TooLarge(size)),
+        }
     }
 
     /// In the order of loading.
@@ -151,7 +152,8 @@ impl Release {
 }
 
 impl Part {
-    fn file(&self) -> File {
-        File::binary(&self.file_name, loader::PACKED, Addr(0), self.packed.clone())
+    /// The address after its last byte.
+    fn end(&self) -> Addr {
+        self.address + self.packed.len() as u16
     }
 }

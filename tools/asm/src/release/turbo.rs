@@ -7,7 +7,6 @@
 use cpc464_media::tape::{Bits, Block, Ticks};
 
 use super::Part;
-use super::loader::PACKED;
 use crate::cpc::ports::{self, BORDER, GATE_ARRAY, PPI_B, PPI_C, TAPE_MOTOR};
 use crate::prelude::*;
 
@@ -43,18 +42,20 @@ pub(super) fn block(bytes: &[u8]) -> Block {
     }
 }
 
-/// In place: reads `part` to [`PACKED`], and sets Carry if it arrived whole.
+/// In place: reads `part`, and sets Carry if it arrived whole.
 pub(super) fn read_part(a: &mut Asm, part: &Part) {
+    a.ld(HL, part.address);
     a.ld(BC, part.packed.len());
     a.ld(DE, checksum(&part.packed));
     a.call(read_checked);
 }
 
-/// Reads a block of BC bytes whose [`checksum`] should be DE.
+/// Reads to HL a block of BC bytes whose [`checksum`] should be DE.
 fn read_checked(a: &mut Asm) {
-    a.takes(BC | DE).returns(Carry).clobbers(A | BC | DE | HL | IX);
+    a.takes(BC | DE | HL).returns(Carry).clobbers(A | BC | DE | HL | IX);
     a.push(DE);
     a.push(BC);
+    a.push(HL);
     a.ld(IXH, B);
     a.ld(IXL, C);
     a.di();
@@ -63,10 +64,9 @@ fn read_checked(a: &mut Asm) {
     a.call(read_block);
     ports::send(a, PPI_C, 0);
     a.ei();
-    a.pop(BC);
     a.pop(HL);
-    a.ret_if(NoCarry);
-    a.push(HL);
+    a.pop(BC);
+    // A block that broke off fails this too.
     sum_bytes(a);
     a.pop(HL);
     a.or(A);
@@ -87,9 +87,8 @@ fn checksum(bytes: &[u8]) -> u16 {
     u16::from_le_bytes(bytes.iter().fold([0, 0], step))
 }
 
-/// In place: the [`checksum`] of BC bytes at [`PACKED`], in DE.
+/// In place: the [`checksum`] of BC bytes at HL, in DE.
 fn sum_bytes(a: &mut Asm) {
-    a.ld(HL, PACKED);
     a.ld(DE, 0);
     a.repeat_while(ParityEven, |a| {
         a.ld(A, [HL]);
@@ -102,45 +101,39 @@ fn sum_bytes(a: &mut Asm) {
     });
 }
 
-/// Finds the next block and reads IX bytes of it. Carry is clear if the signal stopped.
+/// Finds the next block and reads IX bytes of it to HL, or as many as come before a silence.
 fn read_block(a: &mut Asm) {
-    a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL | IX);
+    a.takes(HL | IX).clobbers(A | BC | DE | HL | IX);
     a.ld(B, high(PPI_B));
     a.ld(E, 0);
     find_start(a);
-    a.ld(HL, PACKED);
-    a.block(|a, silence| {
-        a.repeat_until(Zero, |a| {
-            // The 1 falls out of the top when eight bits have come in below it.
-            a.ld(C, 1);
-            a.repeat_until(Carry, |a| {
-                a.ld(D, 0);
-                for _ in 0..2 {
-                    a.call(await_edge);
-                    a.jump_if(Zero, silence);
-                }
-                a.ld(A, ONE_BIT);
-                a.cp(D);
-                a.rl(C);
-            });
-            a.ld([HL], C);
-            a.inc(HL);
-            stripe_border(a);
-            a.dec(IX);
-            a.ld(A, IXH);
-            a.or(IXL);
+    a.repeat_until(Zero, |a| {
+        // The 1 falls out of the top when eight bits have come in below it.
+        a.ld(C, 1);
+        a.repeat_until(Carry, |a| {
+            a.ld(D, 0);
+            for _ in 0..2 {
+                a.call(await_edge);
+                a.ret_if(Zero);
+            }
+            a.ld(A, ONE_BIT);
+            a.cp(D);
+            a.rl(C);
         });
-        a.scf();
-        a.ret();
+        a.ld([HL], C);
+        a.inc(HL);
+        stripe_border(a);
+        a.dec(IX);
+        a.ld(A, IXH);
+        a.or(IXL);
     });
-    a.or(A);
     a.ret();
 }
 
 /// In place: waits for 255 long pulses or more, then passes the two short ones.
 fn find_start(a: &mut Asm) {
     let restart = a.here("find_pilot");
-    a.ld(L, 255);
+    a.ld(C, 255);
     a.repeat(|a, pilot| {
         a.ld(D, 0);
         a.call(await_edge);
@@ -150,13 +143,13 @@ fn find_start(a: &mut Asm) {
         a.jump_if(NoCarry, restart);
         a.cp(LONG_PULSE);
         a.jump_if(Carry, pilot.done);
-        a.ld(A, L);
+        a.ld(A, C);
         a.sub(1);
         a.adc(A, 0);
-        a.ld(L, A);
+        a.ld(C, A);
     });
-    a.inc(L);
-    a.dec(L);
+    a.inc(C);
+    a.dec(C);
     a.jump_if(NotZero, restart);
     a.call(await_edge);
 }
