@@ -3,4 +3,5 @@
 #![recursion_limit = "4096"]
 
 mod frames;
+mod loading;
 mod stage;

@@ -52,7 +52,8 @@ fn expect_to_load(medium: impl Into<Medium>) -> Result {
 /// The fast tape with each block changed.
 fn altered(change: impl Fn(usize, &mut Block)) -> Tape {
     let (mut tape, original) = (Tape::default(), RELEASE.tape().unwrap());
-    for (from_end, mut block) in (0..original.blocks().len()).rev().zip(original.blocks().to_vec()) {
+    for (from_end, mut block) in (0..original.blocks().len()).rev().zip(original.blocks().to_vec())
+    {
         change(from_end, &mut block);
         tape.push(block);
     }
