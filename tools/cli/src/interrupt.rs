@@ -1,17 +1,21 @@
 //! Ctrl-C, put off until files that are being written can be finished or removed.
 
-use std::process;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{process, thread};
+
+/// How long the program has to act on a request before it is ended anyway.
+const GRACE: Duration = Duration::from_secs(10);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// Makes the first Ctrl-C a request, which [`requested`] reports. A second still ends the process.
+/// Makes Ctrl-C, or a polite kill, a request that [`requested`] reports.
 pub fn defer() {
     // Without a handler Ctrl-C ends the process at once, which harms no finished file.
     let _ = ctrlc::set_handler(|| {
-        if REQUESTED.swap(true, Ordering::Relaxed) {
-            exit();
-        }
+        REQUESTED.store(true, Ordering::Relaxed);
+        thread::sleep(GRACE);
+        exit();
     });
 }
 

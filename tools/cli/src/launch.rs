@@ -19,7 +19,7 @@ pub struct Launch {
     /// A .dsk, .cdt, tape .wav, .sna or AMSDOS binary, or a .zip of one; without it, an empty CPC
     file: Option<PathBuf>,
     /// The file to start, where the guess is wrong; `|CPM` boots a disc
-    #[arg(long, value_name = "NAME", requires = "file")]
+    #[arg(long, value_name = "NAME", requires = "file", allow_hyphen_values = true)]
     start: Option<String>,
     /// Names for addresses, from our assembler, rasm, pasmo or SDCC; may be repeated
     #[arg(long, value_name = "FILE")]

@@ -45,7 +45,9 @@ impl Player<'_> {
                 self.paused = true;
                 self.frame(None)?;
             }
-            Action::Rewind | Action::FastForward => {} // These last while their keys are held.
+            // These last while their keys are held, and this is for a tap too short for that.
+            Action::Rewind if !self.input.holds(action) => self.advance(Gait::Rewinding)?,
+            Action::Rewind | Action::FastForward => {}
             Action::Reset => {
                 self.session.reset();
                 self.say("Reset");

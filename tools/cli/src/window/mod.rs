@@ -109,6 +109,8 @@ pub fn run(
     outputs: &Outputs,
     frames: Option<u64>,
 ) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    prefer_x11();
     let settings = Settings::load()?.window;
     let scale = options.scale.or(settings.scale).unwrap_or(1.0);
     ensure!((0.5..=8.0).contains(&scale), "the window's scale must be from 0.5 to 8, not {scale}");
@@ -151,6 +153,25 @@ pub fn run(
     let captured = capture.finish(session.cpc_mut());
     played.and(kept)?;
     Ok(recorded.unwrap_or(Ok(())).and(captured)?)
+}
+
+/// Starts this command again without Wayland, if there is X11 as well.
+///
+/// minifb takes Wayland whenever it can, and there it has no dead keys and, on GNOME, no title bar
+/// to move or close the window by.
+#[cfg(target_os = "linux")]
+fn prefer_x11() {
+    use std::env;
+    use std::os::unix::process::CommandExt;
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    if is_set("DISPLAY")
+        && is_set("WAYLAND_DISPLAY")
+        && let Ok(program) = env::current_exe()
+    {
+        let mut again = std::process::Command::new(program);
+        // It returns only if it fails, and then Wayland will do.
+        let _ = again.args(env::args_os().skip(1)).env_remove("WAYLAND_DISPLAY").exec();
+    }
 }
 
 fn open(name: &str, (width, height): (usize, usize)) -> Result<Window> {
@@ -271,7 +292,7 @@ impl Player<'_> {
         let advice = launch::unsupported(self.session.cpc());
         let is_new = !std::mem::replace(&mut self.advised, advice.is_some());
         let news = std::mem::take(&mut self.session.news).into_iter();
-        for news in news.chain(self.speaker.take_news()).chain(advice.filter(|_| is_new)) {
+        for news in news.chain(self.speaker.tend(now)).chain(advice.filter(|_| is_new)) {
             self.announce(news);
         }
     }

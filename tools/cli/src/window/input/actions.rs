@@ -51,7 +51,7 @@ const BINDINGS: [Binding; 12] = {
 
 const CPC_KEYS: [&str; 4] = [
     "Characters type as they are on your keyboard.",
-    "DEL: Backspace    CLR: Delete    COPY: Insert or End",
+    "DEL: Backspace    CLR: Delete    COPY: Insert or End    ^: Home",
     "f0-f9, dot and the small ENTER: the numeric pad",
     "Joystick: a gamepad; or after F3 the cursor keys, and Tab to fire",
 ];

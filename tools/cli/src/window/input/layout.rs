@@ -76,6 +76,7 @@ impl Modes {
             (HostKey::Backspace, _) => Key::Del,
             (HostKey::Delete, _) => Key::Clr,
             (HostKey::Insert | HostKey::End, _) => Key::Copy,
+            (HostKey::Home, _) => Key::Caret, // Many layouts have it only as a dead key.
             (HostKey::CapsLock, _) => Key::CapsLock,
             (HostKey::LeftShift | HostKey::RightShift, _) => Key::Shift,
             (HostKey::LeftCtrl | HostKey::RightCtrl, _) => Key::Control,

@@ -1,12 +1,10 @@
 //! The host's default sound device, through cpal.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
+use cpal::{BufferSize, FromSample, SampleFormat, SizedSample, StreamConfig};
 
 use super::queue::{self, Feeder, Stereo};
 
@@ -15,7 +13,6 @@ pub struct Device {
     feeder: Feeder,
     /// The rate of the sound that it is fed.
     pub source_rate: u32,
-    lost: Arc<AtomicBool>,
     _stream: cpal::Stream,
 }
 
@@ -65,22 +62,15 @@ impl Device {
                 spread(sample, speakers);
             }
         };
-        let lost = Arc::new(AtomicBool::new(false));
-        let flag = lost.clone();
-        let on_error = move |error: cpal::Error| {
-            use ErrorKind::{DeviceChanged, RealtimeDenied, Xrun};
-            if !matches!(error.kind(), DeviceChanged | RealtimeDenied | Xrun) {
-                flag.store(true, Ordering::Relaxed);
-            }
-        };
-        let stream = device.build_output_stream(config, fill, on_error, None)?;
+        // Most errors pass, and each system names them differently. One that does not stops the calls.
+        let stream = device.build_output_stream(config, fill, |_| {}, None)?;
         stream.play()?;
-        Ok(Self { feeder, source_rate, lost, _stream: stream })
+        Ok(Self { feeder, source_rate, _stream: stream })
     }
 
     /// Whether the device has stopped for good, as when it is unplugged.
-    pub fn is_lost(&self) -> bool {
-        self.lost.load(Ordering::Relaxed)
+    pub fn is_lost(&self, now: Instant) -> bool {
+        self.feeder.is_abandoned(now)
     }
 
     /// Plays the sound of the frame that fell due at `due`.

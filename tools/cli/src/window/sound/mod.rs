@@ -27,7 +27,7 @@ mod device {
             anyhow::bail!("this build has no sound (its `audio` feature is off)")
         }
 
-        pub fn is_lost(&self) -> bool {
+        pub fn is_lost(&self, _: std::time::Instant) -> bool {
             false
         }
 
@@ -64,21 +64,21 @@ impl Speaker {
 
     /// Plays the sound of the frame that fell due at `due`.
     pub fn play(&mut self, samples: &[[i16; 2]], due: Instant) {
-        if self.device.take_if(|device| device.is_lost()).is_some() {
-            self.news = Some("Playing in silence: the sound device has gone".into());
-            self.retry = Some(due + RETRY);
-        }
-        if self.retry.is_some_and(|retry| retry <= due) {
-            self.device = Device::open(Some(self.rate)).ok();
-            self.retry = self.device.is_none().then(|| due + RETRY);
-        }
         if let Some(device) = &mut self.device {
             device.play(samples, due);
         }
     }
 
-    /// What the user should be told, once.
-    pub fn take_news(&mut self) -> Option<String> {
-        self.news.take()
+    /// Replaces a device that has gone, and gives any news for the user.
+    pub fn tend(&mut self, now: Instant) -> Option<String> {
+        if self.device.take_if(|device| device.is_lost(now)).is_some() {
+            self.news = Some("Playing in silence: the sound device has gone".into());
+            self.retry = Some(now);
+        }
+        if self.retry.is_some_and(|retry| retry <= now) {
+            self.device = Device::open(Some(self.rate)).ok();
+            self.retry = self.device.is_none().then(|| now + RETRY);
+        }
+        self.news.take_if(|_| self.device.is_none())
     }
 }

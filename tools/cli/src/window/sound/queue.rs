@@ -16,6 +16,8 @@ pub const PERIOD: Duration = Duration::from_millis(8);
 const MARGIN: f64 = 0.015;
 /// A frame that would wait this many seconds too long is dropped: the device has stalled.
 const SURPLUS: f64 = 0.025;
+/// A device that is this many seconds late has gone. A wireless one can take one to wake.
+const PATIENCE: f64 = 2.0;
 /// The stretch for each second of error: 0.5% is reached 3.3 ms from the target.
 const GAIN: f64 = 1.5;
 /// The most that sound is stretched or squeezed: a third of a semitone.
@@ -80,9 +82,7 @@ impl Feeder {
         if let period @ 1.. = self.shared.period.swap(0, Relaxed) {
             self.period += (period as f64 / self.rate - self.period) * SMOOTHING;
         }
-        let next_call = self.shared.next_call.load(Relaxed) as f64 / 1e6;
-        let until_call = next_call - due.duration_since(self.shared.epoch).as_secs_f64();
-        let error = self.queued() + until_call.max(0.0) - (self.period + MARGIN);
+        let error = self.queued() + self.until_call(due).max(0.0) - (self.period + MARGIN);
         if error > SURPLUS {
             return;
         }
@@ -95,6 +95,17 @@ impl Feeder {
         }
         let stretch = (self.error * GAIN).clamp(-MOST_STRETCH, MOST_STRETCH);
         self.resample(samples, self.step * (1.0 + stretch));
+    }
+
+    /// Whether the device has stopped asking for sound.
+    pub fn is_abandoned(&self, now: Instant) -> bool {
+        self.until_call(now) < -PATIENCE
+    }
+
+    /// Seconds from `moment` until the device should next ask for sound.
+    fn until_call(&self, moment: Instant) -> f64 {
+        let next_call = self.shared.next_call.load(Relaxed) as f64 / 1e6;
+        next_call - moment.duration_since(self.shared.epoch).as_secs_f64()
     }
 
     /// Seconds of sound that the device has yet to take.
@@ -251,6 +262,19 @@ mod tests {
         simulation.run(5, false);
         assert_eq!(simulation.underruns, 0);
         assert!(simulation.worst_delay <= 0.060);
+    }
+
+    #[test]
+    fn a_device_that_stops_is_noticed_and_holds_nothing_up() {
+        let mut simulation = Simulation::new(8000, 8000, PERIOD, 1.0);
+        simulation.run(3, false);
+        let stopped = simulation.next_call;
+        assert!(!simulation.feeder.is_abandoned(stopped));
+        for frame in 0..150 {
+            simulation.feeder.feed(&[[0; 2]; 160], stopped + real(Micros::frames(frame)));
+        }
+        assert!(simulation.feeder.queued() < 0.1);
+        assert!(simulation.feeder.is_abandoned(stopped + Duration::from_secs(3)));
     }
 
     #[test]

@@ -8,9 +8,6 @@ pub const GLYPH: usize = 8;
 /// Where a CPC's lower ROM keeps its characters.
 const FONT: usize = 0x3800;
 
-static FIRMWARE: std::sync::LazyLock<Option<cpc464::Rom>> =
-    std::sync::LazyLock::new(|| cpc464_harness::free_config().firmware);
-
 #[derive(Default)]
 pub struct Canvas {
     width: usize,
@@ -48,12 +45,11 @@ impl Canvas {
 
     /// Writes as much of `text` as fits, in the free firmware's font.
     pub fn write(&mut self, (x, y): (usize, usize), text: &str, colour: u32) {
-        let Some(firmware) = &*FIRMWARE else { return };
         let lines = self.pixels.chunks_exact_mut(self.width).skip(y).take(GLYPH);
         for (row, line) in lines.enumerate() {
             for (cell, character) in line[x..].chunks_exact_mut(GLYPH).zip(text.chars()) {
                 let code = if matches!(character, ' '..='~') { character } else { '?' };
-                let bits = firmware.bytes()[FONT + code as usize * GLYPH + row];
+                let bits = cpc464_images::FIRMWARE[FONT + code as usize * GLYPH + row];
                 for (column, pixel) in cell.iter_mut().enumerate() {
                     if bits & (0x80 >> column) != 0 {
                         *pixel = colour;
