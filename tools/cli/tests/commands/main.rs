@@ -1,0 +1,8 @@
+//! The `cpc464` command, run as users run it, with no display.
+
+mod game;
+mod outputs;
+mod run;
+mod saving;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,64 @@
+//! Typing on three layouts, and keys that are held.
+
+use cpc464_harness::Rig;
+use cpc464_spec::Key;
+
+use crate::desktop::Desktop;
+use crate::support::Folder;
+use crate::support::programs::{TYPED, notepad_disc};
+
+/// Letters that move between layouts, doubled keys, and all the punctuation that is not dead on any.
+const TEXT: &str = r##"aAqQwWzZyYmM 001234567899!"#$%&'()*+,-./:;<=>?@[\]_{|}"##;
+
+fn notepad(layout: &str) -> Desktop {
+    let desktop = Desktop::open(Folder::with("a.dsk", notepad_disc()), layout, "run a.dsk");
+    desktop.wait_for_text("Note:");
+    desktop
+}
+
+/// Types [`TEXT`] far faster than a CPC scans, then a caret with `caret_keys`.
+fn check_typing(layout: &str, caret_keys: &str) {
+    let desktop = notepad(layout);
+    desktop.type_text(TEXT);
+    desktop.xdotool(&format!("key {caret_keys} x"));
+    let typed =
+        |rig: &Rig| String::from_utf8_lossy(&rig.read(TYPED, 99).unwrap()).replace('\0', "");
+    let rig = desktop.wait("the last key", |rig| typed(rig).ends_with('x'));
+    assert_eq!(typed(&rig), format!("{TEXT}^x"));
+}
+
+#[test]
+#[ignore = "outside check: make conformance"]
+fn a_us_keyboard_types() {
+    check_typing("us", "asciicircum");
+}
+
+#[test]
+#[ignore = "outside check: make conformance"]
+fn a_german_keyboard_types() {
+    check_typing("de", "dead_circumflex space");
+}
+
+#[test]
+#[ignore = "outside check: make conformance"]
+fn a_french_keyboard_types() {
+    check_typing("fr", "dead_circumflex space");
+}
+
+#[test]
+#[ignore = "outside check: make conformance"]
+fn keys_stay_down_until_they_are_released_or_the_focus_goes() {
+    let desktop = notepad("us");
+    let wait_for_keys = |keys: &[Key]| {
+        let down = |rig: &Rig| Key::ALL.map(|key| rig.cpc().is_key_down(key));
+        desktop.wait(&format!("{keys:?}"), |rig| down(rig) == Key::ALL.map(|k| keys.contains(&k)));
+    };
+    desktop.xdotool("keydown q key F3 keydown Left keydown Tab");
+    wait_for_keys(&[Key::Q, Key::JoyLeft, Key::Fire1]);
+    desktop.xdotool("key F3 keyup Left");
+    wait_for_keys(&[Key::Q, Key::Fire1]);
+
+    desktop.unfocus();
+    desktop.xdotool("keyup q keyup Tab sleep 0.5 windowfocus WINDOW");
+    wait_for_keys(&[]);
+}
