@@ -62,16 +62,17 @@ fn what_is_sent_to_the_tape_is_recorded_as_records() {
 }
 
 #[test]
-fn a_port_that_is_set_now_and_then_records_nothing() {
+fn a_port_that_changes_too_seldom_or_too_fast_records_nothing() {
     let mut deck = playing(Block::Pause(1));
     (0..1000).for_each(|frame| deck.set_output(Micros::frames(frame), frame % 2 == 0));
+    (0..1000).for_each(|n| deck.set_output(Micros::seconds(30) + Micros(4 * n), n % 2 == 0));
     assert_eq!((deck.recording(), deck.recorded_pulses()), (None, 0));
 }
 
 #[test]
 fn the_tape_that_records_has_an_end() {
     let mut deck = playing(Block::Pause(1));
-    (0..5_000_000).for_each(|edge| deck.set_output(Micros(10 * edge), edge % 2 == 0));
+    (0..5_000_000).for_each(|edge| deck.set_output(Micros(50 * edge), edge % 2 == 0));
     assert!(deck.recording_is_full());
     assert!(deck.recorded_pulses() < 3_000_000);
 }

@@ -1,5 +1,6 @@
 //! Turns what the machine sends to the tape into a new one.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use cpc464_media::Tape;
@@ -7,8 +8,9 @@ use cpc464_media::tape::{Block, Ticks};
 use cpc464_spec::Micros;
 use serde::{Deserialize, Serialize};
 
-/// A level that is held for longer is a gap between bursts.
-const LONGEST_PULSE: Micros = Micros::millis(5);
+/// A level that is held for longer is a gap between bursts. One that is held for less is beyond a
+/// tape's treble, and comes from a program that is only talking to the sound chip.
+const PULSE: RangeInclusive<Micros> = Micros(40)..=Micros::millis(5);
 /// A shorter burst is a program that sets the port for some other reason.
 const SHORTEST_BURST: usize = 64;
 /// Where the tape ends, so that no program can fill the host's memory. A record takes about as
@@ -45,7 +47,7 @@ impl Recorder {
 
     fn edge(&mut self, at: Micros) {
         let length = at.saturating_sub(self.last_edge);
-        if length > LONGEST_PULSE || self.burst.len() >= LONGEST_BURST {
+        if !PULSE.contains(&length) || self.burst.len() >= LONGEST_BURST {
             self.close_burst();
             self.burst_start = at;
         } else if !self.is_full() {
