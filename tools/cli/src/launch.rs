@@ -106,6 +106,14 @@ pub struct Started {
     pub rig: Rig,
     /// The file of the disc or tape that is in it.
     pub image: Option<PathBuf>,
+    /// The most important thing that was said about starting it.
+    pub notice: Option<String>,
+}
+
+impl From<Rig> for Started {
+    fn from(rig: Rig) -> Self {
+        Self { rig, image: None, notice: None }
+    }
 }
 
 impl Launch {
@@ -129,7 +137,7 @@ impl Launch {
         let config = self.roms.config()?;
         let mut started = match &self.file {
             Some(path) => self.start_file(path, config)?,
-            None => Started { rig: Rig::new(Cpc::new(&self.hardware.fit(config))), image: None },
+            None => Rig::new(Cpc::new(&self.hardware.fit(config))).into(),
         };
         for file in &self.symbols {
             started.rig.add_symbols(Symbols::open(file)?);
@@ -153,7 +161,11 @@ impl Launch {
             rig.cpc_mut().disc_controller_mut().set_write_protected(Drive::A, true);
         }
         let image = matches!(medium, Medium::Disc(_) | Medium::Tape(_)).then(|| path.into());
-        Ok(Started { rig, image })
+        Ok(Started {
+            rig,
+            image,
+            notice: report.warnings.into_iter().chain([report.summary]).next(),
+        })
     }
 }
 

@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::BufWriter;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cpc464_harness::Result;
 use cpc464_harness::output::Pending;
@@ -81,15 +81,13 @@ impl Gif {
         Ok(())
     }
 
-    pub fn path(&self) -> &Path {
-        self.pending.path()
-    }
-
-    pub fn finish(mut self) -> Result {
+    /// Completes the file, and gives its name.
+    pub fn finish(mut self) -> Result<PathBuf> {
         self.write_newest()?;
         let file = self.encoder.into_inner().map_err(|cause| self.pending.failed(cause))?;
         file.into_inner().map_err(|cause| self.pending.failed(cause))?;
-        self.pending.commit()
+        let path = self.pending.path().into();
+        self.pending.commit().map(|()| path)
     }
 
     /// The frame that turns what is shown into `picture`, if they differ.

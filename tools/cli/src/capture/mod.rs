@@ -99,24 +99,25 @@ impl Capture {
     /// Completes every file that can be, and reports the first that cannot.
     pub fn finish(self, cpc: &mut Cpc) -> Result {
         let outcomes = [
-            self.screenshot.map(|file| file.commit_bytes(&screenshot(cpc, self.shape.border))),
+            self.screenshot
+                .map(|file| file.commit_bytes(&screenshot(cpc, self.shape.border).to_png())),
             self.snapshot.map(|file| file.commit_bytes(&cpc.snapshot().write())),
-            self.gif.map(Gif::finish),
-            self.wav.map(Wav::finish),
+            self.gif.map(|gif| gif.finish().map(drop)),
+            self.wav.map(|wav| wav.finish().map(drop)),
         ];
         outcomes.into_iter().flatten().collect()
     }
 }
 
-/// The last frame as a PNG.
-pub fn screenshot(cpc: &mut Cpc, border: Border) -> Vec<u8> {
+/// The last frame, with so much of its border.
+pub fn screenshot(cpc: &mut Cpc, border: Border) -> Picture {
     let lines: Vec<_> = border.crop(cpc.frame().pixels()).collect();
     let (width, height) = border.size();
     let rgb = |x: usize, y: usize| {
         let [_, rgb @ ..] = lines[y][x].to_be_bytes();
         rgb
     };
-    Picture::from_fn(width, height, rgb).to_png()
+    Picture::from_fn(width, height, rgb)
 }
 
 /// Writes what the machine has saved to tape: as sound if `path` ends in `.wav`, else as a CDT.

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::BufWriter;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cpc464_harness::Result;
 use cpc464_harness::output::Pending;
@@ -41,12 +41,10 @@ impl Wav {
         batch.flush().map_err(|cause| self.pending.failed(cause))
     }
 
-    pub fn path(&self) -> &Path {
-        self.pending.path()
-    }
-
-    pub fn finish(self) -> Result {
+    /// Completes the file, and gives its name.
+    pub fn finish(self) -> Result<PathBuf> {
         self.writer.finalize().map_err(|cause| self.pending.failed(cause))?;
-        self.pending.commit()
+        let path = self.pending.path().into();
+        self.pending.commit().map(|()| path)
     }
 }

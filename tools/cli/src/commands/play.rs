@@ -5,7 +5,7 @@ use cpc464_harness::{Rig, Symbols, free_config};
 use cpc464_images::antidote;
 
 use super::run::How;
-use crate::launch::{Hardware, Started, Subject};
+use crate::launch::{Hardware, Subject};
 
 /// Play Antidote, the cave roguelike
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub fn run(Args { seed, hardware, how }: Args) -> Result<()> {
         if let Some(seed) = seed {
             rig.write_word("SEED_CHOICE", seed)?;
         }
-        Ok(Started { rig, image: None })
+        Ok(rig.into())
     };
     how.run(&Subject {
         name: "Antidote".into(),

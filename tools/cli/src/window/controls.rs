@@ -1,5 +1,6 @@
 //! What the function keys do, and what the status line says about it.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,10 +9,10 @@ use cpc464::disc::Drive;
 use cpc464_spec::Micros;
 
 use super::input::Action;
+use super::loading::Loading;
 use super::view::Status;
 use super::{Gait, Player};
-use crate::capture::{self, Gif, Shape, Wav};
-use crate::output;
+use crate::capture::{self, Gif, Wav};
 
 /// How long a message stays on the status line.
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
@@ -54,6 +55,7 @@ impl Player<'_> {
             }
             Action::Restart => {
                 self.session.restart()?;
+                self.loading = Loading::of(self.session.cpc());
                 self.say("Started again");
             }
             Action::QuickSave => {
@@ -62,6 +64,7 @@ impl Player<'_> {
             }
             Action::QuickLoad => {
                 self.session.quick_load()?;
+                self.loading = Loading::of(self.session.cpc());
                 self.say("Back at the quick save");
             }
             Action::SwapDisc => {
@@ -71,36 +74,38 @@ impl Player<'_> {
             Action::RewindTape => self.session.rewind_tape()?,
             Action::Screenshot => {
                 let path = self.session.store().fresh("captures", "png")?;
-                output::write(
-                    &path,
-                    &capture::screenshot(self.session.cpc_mut(), self.view.border),
-                )?;
-                self.announce(format!("Saved {}", path.display()));
+                let picture = capture::screenshot(self.session.cpc_mut(), self.view.border);
+                picture.scaled(1, 2).save(&path)?;
+                self.saved(&path);
             }
-            Action::Gif => self.toggle_gif(self.capture.shape)?,
-            Action::Wav => self.toggle_wav()?,
+            Action::Gif if self.capture.gif.is_some() => self.end_gif()?,
+            Action::Gif => {
+                let path = self.session.store().fresh("captures", "gif")?;
+                self.capture.gif = Some(Gif::create(&path, self.capture.shape)?);
+            }
+            Action::Wav if self.capture.wav.is_some() => self.end_wav()?,
+            Action::Wav => {
+                let path = self.session.store().fresh("captures", "wav")?;
+                self.capture.wav = Some(Wav::create(&path, self.speaker.rate())?);
+            }
         }
         Ok(())
     }
 
-    fn toggle_gif(&mut self, shape: Shape) -> Result<()> {
-        if let Some(gif) = self.capture.gif.take() {
-            let news = format!("Saved {}", gif.path().display());
-            return Ok(gif.finish().map(|()| self.announce(news))?);
-        }
-        self.capture.gif =
-            Some(Gif::create(&self.session.store().fresh("captures", "gif")?, shape)?);
+    pub(super) fn end_gif(&mut self) -> Result<()> {
+        let Some(gif) = self.capture.gif.take() else { return Ok(()) };
+        self.saved(&gif.finish()?);
         Ok(())
     }
 
-    fn toggle_wav(&mut self) -> Result<()> {
-        if let Some(wav) = self.capture.wav.take() {
-            let news = format!("Saved {}", wav.path().display());
-            return Ok(wav.finish().map(|()| self.announce(news))?);
-        }
-        let path = self.session.store().fresh("captures", "wav")?;
-        self.capture.wav = Some(Wav::create(&path, self.speaker.rate())?);
+    pub(super) fn end_wav(&mut self) -> Result<()> {
+        let Some(wav) = self.capture.wav.take() else { return Ok(()) };
+        self.saved(&wav.finish()?);
         Ok(())
+    }
+
+    fn saved(&mut self, path: &Path) {
+        self.announce(format!("Saved {}", path.display()));
     }
 
     /// Puts a message on the status line.

@@ -11,7 +11,6 @@ const AFTER_SOUND: u32 = 25;
 /// The range of a frame's samples that counts as silence.
 const SILENCE: u16 = 128;
 
-#[derive(Default)]
 pub struct Loading {
     commands: u64,
     motor: bool,
@@ -23,6 +22,13 @@ pub struct Loading {
 }
 
 impl Loading {
+    /// Starts to follow `cpc`, which counts as idle until it does something.
+    pub fn of(cpc: &Cpc) -> Self {
+        let (drive, recorded) = (cpc.disc_controller(), cpc.deck().recorded_pulses());
+        let (commands, motor) = (drive.commands(), drive.motor());
+        Self { commands, motor, busy: 0, sounding: 0, tape: false, recorded }
+    }
+
     /// Takes note of a frame and its sound.
     ///
     /// A motor alone says little: a drive spins for seconds after a load, and some games never
@@ -53,5 +59,56 @@ impl Loading {
 
     pub fn is_waiting(&self) -> bool {
         self.tape || self.disc_is_busy() && self.sounding == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cpc464::disc::Drive;
+    use cpc464::{Config, Micros};
+    use cpc464_media::tape::Block;
+    use cpc464_media::{Disc, Format, Tape};
+
+    use super::*;
+
+    const QUIET: &[[i16; 2]] = &[[900, 0]; 2];
+    const MUSIC: &[[i16; 2]] = &[[900, 0], [-900, 0]];
+
+    /// How many of the next `frames` run at full speed.
+    fn hurried(loading: &mut Loading, cpc: &Cpc, sound: &[[i16; 2]], frames: u32) -> u32 {
+        let frame = |_| {
+            loading.observe(cpc, sound);
+            u32::from(loading.is_waiting())
+        };
+        (0..frames).map(frame).sum()
+    }
+
+    #[test]
+    fn a_drive_hurries_the_machine_only_while_it_works_in_silence() {
+        let mut cpc = Cpc::new(&Config::default());
+        let mut loading = Loading::of(&cpc);
+        cpc.disc_controller_mut().insert(Micros::ZERO, Drive::A, Disc::formatted(Format::Data));
+        cpc.disc_controller_mut().set_motor(Micros::ZERO, true);
+        assert_eq!(hurried(&mut loading, &cpc, QUIET, 500), SPIN_UP);
+
+        for (second, sound, expected) in [(1, QUIET, AFTER_COMMAND), (2, MUSIC, 0)] {
+            const RECALIBRATE: [u8; 2] = [0x07, 0];
+            for byte in RECALIBRATE {
+                cpc.disc_controller_mut().write(Micros::seconds(second), byte);
+            }
+            assert_eq!(hurried(&mut loading, &cpc, sound, 500), expected);
+        }
+    }
+
+    #[test]
+    fn a_tape_hurries_the_machine_until_it_ends() {
+        let mut cpc = Cpc::new(&Config::default());
+        let mut loading = Loading::of(&cpc);
+        cpc.deck_mut().insert(Micros::ZERO, Tape::from_iter([Block::Pause(100)]));
+        assert_eq!(hurried(&mut loading, &cpc, QUIET, 1), 0);
+        cpc.deck_mut().set_motor(Micros::ZERO, true);
+        assert_eq!(hurried(&mut loading, &cpc, MUSIC, 1), 1);
+        cpc.deck_mut().wind_to(Micros::ZERO, Micros::NEVER);
+        assert_eq!(hurried(&mut loading, &cpc, QUIET, 1), 0);
     }
 }

@@ -116,7 +116,7 @@ pub fn run(
     ensure!((0.5..=8.0).contains(&scale), "the window's scale must be from 0.5 to 8, not {scale}");
     ensure!(!options.watch || subject.file.is_some(), "--watch needs a file to watch");
     let watch = subject.file.as_deref().filter(|_| options.watch).map(Watch::new);
-    let session = Session::start(subject, outputs, options.record.is_some())?;
+    let mut session = Session::start(subject, outputs, options.record.is_some())?;
     let border = outputs.border.or(settings.border).unwrap_or_default();
     let view = View::new(border, options.scan_lines || settings.scan_lines);
     let mut window = open(&subject.name, view.size_at(scale))?;
@@ -130,8 +130,9 @@ pub fn run(
         window,
         view,
         speaker,
+        loading: Loading::of(session.cpc()),
+        message: session.notice.take().map(|notice| (notice, Instant::now())),
         session,
-        loading: Loading::default(),
         pace: Pace::starting(Instant::now()),
         watch,
         monitor: subject.monitor.or(settings.monitor).map(Into::into).unwrap_or_default(),
@@ -139,19 +140,19 @@ pub fn run(
         paused: false,
         muted: false,
         end: frames.unwrap_or(u64::MAX),
-        message: None,
         kept: Instant::now(),
         advised: false,
     };
     let played = player.play();
 
     // Whatever ended the run, everything that can be kept is.
+    let ended = player.end_gif().and(player.end_wav());
     let Player { mut session, capture, .. } = player;
     let kept = session.keep();
     session.news.iter().for_each(|news| eprintln!("{news}"));
     let recorded = script.map(|file| file.commit_bytes(session.history().script().as_bytes()));
     let captured = capture.finish(session.cpc_mut());
-    played.and(kept)?;
+    played.and(kept).and(ended)?;
     Ok(recorded.unwrap_or(Ok(())).and(captured)?)
 }
 
@@ -226,10 +227,10 @@ impl Player<'_> {
             Gait::Paused => self.input.settle(),
             Gait::Rewinding => {
                 self.input.settle();
-                self.loading = Loading::default();
                 if !self.session.rewind(REWIND)? {
                     self.say("That is as far back as it goes");
                 }
+                self.loading = Loading::of(self.session.cpc());
             }
             Gait::FastForward => (0..FAST_FORWARD).try_for_each(|_| self.frame(None).map(drop))?,
             Gait::Loading => {

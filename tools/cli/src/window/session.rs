@@ -31,11 +31,13 @@ pub struct Session<'a> {
     recording: bool,
     /// What the user has yet to be told.
     pub news: Vec<String>,
+    /// What the terminal has been told about the start.
+    pub notice: Option<String>,
 }
 
 impl<'a> Session<'a> {
     pub fn start(subject: &'a Subject, outputs: &Outputs, recording: bool) -> Result<Self> {
-        let Started { rig, image } = (subject.start)()?;
+        let Started { rig, image, notice } = (subject.start)()?;
         for file in &subject.more {
             launch::insert(&mut rig.clone(), file)?;
         }
@@ -50,6 +52,7 @@ impl<'a> Session<'a> {
             in_drive: None,
             recording,
             news: Vec::new(),
+            notice,
         };
         session.stock_shelf(image);
         if let Some(path) = &outputs.save_disc {
@@ -160,7 +163,7 @@ impl<'a> Session<'a> {
     pub fn restart(&mut self) -> Result<()> {
         self.refuse_while_recording("Starting again")?;
         self.keep()?;
-        let Started { rig, image } = (self.subject.start)()?;
+        let Started { rig, image, .. } = (self.subject.start)()?;
         // A disc that was being kept apart from the input must not now be kept in the input.
         let elsewhere = self.keeper.file.take().filter(|_| self.keeper.spares_input);
         self.replace(rig);

@@ -25,7 +25,7 @@ fn hero(rig: &Rig) -> Vec<u8> {
 fn pause(desktop: &Desktop) -> (Picture, Rig) {
     desktop.xdotool("key F2");
     let picture = desktop.screenshot();
-    desktop.wait_for_picture((0, 0), &picture.scaled(1, 2));
+    desktop.wait_for_picture((0, 0), &picture);
     (picture, desktop.machine())
 }
 
@@ -63,12 +63,12 @@ fn a_game_is_started_played_rewound_and_replayed() {
     }
     assert_eq!(hero(&desktop.machine()), hero(&start));
     assert_eq!(desktop.screenshot(), cave);
-    desktop.wait_for_picture((0, 0), &cave.scaled(1, 2));
+    desktop.wait_for_picture((0, 0), &cave);
 
     desktop.xdotool(&format!("key F2 keydown {way}"));
     desktop.wait("the hero to move again", |rig| hero(rig) != hero(&start));
     let (end, _) = pause(&desktop);
     desktop.close();
     desktop.folder.run("play --seed 7 --script run.txt --screenshot replay.png", 0);
-    assert_eq!(Picture::open(desktop.folder.path("replay.png")).unwrap(), end);
+    assert_eq!(Picture::open(desktop.folder.path("replay.png")).unwrap().scaled(1, 2), end);
 }

@@ -18,7 +18,7 @@ fn open(options: &str) -> Desktop {
 fn the_picture_keeps_its_shape_in_a_window_of_another() {
     let desktop = open("");
     desktop.xdotool("key F2");
-    let picture = desktop.screenshot().scaled(1, 2);
+    let picture = desktop.screenshot();
     desktop.wait_for_picture((0, 0), &picture);
     desktop.xdotool("windowsize WINDOW 1168 568");
     desktop.wait_for_picture((200, 0), &picture);

@@ -91,7 +91,7 @@ impl View {
         self.canvas.extend(STATUS_LINES, BAR);
 
         // Lamps fill the line from the right, and give way to a long message.
-        let message = status.message.unwrap_or("F1: keys");
+        let message = status.message.unwrap_or(if self.help { "F1: back" } else { "F1: keys" });
         let mut free = width / GLYPH - 2;
         let message = abridged(message, free);
         self.canvas.write(
