@@ -1,1 +1,10 @@
 //! The emulated chips, driven by small Z80 programs.
+
+mod bus;
+mod crtc;
+mod gate_array;
+mod interrupts;
+mod monitor;
+mod programs;
+mod sound_and_keys;
+mod states;
