@@ -157,6 +157,8 @@ impl Player<'_> {
         if deck.tape().is_some() {
             let (position, length) = (clock(deck.position(cpc.now())), clock(deck.length()));
             lamps.push((format!("TAPE {position}/{length}"), deck.motor()));
+        } else if deck.motor() {
+            lamps.push(("TAPE".into(), true));
         }
         if drive.disc(Drive::A).is_some() {
             let locked = if drive.write_protected(Drive::A) { " LOCKED" } else { "" };
