@@ -29,16 +29,17 @@ fn zexall() -> Vec<u8> {
         .unwrap()
 }
 
-/// Runs a CP/M program that only prints, and returns what it printed.
-fn run_cpm(program: &[u8]) -> String {
+/// Runs a CP/M program that only prints, for at most `limit` seconds, and returns what it printed.
+fn run_cpm(program: &[u8], limit: u64) -> String {
     const EXIT: Addr = Addr(0);
     const BDOS: Addr = Addr(5);
     let mut cpc = Cpc::from_snapshot(&Config::default(), &Snapshot::default());
     cpc.load(BDOS, &[0xC9, 0x00, 0xB0]); // ret, then the top of memory
+    cpc.poke(Addr(0x38), 0xC9); // interrupts are enabled between cases
     cpc.load(Addr(0x100), program);
     cpc.set_registers(Registers { pc: 0x100, ..cpc.registers() });
     let mut printed = String::new();
-    let end = Micros::seconds(5 * 3600);
+    let end = Micros::seconds(limit);
     while cpc.run(Run::until(end).or_breakpoints(&[EXIT, BDOS])) == Stop::Breakpoint(BDOS) {
         let Registers { bc, de, .. } = cpc.registers();
         let string = cpc.ram()[de.into()..].iter().take_while(|&&byte| byte != b'$');
@@ -60,7 +61,7 @@ fn zexall_passes() {
     let skipped = if std::env::var("ZEXALL").is_ok_and(|value| value == "whole") { 0 } else { 8 };
     let mut program = zexall();
     program[LIST_POINTER] += 2 * skipped;
-    let printed = run_cpm(&program);
+    let printed = run_cpm(&program, if skipped == 0 { 20_000 } else { 3_000 });
     println!("{printed}");
     assert_eq!(printed.matches("OK").count(), GROUPS - usize::from(skipped), "{printed}");
 }
