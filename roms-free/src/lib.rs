@@ -20,6 +20,7 @@ mod signature;
 
 use cpc464_asm::{BuildError, Program, Region};
 
+pub use basic::keywords;
 pub use signature::{is_free, unsupported};
 
 /// The three 16K ROMs, each with its symbols and listing.

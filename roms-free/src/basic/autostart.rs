@@ -53,8 +53,6 @@ fn tape_command(a: &mut Asm) {
 fn choose_tape(a: &mut Asm) {
     a.returns(Carry | B | HL).clobbers(A);
     a.say("Play the tape, or press Esc.\n");
-    a.ld(A, 1);
-    a.call(CAS_NOISY);
     a.ld(B, 0);
     a.ld(HL, CHOSEN);
     a.scf();

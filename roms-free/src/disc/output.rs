@@ -6,7 +6,7 @@
 use super::controller::{WRITE, stop_motor};
 use super::directory::*;
 use super::input::END_OF_TEXT;
-use super::name::{copy_name, parse_exact};
+use super::name::{TYPE, copy_name, parse_exact};
 use super::prelude::*;
 
 const SECTOR_NUMBER: u16 = Workspace::OUT_PLACE + Place::SECTOR;
@@ -36,6 +36,7 @@ pub fn out_open(a: &mut Asm) {
 /// Before the first byte: finds the free blocks, and leaves room for a header unless it is text.
 fn begin(a: &mut Asm) {
     a.takes(IY).clobbers(A | BC | DE | HL | IX);
+    a.call(supply_type);
     copy_name(a, Workspace::NAME, Workspace::OUT_NAME);
     a.call(log_in);
     point_at(a, Workspace::USED_BLOCKS);
@@ -47,6 +48,34 @@ fn begin(a: &mut Asm) {
     a.when(NotZero, |a| a.ld(A, RECORD));
     a.ld([IY + Workspace::OUT_HAS_HEADER], A);
     a.ld([IY + OFFSET], A);
+    a.ret();
+}
+
+/// A BASIC or binary file whose name has no type is given the usual one.
+fn supply_type(a: &mut Asm) {
+    fn types(a: &mut Asm) {
+        a.bytes("BASBIN");
+    }
+    a.takes(IY).clobbers(A | BC | DE | HL);
+    a.ld(A, [IY + Workspace::OUT_NAME + Name::TYPE]);
+    a.cp(' ');
+    a.ret_if(NotZero);
+    point_at(a, Workspace::OUT_HEADER + Header::TYPE);
+    a.ld(A, [HL]);
+    a.and(FILE_KIND);
+    a.ld(DE, types);
+    a.when(NotZero, |a| {
+        a.cp(BINARY);
+        a.ret_if(NotZero);
+        a.ld(DE, addr(types) + TYPE);
+    });
+    for name in [Workspace::OUT_NAME, Workspace::OUT_HEADER - Name::USER] {
+        point_at(a, name + Name::TYPE);
+        a.ex(DE, HL);
+        a.ld(BC, TYPE);
+        a.saving(HL, |a| a.ldir());
+        a.ex(DE, HL);
+    }
     a.ret();
 }
 

@@ -1,0 +1,195 @@
+//! The program's lines, and the memory between them and `HIMEM`.
+
+use super::prelude::*;
+
+/// Where a typed line is tokenised, and where the program begins.
+pub const TOKENS: u16 = 0x0040;
+pub const PROGRAM: u16 = 0x0170;
+/// A line is its length and its number, then tokens that end in a zero. A length of zero ends the
+/// program.
+pub const LINE_HEADER: u16 = 4;
+/// The two file buffers: for input, then for output.
+const BUFFERS: u16 = 2 * BLOCK;
+
+ram! {
+    pub static PROGRAM_END: u16;
+    pub static VARIABLES_END: u16;
+    pub static HIMEM: u16;
+    /// Each statement's strings are made downwards from here, and have reached there.
+    pub static STRINGS_TOP: u16;
+    pub static STRINGS_BOTTOM: u16;
+    pub static BUFFER: u16;
+    /// Whether a file is using the buffers, and whether they have been left behind by `HIMEM`.
+    pub static BUFFERS_IN_USE: bool;
+    static BUFFERS_PINNED: bool;
+}
+
+/// Makes HL the last byte that BASIC may use.
+///
+/// The buffers follow it down, unless a file is open. Loaders open a dummy file to keep them out of
+/// the way of a low `HIMEM`.
+pub fn set_himem(a: &mut Asm) {
+    a.takes(HL).clobbers(A | DE | HL);
+    a.ld([HIMEM], HL);
+    a.inc(HL);
+    a.ld([STRINGS_TOP], HL);
+    a.ld([STRINGS_BOTTOM], HL);
+    a.ld(A, [BUFFERS_IN_USE]);
+    a.ex(DE, HL);
+    a.ld(HL, BUFFERS_PINNED);
+    a.or([HL]);
+    a.ld([HL], A);
+    a.ret_if(NotZero);
+    a.ld(HL, BUFFERS.wrapping_neg());
+    a.add(HL, DE);
+    a.ret_if(NoCarry);
+    a.ld(DE, [VARIABLES_END]);
+    a.call(compare);
+    a.ret_if(Carry);
+    a.ld([BUFFER], HL);
+    a.ret();
+}
+
+/// Keeps strings out of the buffers, for a file that stays open.
+pub fn claim_buffers(a: &mut Asm) {
+    a.clobbers(A | DE | HL);
+    a.set_byte(BUFFERS_IN_USE, true);
+    a.ld(HL, [BUFFER]);
+    a.ld(DE, [STRINGS_TOP]);
+    a.call(compare);
+    a.ret_if(NoCarry);
+    a.ld([STRINGS_TOP], HL);
+    a.ret();
+}
+
+/// Takes BC bytes after the variables, and gives their address.
+pub fn allocate(a: &mut Asm) {
+    a.takes(BC).returns(HL).clobbers(DE);
+    a.ld(HL, [VARIABLES_END]);
+    a.saving(HL, |a| {
+        a.add(HL, BC);
+        a.jp_if(Carry, Fault::MemoryFull);
+        a.ld(DE, [STRINGS_BOTTOM]);
+        a.ex(DE, HL);
+        a.sbc(HL, DE);
+        a.jp_if(Carry, Fault::MemoryFull);
+        a.ld([VARIABLES_END], DE);
+    });
+    a.ret();
+}
+
+/// Makes the value a string of B characters that lasts for this statement, and gives its address.
+pub fn new_string(a: &mut Asm) {
+    a.takes(B).returns(DE).clobbers(A);
+    a.saving(HL, |a| {
+        a.ld(HL, [STRINGS_BOTTOM]);
+        a.ld(E, B);
+        a.ld(D, 0);
+        a.subtract(DE);
+        a.ld(DE, [VARIABLES_END]);
+        a.call(compare);
+        a.jp_if(Carry, Fault::MemoryFull);
+        a.ld([STRINGS_BOTTOM], HL);
+        a.call(set_string);
+        a.ex(DE, HL);
+    });
+    a.ret();
+}
+
+pub fn erase_program(a: &mut Asm) {
+    a.clobbers(HL);
+    a.ld(HL, 0);
+    a.ld([PROGRAM], HL);
+    a.ld(HL, PROGRAM + 2);
+    a.fall_into(end_program_at);
+}
+
+/// The variables must be forgotten after this.
+pub fn end_program_at(a: &mut Asm) {
+    a.takes(HL);
+    a.ld([PROGRAM_END], HL);
+    a.ld([VARIABLES_END], HL);
+    a.ret();
+}
+
+/// Gives the first line whose number is DE or more, and carry if it is DE.
+pub fn seek_line(a: &mut Asm) {
+    a.takes(DE).returns(HL | Carry).clobbers(A | BC);
+    a.ld(HL, PROGRAM);
+    a.forever(|a| {
+        a.fetch(BC);
+        a.dec(HL);
+        a.test(BC);
+        a.ret_if(Zero);
+        a.saving(HL, |a| {
+            a.call(super::fault::line_number);
+            a.call(compare);
+        });
+        a.ccf();
+        a.when(Carry, |a| {
+            a.ret_if(Zero);
+            a.ccf();
+            a.ret();
+        });
+        // Some programs give a line a false length, to hide it from LIST.
+        a.add(HL, BC);
+        a.jp_if(Carry, Fault::NoSuchLine);
+    });
+}
+
+/// Makes line DE of the program the BC bytes at [`TOKENS`], or deletes it if they are only its end.
+pub fn store_line(a: &mut Asm) {
+    a.takes(BC | DE).clobbers(A | BC | DE | HL);
+    a.saving(BC | DE, |a| {
+        a.call(seek_line);
+        a.when(Carry, |a| {
+            a.fetch(BC);
+            a.dec(HL);
+            a.saving(HL, |a| {
+                a.copy(DE, HL);
+                a.add(HL, BC);
+                a.call(move_tail);
+            });
+        });
+    });
+    a.ld(A, [TOKENS]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.saving(BC | HL, |a| {
+        a.saving(DE | HL, |a| {
+            a.ld(HL, LINE_HEADER);
+            a.add(HL, BC);
+            a.copy(BC, HL);
+            a.call(allocate);
+        });
+        a.saving(BC | DE | HL, |a| {
+            a.copy(DE, HL);
+            a.add(HL, BC);
+            a.ex(DE, HL);
+            a.call(move_tail);
+        });
+        a.store(BC);
+        a.inc(HL);
+        a.store(DE);
+    });
+    a.ld(DE, LINE_HEADER);
+    a.add(HL, DE);
+    a.ex(DE, HL);
+    a.ld(HL, TOKENS);
+    a.ldir();
+    a.ret();
+}
+
+/// Moves the program from HL on to DE.
+fn move_tail(a: &mut Asm) {
+    a.takes(DE | HL).clobbers(A | BC | DE | HL);
+    a.saving(HL, |a| {
+        a.copy(BC, HL);
+        a.ld(HL, [PROGRAM_END]);
+        a.subtract(BC);
+        a.copy(BC, HL);
+        a.add(HL, DE);
+        a.call(end_program_at);
+    });
+    a.jp(move_bytes);
+}

@@ -1,0 +1,5 @@
+//! Numbers.
+
+pub mod maths;
+pub mod real;
+pub mod text;

@@ -1,0 +1,19 @@
+//! The statements. Each starts with IY just past its keyword.
+
+mod data;
+mod display;
+mod files;
+mod flow;
+mod machine;
+mod printing;
+mod sound;
+
+pub use data::*;
+pub use display::*;
+pub use files::*;
+pub use flow::*;
+pub use machine::*;
+pub use printing::*;
+pub use sound::*;
+
+pub use super::run::{clear, stop};
