@@ -70,7 +70,7 @@ pub fn shuffle(a: &mut Asm) {
 }
 
 /// Gives in A the brew of colour B, and clears zero if it is known.
-fn identify(a: &mut Asm) {
+pub(crate) fn identify(a: &mut Asm) {
     a.takes(B).returns(A | Zero).clobbers(B | HL);
     a.ld(A, B);
     a.add(A, low(BREWS));

@@ -7,6 +7,7 @@
 use cpc464_asm::prelude::*;
 
 use crate::interrupt::{EARLY_TICK, FRAME, START_EARLY, TICK};
+use crate::level::map_screen;
 use crate::screens::{game_over, options, pause, pulse, scores, story, title};
 use crate::{input, level, play, video};
 
@@ -52,16 +53,10 @@ fn screens(a: &mut Asm) {
     a.pointers(STAGE, &[&story::enter, &story::update, &pulse]);
     a.pointers(STAGE, &[&options::enter, &options::update, &pulse]);
     a.pointers(STAGE, &[&play::enter, &play::update, &play::draw]);
-    a.pointers(STAGE, &[&nothing, &nothing, &nothing]); // MAP
+    a.pointers(STAGE, &[&map_screen::enter, &map_screen::update, &map_screen::draw]);
     a.pointers(STAGE, &[&pause::enter, &pause::update, &pulse]);
     a.pointers(STAGE, &[&game_over::enter, &game_over::update, &pulse]);
     a.pointers(STAGE, &[&scores::enter, &scores::update, &pulse]);
-}
-
-/// A stage that a screen has no use for.
-pub fn nothing(a: &mut Asm) {
-    a.implements(STAGE);
-    a.ret();
 }
 
 /// Fades to screen A when this frame's work is done.

@@ -38,6 +38,12 @@ pub(super) fn roll(a: &mut Asm) {
     a.ret();
 }
 
+/// The address of a third byte of the last roll. It is less random than the other two, and serves
+/// where it has little weight.
+pub(super) fn spare_byte() -> Expr {
+    LEVEL_DICE + 1
+}
+
 /// A random number below A, which is small and not 0.
 pub(super) fn below(a: &mut Asm) {
     a.takes(A).returns(A).clobbers(HL);

@@ -15,17 +15,22 @@ pub const SLICE: Micros = Micros(1000);
 const OWN_STACK: usize = 36;
 const INTERRUPT_STACK: usize = 34;
 /// What a paused generator keeps on its stack, above the address at which to go on.
-const SAVED: [Reg16; 6] = [Reg16::Af, Reg16::Bc, Reg16::De, Reg16::Hl, Reg16::Ix, Reg16::Iy];
+const SAVED: [Reg16; 6] = [Reg16::Af, Reg16::Hl, Reg16::Bc, Reg16::De, Reg16::Ix, Reg16::Iy];
 
 ram! {
     /// The generator's stack.
     pub static GENERATOR_STACK: [u8; OWN_STACK + 2 * SAVED.len() + INTERRUPT_STACK];
     /// Whether a level has been begun and not finished.
     static BUILDING: bool;
-    /// The slices left in this call; 0 for no limit.
+    /// The slices left in this call.
     static BUDGET: u8;
     static GENERATOR_SP: Addr;
     static CALLER_SP: Addr;
+}
+
+patch! {
+    /// What [`pause`] does: nothing at all if the budget has no limit.
+    static ON_PAUSE: Addr;
 }
 
 /// Starts on depth A of the run whose seed is HL, dropping any level that was under way.
@@ -48,6 +53,10 @@ pub fn generate(a: &mut Asm) {
     a.takes(A).returns(Carry).clobbers(A | BC | DE | HL | IX | IY);
     a.unchecked("it goes on to the generator's stack, and `pause` or `finish` returns for it");
     a.ld([BUDGET], A);
+    a.or(A);
+    a.ld(HL, spend_slice);
+    a.when(Zero, |a| a.ld(HL, label_in(spend_slice, "go_on")));
+    a.ld([ON_PAUSE], HL);
     a.ld(A, [BUILDING]);
     a.cp(true);
     a.ret_if(Carry);
@@ -59,21 +68,24 @@ pub fn generate(a: &mut Asm) {
 
 /// Ends a slice. If it was the last of the budget, this returns in the next call of [`generate`].
 pub(super) fn pause(a: &mut Asm) {
+    a.unchecked("it jumps into `spend_slice`");
+    a.jp(ON_PAUSE.operand(spend_slice));
+}
+
+fn spend_slice(a: &mut Asm) {
     a.unchecked("it may go back to the stack of `generate`'s caller");
-    a.push(AF);
-    a.ld(A, [BUDGET]);
-    a.or(A);
-    a.when(NotZero, |a| {
-        a.dec(A);
-        a.ld([BUDGET], A);
-        a.when(Zero, |a| {
-            SAVED[1..].iter().for_each(|&pair| a.push(pair));
-            a.ld([GENERATOR_SP], SP);
-            a.ld(SP, [CALLER_SP]);
-            a.ret();
-        });
+    SAVED[..2].iter().for_each(|&pair| a.push(pair));
+    a.ld(HL, BUDGET);
+    a.dec([HL]);
+    a.when(Zero, |a| {
+        SAVED[2..].iter().for_each(|&pair| a.push(pair));
+        a.ld([GENERATOR_SP], SP);
+        a.ld(SP, [CALLER_SP]);
+        a.or(A);
+        a.ret();
     });
-    a.pop(AF);
+    SAVED[..2].iter().rev().for_each(|&pair| a.pop(pair));
+    a.here("go_on");
     a.ret();
 }
 

@@ -8,6 +8,7 @@ mod dice;
 mod generator;
 mod layouts;
 pub mod map;
+pub mod map_screen;
 mod mine;
 mod names;
 mod patrol;
@@ -21,7 +22,7 @@ mod survey;
 
 pub use generator::{GENERATOR_STACK, SLICE, begin_level, enter_level, generate};
 pub use map::{MAPS, cell_bit, is_wall, open_cell};
-pub use names::room_name_at;
+pub use names::{LONGEST_NAME, room_name_at};
 pub use patrol::{Patrol, patrol_begin, patrol_next};
 pub use record::{KINDS, LEVEL, Level, MAX_THINGS, Thing, bonus, kind, thing};
 pub use sectors::{explore_view, region_at, room_at, sector};

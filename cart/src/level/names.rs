@@ -5,6 +5,7 @@ use cpc464_asm::prelude::*;
 use super::layouts;
 use super::record::{LEVEL, Level};
 use super::sectors::{room_at, sector};
+use crate::{table, text};
 
 const ADJECTIVES: [&str; 16] = [
     "Silent", "Cold", "Dusty", "Old", "Black", "Damp", "Lost", "Grim", "Broken", "Pale", "Bleak",
@@ -16,25 +17,14 @@ pub(super) const FIRST_CAVE_STYLE: u8 = layouts::STYLES;
 pub(super) const CAVE_STYLES: u8 = CAVE_NOUNS.len() as u8;
 
 /// The longest name, with the 0 that ends it.
-const LONGEST_NAME: usize = 16;
-/// Set in the last letter of each word in a list.
-const LAST_LETTER: u8 = 0x80;
+pub const LONGEST_NAME: usize = 16;
 
 ram! {
     static ROOM_NAME: [u8; LONGEST_NAME];
 }
 
-/// A list for [`copy_word`].
-pub(super) fn word_list<'a>(a: &mut Asm, words: impl IntoIterator<Item = &'a str>) {
-    for word in words {
-        let mut letters = word.as_bytes().to_vec();
-        *letters.last_mut().expect("a word has letters") |= LAST_LETTER;
-        a.bytes(letters);
-    }
-}
-
 fn adjectives(a: &mut Asm) {
-    word_list(a, ADJECTIVES);
+    a.bytes(ADJECTIVES.map(text::encode).concat());
 }
 
 fn nouns(a: &mut Asm) {
@@ -43,12 +33,12 @@ fn nouns(a: &mut Asm) {
     if longest(&ADJECTIVES) + longest(&nouns) > LONGEST_NAME {
         a.fail(format!("a room's name needs more than {LONGEST_NAME} bytes"));
     }
-    word_list(a, nouns);
+    nouns.into_iter().for_each(|noun| a.bytes(text::encode(noun)));
 }
 
 /// The name of the room that holds cell DE, as text that lasts until the next call; 0 in solid rock.
 pub fn room_name_at(a: &mut Asm) {
-    a.takes(DE).returns(HL).clobbers(A | BC | DE);
+    a.takes(DE).returns(HL).clobbers(A | C | DE);
     a.call(room_at);
     a.set(sector::STYLE_BIT, L);
     a.ld(C, [HL]);
@@ -72,28 +62,16 @@ pub fn room_name_at(a: &mut Asm) {
     a.ret();
 }
 
-/// Copies word A of the list at HL to DE, and leaves DE at the 0 that it puts after it.
-pub(super) fn copy_word(a: &mut Asm) {
-    a.takes(A | DE | HL).returns(DE).clobbers(A | B | HL);
-    a.ld(B, A);
-    a.or(A);
-    a.when(NotZero, |a| {
-        a.count_down(B, |a| {
-            a.repeat_while(Zero, |a| {
-                a.bit(7, [HL]);
-                a.inc(HL);
-            });
-        });
-    });
-    a.repeat_while(Zero, |a| {
+/// Copies word A of the list at HL to DE, and leaves DE at the 0 that ends it.
+fn copy_word(a: &mut Asm) {
+    a.takes(A | DE | HL).returns(DE).clobbers(A | HL);
+    a.call(table::text_at);
+    a.forever(|a| {
         a.ld(A, [HL]);
-        a.and(!LAST_LETTER);
         a.ld([DE], A);
-        a.cp([HL]);
+        a.or(A);
+        a.ret_if(Zero);
         a.inc(HL);
         a.inc(DE);
     });
-    a.xor(A);
-    a.ld([DE], A);
-    a.ret();
 }

@@ -9,8 +9,8 @@
 use cpc464_asm::prelude::*;
 
 use super::map::{VIEW, cell_masks, is_wall};
-use super::sectors::STEPS;
 use super::sectors::sector::OFF_GRID;
+use super::sectors::{STEPS, steps};
 
 const BEAT: u8 = 8;
 const LONGEST_TRAIL: usize = 16;
@@ -29,10 +29,6 @@ record! {
         /// The goal comes first.
         TRAIL: [u8; LONGEST_TRAIL],
     }
-}
-
-fn steps(a: &mut Asm) {
-    STEPS.into_iter().for_each(|step| a.db(step));
 }
 
 /// The top left cells of the quarters, clockwise.

@@ -187,15 +187,10 @@ fn pick_cell(a: &mut Asm) {
     a.call(pause);
     a.call(dice::roll);
     a.ld(B, L);
-    a.and(!sector::OFF_GRID);
-    a.ld(L, A);
-    a.ld(H, high(NEXT + Level::SECTORS));
-    a.ld(A, [HL]);
-    a.or(A);
-    a.jump_if(Zero, again);
-    a.and([IX + Line::MASK]);
-    a.cp([IX + Line::ROOM]);
-    a.jump_if(NotZero, again);
+    a.ld(D, [IX + Line::MASK]);
+    a.ld(E, [IX + Line::ROOM]);
+    a.call(pick_sector);
+    a.call(pause);
     a.ld(A, L);
     a.ld([SECTOR], A);
     a.call(corner_of);
@@ -215,7 +210,39 @@ fn pick_cell(a: &mut Asm) {
     a.ld(B, A);
     a.call(is_wall_across);
     a.jump_if(NotZero, again);
-    a.ret();
+    a.jp(pause);
+}
+
+/// Finds a room's sector whose room byte, under the mask D, is E. It starts from the sector that the
+/// random byte A names, and wanders by `x = 5x + 1`, which comes to every sector.
+fn pick_sector(a: &mut Asm) {
+    a.takes(A | DE).returns(L).clobbers(A | H);
+    a.ld(H, high(NEXT + Level::SECTORS));
+    a.push(BC);
+    a.ld(C, A);
+    a.forever(|a| {
+        a.times(B, 16, |a| {
+            a.ld(A, C);
+            a.add(A, A);
+            a.add(A, A);
+            a.add(A, C);
+            a.inc(A);
+            a.ld(C, A);
+            a.and(!sector::OFF_GRID);
+            a.ld(L, A);
+            a.ld(A, [HL]);
+            a.or(A);
+            a.when(NotZero, |a| {
+                a.and(D);
+                a.cp(E);
+                a.when(Zero, |a| {
+                    a.pop(BC);
+                    a.ret();
+                });
+            });
+        });
+        a.call(pause);
+    });
 }
 
 /// Moves DE from a sector's left wall to the cell inside that B's low bits name. NotZero if a wall.

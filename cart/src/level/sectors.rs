@@ -34,6 +34,11 @@ pub mod sector {
 /// The steps in a sector's number that go up, right, down and left.
 pub(super) const STEPS: [i8; 4] = [-16, 1, 16, -1];
 
+/// [`STEPS`] as a table.
+pub(super) fn steps(a: &mut Asm) {
+    STEPS.into_iter().for_each(|step| a.db(step));
+}
+
 /// The room byte of cell DE in A, and its address in HL, whose low byte is the sector's number.
 pub fn room_at(a: &mut Asm) {
     a.takes(DE).returns(A | HL);

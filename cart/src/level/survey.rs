@@ -58,13 +58,14 @@ pub struct Room {
 
 impl Survey {
     /// Reads a level that has just been entered, from the bytes of [`LEVEL`](super::LEVEL) and
-    /// [`MAPS`](super::MAPS). `name_at` gives the name of the room that holds a cell.
+    /// [`MAPS`](super::MAPS). `name_at` gives the bytes at the address that
+    /// [`room_name_at`](super::room_name_at) returns for a cell.
     pub fn read<E>(
         seed: u16,
         generation_us: Micros,
         level: &[u8],
         maps: &[u8],
-        mut name_at: impl FnMut([u8; 2]) -> Result<String, E>,
+        mut name_at: impl FnMut([u8; 2]) -> Result<Vec<u8>, E>,
     ) -> Result<Self, E> {
         let field = |offset: u16| level[usize::from(offset)];
         let side = usize::from(field(Level::SIDE));
@@ -93,7 +94,9 @@ impl Survey {
                 known.sectors.push(corner);
             } else if room != 0 {
                 let region = (room & sector::REGION) >> sector::REGION_SHIFT;
-                let new = Room { name: name_at(corner)?, region, sectors: vec![corner] };
+                let letters = name_at(corner)?.into_iter().take_while(|&letter| letter != 0);
+                let name = letters.map(char::from).collect();
+                let new = Room { name, region, sectors: vec![corner] };
                 rooms.insert(room & sector::ROOM, new);
             }
         }

@@ -107,16 +107,21 @@ fn for_each_byte(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
 fn scatter_walls(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     for_each_byte(a, |a| {
-        a.call(dice::roll);
-        a.and(L);
-        a.ld(C, A);
+        // (spare & spare | roll | roll | roll) & roll
         a.call(dice::roll);
         a.or(L);
-        a.or(C);
         a.ld(C, A);
+        a.push(DE);
+        a.ld(A, [dice::spare_byte()]);
+        a.ld(E, A);
         a.call(dice::roll);
         a.or(C);
+        a.ld(C, A);
+        a.ld(A, [dice::spare_byte()]);
+        a.and(E);
+        a.or(C);
         a.and(L);
+        a.pop(DE);
         a.ld([DE], A);
     });
     a.ret();

@@ -5,6 +5,7 @@ mod completions;
 mod debug;
 mod export;
 mod extract;
+mod level;
 mod ls;
 mod pack;
 mod play;
@@ -18,6 +19,7 @@ pub enum Command {
     Play(play::Args),
     Run(run::Args),
     Export(export::Args),
+    Level(level::Args),
     Ls(ls::Args),
     Extract(extract::Args),
     Pack(pack::Args),
@@ -33,6 +35,7 @@ impl Command {
             Self::Play(args) => play::run(args),
             Self::Run(args) => run::run(args),
             Self::Export(args) => export::run(args),
+            Self::Level(args) => level::run(args),
             Self::Ls(args) => ls::run(args),
             Self::Extract(args) => extract::run(args),
             Self::Pack(args) => pack::run(args),

@@ -1,6 +1,7 @@
 //! The `cpc464` command, run as users run it, with no display.
 
 mod game;
+mod level;
 mod outputs;
 mod run;
 mod saving;
