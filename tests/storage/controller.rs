@@ -135,6 +135,14 @@ fn a_weak_sector_reads_differently_each_time() {
 }
 
 #[test]
+fn speedlock_s_weak_sector_varies_even_if_one_reading_is_stored() {
+    let mut host = Host::with_track(|sectors| (sectors[0].st1, sectors[0].st2) = (0x20, 0x20));
+    let [first, second] = [(); 2].map(|()| host.read(0xC1).data);
+    assert_eq!(first, filled(&[0xC1]));
+    assert!(second[..256] == first[..256] && second[256..] != first[256..]);
+}
+
+#[test]
 fn sectors_with_one_id_are_told_apart_by_when_they_pass() {
     let mut host = Host::with_track(|sectors| sectors[4].id.record = 0xC1);
     assert_eq!([(); 3].map(|()| host.read(0xC1).data[0]), [0xC1, 0xC3, 0xC1]);

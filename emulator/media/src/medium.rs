@@ -102,8 +102,8 @@ impl Medium {
 
 /// The error for bytes that are not what was `wanted`.
 pub(crate) fn wrong_format(bytes: &[u8], wanted: &'static str) -> Error {
-    let found = Medium::identify(bytes).unwrap_or("data with no header that is known");
-    Error::WrongFormat { found, wanted }
+    const RAW: &str = "data with no header (`cpc464 pack` puts a raw Z80 binary on a disc)";
+    Error::WrongFormat { found: Medium::identify(bytes).unwrap_or(RAW), wanted }
 }
 
 /// Refuses bytes past [`limits::IMAGE_BYTES`](crate::limits::IMAGE_BYTES).

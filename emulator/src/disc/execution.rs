@@ -270,7 +270,7 @@ impl Execution {
         else {
             return self.fail(now, st1::NO_DATA, 0);
         };
-        let (other_mark, weak) = (self.has_other_mark(sector), sector.readings() > 1);
+        let (other_mark, weak) = (self.has_other_mark(sector), layout::is_weak(sector));
         self.status[2] |= when(other_mark, st2::CONTROL_MARK);
         if other_mark && request.skip {
             return self.advance(now, drives);

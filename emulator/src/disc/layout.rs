@@ -3,7 +3,7 @@
 //! Most images list a track's sectors but not their places, so they are laid out as the Format
 //! command would have written them. Distances are in bytes; the index hole passes at time zero.
 
-use cpc464_media::disc::{Sector, Track, sector_bytes};
+use cpc464_media::disc::{Sector, SectorId, Track, sector_bytes};
 use cpc464_media::tape::crc;
 use cpc464_spec::Micros;
 
@@ -79,11 +79,25 @@ pub fn passing(track: &Track, now: Micros) -> impl Iterator<Item = (usize, Micro
         .filter(move |&(_, start)| start + bytes(TO_ID / 2) >= now)
 }
 
+/// Whether a sector never reads the same twice.
+pub fn is_weak(sector: &Sector) -> bool {
+    sector.readings() > 1 || lacks_its_readings(sector)
+}
+
+/// Older images store one reading of Speedlock's weak sector, whose second half should vary.
+fn lacks_its_readings(sector: &Sector) -> bool {
+    let SectorId { cylinder, size_code, .. } = sector.id;
+    sector.has_data_error() && (cylinder, size_code, sector.data.len()) == (0, 2, 512)
+}
+
 /// `length` bytes from the start of a sector's data. Past what the image stores, the head goes on
 /// through the gap and the sectors that follow, which is what some copy protections look at.
 pub fn read(track: &Track, sector: usize, reading: usize, length: usize) -> Vec<u8> {
     let stored = track.sectors[sector].reading(reading);
     let mut data = stored[..stored.len().min(length)].to_vec();
+    if lacks_its_readings(&track.sectors[sector]) {
+        data.iter_mut().skip(256).for_each(|byte| *byte ^= reading as u8);
+    }
     if data.len() < length {
         let places = places(track);
         let surface = surface(track, &places);

@@ -9,7 +9,7 @@ use cpc464_harness::start::{self, Program};
 use cpc464_media::disc::{Sector, Track, sector_bytes};
 use cpc464_media::tape::{Block, Ticks};
 use cpc464_media::{Disc, Error, File, Kind, Medium, Name, Snapshot, Tape};
-use cpc464_spec::{Addr, Micros};
+use cpc464_spec::{Addr, Colour, Micros};
 
 /// List what a disc, tape or snapshot holds
 #[derive(clap::Args)]
@@ -188,7 +188,9 @@ fn list_snapshot(out: &mut String, snapshot: &Snapshot) -> Result<()> {
     let (lower, upper) = (on(gate_array.rmr & 4 == 0), on(gate_array.rmr & 8 == 0));
     writeln!(out, "ROMs  lower {lower}, upper {upper} (number {})", snapshot.upper_rom)?;
     writeln!(out, "mode  {}", gate_array.rmr & 3)?;
-    writeln!(out, "inks {}", hex(&gate_array.inks))?;
+    let [inks @ .., border] =
+        gate_array.inks.map(|ink| Colour::from_hardware(ink).firmware().to_string());
+    writeln!(out, "inks  {}, border {border}", inks.join(" "))?;
     writeln!(out, "CRTC {}", hex(&crtc.registers[..16]))?;
     Ok(writeln!(out, "PSG  {}", hex(&snapshot.psg.registers[..14]))?)
 }

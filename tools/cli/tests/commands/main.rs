@@ -2,6 +2,7 @@
 
 mod game;
 mod level;
+mod media;
 mod outputs;
 mod run;
 mod saving;

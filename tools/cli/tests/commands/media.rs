@@ -1,0 +1,111 @@
+//! `ls`, `extract` and `pack`.
+
+use cpc464_media::tape::Baud;
+use cpc464_media::{Disc, File, Format, Snapshot, Tape};
+use cpc464_spec::Addr;
+
+use crate::support::Folder;
+
+/// `ld a,'!' : call TXT_OUTPUT : ld (&9000),a : jr $`, after a byte that is not its entry.
+const PROGRAM: &[u8] = b"\xC7\x3E!\xCD\x5A\xBB\x32\x00\x90\x18\xFE";
+
+fn disc_of(files: &[File]) -> Disc {
+    let mut disc = Disc::formatted(Format::Data);
+    files.iter().for_each(|file| disc.add_file(file).unwrap());
+    disc
+}
+
+#[test]
+fn a_packed_program_runs_from_every_medium_and_comes_back_out() {
+    let folder = Folder::with("game.bin", PROGRAM);
+    folder.write("game.sym", "main EQU 04001H\n");
+    folder.write("check", "wait 900\nexpect 0x9000 == 0x21\n");
+    let pack = "pack game.bin --load &4000 --entry main --symbols game.sym";
+    folder.run(&format!("{pack} -o g.dsk -o g.CDT -o g.wav -o g.sna"), 0);
+
+    for image in ["g.dsk", "g.CDT", "g.wav", "g.sna"] {
+        let said = folder.run(&format!("run {image} --headless --script check"), 0);
+        assert!(!said.contains("warning"), "{said}");
+    }
+    for image in ["g.dsk", "g.CDT", "g.wav"] {
+        folder.run(&format!("extract {image} game -o copy"), 0);
+        assert_eq!(folder.read("copy"), PROGRAM);
+    }
+    folder.run("extract g.sna ram -o copy", 0);
+    assert!(folder.read("copy")[0x4000..].starts_with(PROGRAM));
+
+    // A header carries the addresses, and the same input gives the same bytes.
+    folder.run("extract g.dsk game --header -o headed", 0);
+    folder.run("run headed --headless --script check", 0);
+    folder.run("pack headed --name game.bin -o again.dsk", 0);
+    assert!(folder.read("again.dsk") == folder.read("g.dsk"));
+}
+
+#[test]
+fn pack_refuses_what_would_not_run_and_then_writes_nothing() {
+    let folder = Folder::with("game.bin", PROGRAM);
+    for (arguments, cause) in [
+        ("-o x.dsk", "say where it loads with --load"),
+        ("--load 0xFFFC -o x.sna", "run past &FFFF"),
+        ("--load 0x4000 --entry 0x3FFF -o x.dsk", "the entry &3FFF is outside"),
+        ("--load 0xA700 -o x.cdt -o x.dsk", "from disc can load only &0040-&A6FF"),
+        ("--load 0x4000 -o x.dsk -o x.tap", "must end in .dsk"),
+        ("--load 0x4000 --name far.too.long -o x.dsk", "up to 8 letters"),
+    ] {
+        let said = folder.run(&format!("pack game.bin {arguments}"), 2);
+        assert!(said.contains(cause), "{said}");
+    }
+    assert!(!["x.dsk", "x.cdt", "x.sna"].iter().any(|name| folder.path(name).exists()));
+
+    // A snapshot can hold it, by leaving the firmware out.
+    folder.run("pack game.bin --load 0xB800 -o x.sna", 0);
+    let snapshot = Snapshot::read(&folder.read("x.sna")).unwrap();
+    assert_eq!((snapshot.cpu.pc, snapshot.cpu.iff1), (0xB800, false));
+}
+
+#[test]
+fn ls_describes_each_medium() {
+    let files = [
+        File::basic("DISC.BAS", [0; 30]),
+        File::binary("GAME.BIN", Addr(0x4000), Addr(0x4001), vec![0; 3000]),
+    ];
+    let mut tape = Tape::default();
+    files.iter().for_each(|file| tape.add_file(file, Baud::FAST).unwrap());
+    let mut protected = Disc::formatted(Format::System);
+    protected.track_mut(2, 0).unwrap().sectors.clear();
+    protected.track_mut(0, 0).unwrap().sectors[0].data[0] = 0xC3;
+    protected.track_mut(0, 0).unwrap().sectors[1].data.extend([0; 512]);
+
+    let listing = |bytes: Vec<u8>| Folder::with("x", bytes).run("ls x", 0);
+    let images =
+        [disc_of(&files).write(), protected.write(), tape.write(), Snapshot::default().write()];
+    insta::assert_snapshot!(images.map(listing).join("\n"));
+}
+
+#[test]
+fn a_name_from_a_disc_stays_out_of_the_terminal_and_inside_the_folder() {
+    let mut disc = disc_of(&["A", "B", "-C"].map(|name| File::ascii(name, format!("{name}\r\n"))));
+    let slots = &mut disc.track_mut(0, 0).unwrap().sectors[0].data;
+    slots[1..9].copy_from_slice(b"../\x1B[2JX");
+    slots[33..41].copy_from_slice(b"../\x07[2JX");
+    let folder = Folder::with("x.dsk", disc.write());
+
+    assert!(folder.run("ls x.dsk", 0).contains(r"../\x1B[2JX"));
+    assert!(!folder.run("extract x.dsk --all -o out", 0).contains('\x1B'));
+    let files = ["_.___2JX", "_.___2JX~2", "_C"].map(|name| folder.read(&format!("out/{name}")));
+    assert_eq!(files, [&b"B\r\n"[..], b"A\r\n", b"-C\r\n"]);
+    assert_eq!(folder.run(r"extract x.dsk ../\x1B[2JX -o -", 0), "A\r\n");
+    assert_eq!(folder.run("extract x.dsk -c -o -", 0), "-C\r\n");
+}
+
+#[test]
+fn extract_replaces_no_file_that_it_was_not_told_to() {
+    let folder = Folder::with("x.dsk", disc_of(&[File::ascii("NOTES", "new")]).write());
+    folder.write("NOTES", "old");
+    assert!(folder.run("extract x.dsk notes", 2).contains("pass --force"));
+    assert!(folder.run("extract x.dsk notes -o x.dsk", 2).contains("the file being read"));
+    assert!(folder.run("extract x.dsk other", 2).contains("has no file named other"));
+    assert_eq!(folder.read("NOTES"), b"old");
+    folder.run("extract x.dsk notes --force", 0);
+    assert_eq!(folder.read("NOTES"), b"new");
+}
