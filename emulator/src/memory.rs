@@ -92,6 +92,11 @@ impl Memory {
         }
     }
 
+    pub fn is_possible(&self) -> bool {
+        self.ram_size == RamSize::holding(self.ram_size).bytes()
+            && self.bytes.len() == self.ram_size + (2 + self.rom_numbers.len()) * PAGE
+    }
+
     pub fn has_rom(&self, number: u8) -> bool {
         self.rom_numbers.contains(&number)
     }
@@ -119,13 +124,13 @@ impl Memory {
     /// Where a read of `address` goes. Offsets past the RAM are in a ROM.
     #[inline(always)]
     pub fn source(&self, address: u16) -> usize {
-        self.reads[usize::from(address) / PAGE] | usize::from(address) % PAGE
+        self.reads[usize::from(address) / PAGE] | (usize::from(address) % PAGE)
     }
 
     /// Where a write to `address` goes, which is always RAM.
     #[inline(always)]
     pub fn target(&self, address: u16) -> usize {
-        self.writes[usize::from(address) / PAGE] | usize::from(address) % PAGE
+        self.writes[usize::from(address) / PAGE] | (usize::from(address) % PAGE)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! field added with `#[serde(default)]` needs no new version; any other change needs one, and a
 //! conversion from each older one.
 
+use cpc464_spec::Micros;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
@@ -13,6 +14,8 @@ const SIGNATURE: &[u8] = b"cpc464 state\n";
 const VERSION: u8 = 1;
 /// The most that a state may expand to: more than two discs and the longest tape need.
 const MOST_BYTES: usize = 256 << 20;
+/// A century, which leaves arithmetic on times far from overflowing.
+const LATEST: Micros = Micros::seconds(100 * 366 * 24 * 3600);
 
 /// Why bytes are not a state that can be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,8 +47,16 @@ impl Cpc {
         };
         let fields = decompress_to_vec_zlib_with_limit(packed, MOST_BYTES);
         let cpc = fields.ok().and_then(|fields| rmp_serde::from_slice::<Self>(&fields).ok());
-        let mut cpc = cpc.ok_or(StateError::Damaged)?;
+        let mut cpc = cpc.filter(Self::is_possible).ok_or(StateError::Damaged)?;
+        cpc.board.psg.drop_impossible_sound(cpc.board.now);
         cpc.board.memory.page(cpc.paging());
         Ok(cpc)
+    }
+
+    /// The checksum catches accidents. This catches fields edited to what running relies on their
+    /// never being.
+    fn is_possible(&self) -> bool {
+        let board = &self.board;
+        board.now < LATEST && board.memory.is_possible() && board.video.is_possible(board.now)
     }
 }

@@ -5,6 +5,7 @@
 //! depend on how a run was divided.
 
 use std::f64::consts::PI;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -75,6 +76,17 @@ impl Steps {
         self.anchor = (now, self.position(now));
         self.pace = (u64::from(rate) << FRACTION_BITS).div_ceil(1_000_000);
         self.leak = rate.ilog2().saturating_sub(6);
+    }
+
+    /// Whether steps can be added at these times, in a bounded amount of memory.
+    pub fn is_possible(&self, times: RangeInclusive<u64>) -> bool {
+        const MOST_WAITING: u64 = 1 << 24;
+        self.anchor.0 <= *times.start()
+            && times.end() - self.anchor.0 < 1 << 30
+            && self.anchor.1 >> FRACTION_BITS < MOST_WAITING
+            && self.pace <= 1 << FRACTION_BITS
+            && self.leak < u32::BITS
+            && self.position(*times.end()) >> FRACTION_BITS < MOST_WAITING
     }
 
     fn position(&self, time: u64) -> u64 {

@@ -160,6 +160,20 @@ impl Synth {
         self.volumes = [0, 1, 2].map(|channel| byte(VOLUME_A + channel));
     }
 
+    pub fn is_possible(&self, now: u64) -> bool {
+        const LONGEST_PERIOD: u64 = 2 * TICK * 0x1_0000;
+        let [a, b, c] = self.tones.map(|tone| tone.divider);
+        let is_due = |Divider { next, period }| {
+            (TICK..=LONGEST_PERIOD).contains(&period)
+                && (self.at..=self.at + LONGEST_PERIOD).contains(&next)
+        };
+        self.at <= now
+            && [a, b, c, self.noise.divider, self.envelope.divider].into_iter().all(is_due)
+            && self.envelope.steps <= now
+            && self.outputs.iter().all(|output| (0..=LEVELS[15]).contains(output))
+            && self.steps.is_possible(self.at..=now)
+    }
+
     pub fn set_rate(&mut self, now: u64, rate: u32) {
         self.run_to(now);
         self.steps.set_rate(now, rate);

@@ -59,6 +59,13 @@ impl Deflection {
         Self { left_edge, error: None, line }
     }
 
+    pub fn is_possible(&self, now: u64) -> bool {
+        let now_in_pixels = now as i64 * PIXELS;
+        (now_in_pixels - LINE..now_in_pixels + LINE).contains(&self.left_edge)
+            && self.line_end() as i64 > now as i64
+            && self.error.is_none_or(|error| (-LINE..LINE).contains(&error))
+    }
+
     /// The line of the frame that is being swept; out of range if none is.
     #[inline]
     pub fn y(&self) -> usize {

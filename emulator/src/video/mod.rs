@@ -87,6 +87,15 @@ impl Video {
         Self { at: now.0, crtc, gate_array, history, deflection, recorder }
     }
 
+    pub fn is_possible(&self, now: Micros) -> bool {
+        let History { vsyncs, interrupts, flybacks, .. } = self.history;
+        self.at == now.0
+            && [vsyncs, interrupts, flybacks].iter().all(|it| it.count <= now.0 && it.last <= now)
+            && self.crtc.is_possible()
+            && self.deflection.is_possible(self.at)
+            && self.recorder.is_possible(self.at)
+    }
+
     /// Outputs every character before `time`.
     #[inline]
     pub fn run_to(&mut self, time: Micros, ram: &[u8]) {

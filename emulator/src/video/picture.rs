@@ -90,6 +90,11 @@ impl Recorder {
         recorder
     }
 
+    pub fn is_possible(&self, now: u64) -> bool {
+        [&self.finished, &self.sweep].iter().all(|picture| picture.lines.len() == Frame::HEIGHT)
+            && self.waiting.iter().all(|&(time, ..)| time <= now)
+    }
+
     /// The line being swept, and those of the `count` cells from `time` that are in the frame.
     #[inline(always)]
     pub fn cells(

@@ -43,6 +43,16 @@ impl Crtc {
         crtc
     }
 
+    /// Whether every register and counter fits its bits.
+    pub(crate) fn is_possible(&self) -> bool {
+        let fits = |(register, &value)| self.kept_by(register, value).is_none_or(|it| it == value);
+        self.registers.iter().enumerate().all(fits)
+            && self.row < 128
+            && [Some(self.raster), self.adjust, self.hsync, self.vsync]
+                .iter()
+                .all(|&n| n < Some(32))
+    }
+
     pub(crate) fn saved(&self) -> snapshot::Crtc {
         let counters = CrtcCounters {
             column: self.column,
