@@ -117,6 +117,14 @@ fn config() -> ProptestConfig {
     }
 }
 
+#[test]
+fn a_reset_comes_after_whatever_was_due() {
+    let command = Action::Command(vec![0x42, 0, 1, 0, 0, 0, 0, 0, 0]);
+    let actions = [Action::Motor(false), command, Action::Wait(10), Action::Reset];
+    let [plain, nosy] = [false, true].map(|nosy| perform(Host::with_track(|_| ()), &actions, nosy));
+    assert_eq!(plain, nosy);
+}
+
 proptest! {
     #![proptest_config(config())]
 

@@ -146,7 +146,7 @@ impl Controller {
 
     /// Resets the chip and stops the motors. Discs and heads stay where they are.
     pub fn reset(&mut self, now: Micros) {
-        self.set_motor(now, false);
+        self.disturb(now, |drives| drives.set_motor(now, false));
         self.drives.reset();
         self.phase = Phase::default();
     }
