@@ -54,7 +54,7 @@ fn screens(a: &mut Asm) {
     a.pointers(STAGE, &[&options::enter, &options::update, &pulse]);
     a.pointers(STAGE, &[&play::enter, &play::update, &play::draw]);
     a.pointers(STAGE, &[&map_screen::enter, &map_screen::update, &map_screen::draw]);
-    a.pointers(STAGE, &[&pause::enter, &pause::update, &pulse]);
+    a.pointers(STAGE, &[&pause::enter, &pause::update, &pause::draw]);
     a.pointers(STAGE, &[&game_over::enter, &game_over::update, &pulse]);
     a.pointers(STAGE, &[&scores::enter, &scores::update, &pulse]);
 }

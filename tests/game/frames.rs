@@ -61,6 +61,7 @@ fn every_frame_is_312_lines_with_six_interrupts_and_its_work_done() -> Result {
 #[test]
 fn the_timing_of_a_walk() -> Result {
     let mut game = Game::scene("@.........")?;
+    game.run_frames(1)?;
     game.hold(Key::Right);
     insta::assert_snapshot!(game.timing(4)?);
     Ok(())

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use antidote::actor::{ACTORS, Actor, action};
 use antidote::level::map::{COLUMNS, MAPS, NEXT_ROW, SIDE};
 use antidote::level::{self, Level, bonus, thing};
-use antidote::{play, run, screen};
+use antidote::{hero, play, run, screen, view};
 use cpc464::Config;
 use cpc464_asm::Program;
 use cpc464_harness::{Key, Picture, Result, Rig};
@@ -14,7 +14,7 @@ use cpc464_harness::{Key, Picture, Result, Rig};
 /// A cell, as x and y.
 pub type Cell = (u8, u8);
 
-/// The hero's slot. The enemies follow, in the reverse of the order in which a scene lists them.
+/// The hero's slot.
 pub const HERO: u16 = 0;
 /// The keys for up, right, down and left.
 pub const KEYS: [Key; 4] = [Key::Up, Key::Right, Key::Down, Key::Left];
@@ -40,17 +40,19 @@ impl DerefMut for Game {
 }
 
 impl Game {
-    /// At the title, on a machine of this kind.
-    pub fn title_on(config: &Config) -> Result<Self> {
+    /// At the game's first instruction, on a machine of this kind.
+    pub fn power_on(config: &Config) -> Result<Self> {
         let mut rig = Rig::load_with(config, &PROGRAM);
         rig.set_idle("await_frame")?;
-        rig.run_to("title::update")?;
         Ok(Self(rig))
     }
 
     pub fn title() -> Self {
-        static TITLE: LazyLock<Game> =
-            LazyLock::new(|| Game::title_on(&Config::default()).unwrap());
+        static TITLE: LazyLock<Game> = LazyLock::new(|| {
+            let mut game = Game::power_on(&Config::default()).unwrap();
+            game.run_to("title::update").unwrap();
+            game
+        });
         TITLE.clone()
     }
 
@@ -74,9 +76,47 @@ impl Game {
         self.run_frames(4)
     }
 
-    /// Runs to where the game is between two frames, and its state can be changed.
-    pub fn between_frames(&mut self) -> Result {
-        self.run_to("await_frame").map(drop)
+    /// Runs `frames` frames, and gives what `observe` sees after each.
+    pub fn record<T>(&mut self, frames: u32, mut observe: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let mut after_frame = |_| {
+            self.run_to(play::update).unwrap();
+            observe(self)
+        };
+        (0..frames).map(&mut after_frame).collect()
+    }
+
+    /// The cells that an actor passes through in `frames` frames, with the hero making a noise.
+    pub fn trail(&mut self, slot: u16, frames: u32) -> Vec<Cell> {
+        let mut cells = vec![self.cell(slot)];
+        cells.extend(self.record(frames, |game| {
+            game.make_noise();
+            game.cell(slot)
+        }));
+        cells.dedup();
+        cells
+    }
+
+    /// Makes the hero as loud as a step does, without moving.
+    pub fn make_noise(&mut self) {
+        self.write_byte(hero::NOISE, hero::NOISE_FRAMES).unwrap();
+    }
+
+    /// Taps each key in turn, and waits for its step to end.
+    pub fn walk(&mut self, keys: &[Key]) -> Result {
+        keys.iter().try_for_each(|&key| {
+            self.press(key)?;
+            self.run_frames(12)
+        })
+    }
+
+    /// The tile on show at a cell.
+    pub fn tile(&mut self, (x, y): Cell) -> u8 {
+        self.call(view::tile_at).d(y).e(x).run().unwrap().a
+    }
+
+    /// The slot of the enemy on a cell.
+    pub fn enemy_at(&self, cell: Cell) -> u16 {
+        self.enemies().into_iter().find(|&slot| self.cell(slot) == cell).expect("an enemy is there")
     }
 
     /// Goes straight to a generated level.
@@ -84,17 +124,13 @@ impl Game {
         self.run_to(play::update)?;
         let seed = self.word(run::SEED)?;
         self.call(level::begin_level).hl(seed).a(depth).run()?;
-        self.descend()
-    }
-
-    fn descend(mut self) -> Result<Self> {
         self.call(play::descend).run()?;
         self.run_to(play::enter)?;
         self.settle()?;
         Ok(self)
     }
 
-    /// A level of depth 1 that has `rows` at its top left, and rock elsewhere.
+    /// The first frame of a level of depth 1 that has `rows` at its top left, and rock elsewhere.
     ///
     /// `#` wall, `.` floor, `@` hero, `S` skeleton, `B` bat, `Z` slinger, `!` potion, `>` stairs,
     /// `[` armour, `0`-`3` flasks, `h` heart, `/` sword, `$` gold, `k` key, `+` its lock, `%` secret.
@@ -128,7 +164,10 @@ impl Game {
         for (column, bytes) in (0..).zip(walls) {
             self.write((MAPS, 256 * column + u16::from(NEXT_ROW)), &bytes)?;
         }
-        self.descend()
+        self.call(play::descend).run()?;
+        self.run_to(play::enter)?;
+        self.run_to(play::update)?;
+        Ok(self)
     }
 
     pub fn get(&self, slot: u16, field: u16) -> u8 {
@@ -167,6 +206,12 @@ impl Game {
         let picture = self.picture();
         Picture::from_fn(160, 200, |x, y| picture.pixel(64 + 4 * x, 36 + y))
     }
+}
+
+/// An open floor of this size for [`Game::scene`], with these symbols on it.
+pub fn room(width: u8, height: u8, symbols: &[(Cell, char)]) -> String {
+    let symbol = |cell| symbols.iter().find(|(at, _)| *at == cell).map_or('.', |&(_, one)| one);
+    (0..height).flat_map(|y| (0..width).map(move |x| symbol((x, y))).chain(['\n'])).collect()
 }
 
 fn thing_of(symbol: char) -> Option<(u8, u8)> {

@@ -2,11 +2,11 @@
 
 use cpc464_asm::prelude::*;
 
-use super::{leave_for, menu, menu_inks, page, pressed};
+use super::{leave_for, menu, menu_inks, page, pressed, pulse};
 use crate::art::{self, pen};
 use crate::screen::{self, STAGE};
 use crate::sound::{self, effect};
-use crate::{flask, input, run, text, video};
+use crate::{flask, input, panel, run, text, video};
 
 const LEFT: u16 = 10;
 const SWITCHES: u16 = LEFT + 16;
@@ -83,6 +83,13 @@ fn show_switch(a: &mut Asm) {
     a.when(NotZero, |a| a.ld(HL, crate::message::text("off")));
     a.ld(C, pen::WHITE);
     a.jp(text::print);
+}
+
+/// Pulses the arrow, and lets the panel finish what it was saying.
+pub fn draw(a: &mut Asm) {
+    a.implements(STAGE);
+    a.call(pulse);
+    a.jp(panel::update);
 }
 
 /// Works the menu. The keys that pause the game also resume it.

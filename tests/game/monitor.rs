@@ -1,0 +1,89 @@
+//! Comparing what the monitor shows with a picture made in Rust from the game's tiles and sprites.
+
+use std::collections::VecDeque;
+
+use antidote::art::{TILES, pen};
+use antidote::sprite::{self, Page, SPRITES, Sprite};
+use antidote::{video, view};
+use cpc464_harness::{Colour, Picture, Result};
+
+use crate::stage::Game;
+
+const SIDE: usize = 160;
+
+/// The pen of each pixel of the play area, and how many sprites are among them.
+pub struct Intended {
+    pens: Vec<u8>,
+    pub sprites: usize,
+}
+
+fn pens_of(bytes: &[u8]) -> Vec<u8> {
+    let pen = |byte: u8| byte >> 7 & 1 | byte >> 2 & 2 | byte >> 3 & 4 | byte << 2 & 8;
+    bytes.iter().flat_map(|&byte| [pen(byte), pen(byte << 1)]).collect()
+}
+
+impl Intended {
+    /// The view's tiles with every sprite on them whole, as things stand.
+    pub fn of(game: &Game) -> Result<Self> {
+        let (cells, tiles) = (game.bytes(view::CELLS)?, pens_of(&game.bytes(TILES)?));
+        let corner = usize::from(game.word(view::CORNER)?);
+        let mut pens: Vec<_> = (0..SIDE * SIDE)
+            .map(|pixel| {
+                let (x, y) = (pixel % SIDE, pixel / SIDE);
+                let tile = cells[(corner + y / 8 * 20 + x / 8) % cells.len()];
+                tiles[usize::from(tile) * 64 + y % 8 * 8 + x % 8]
+            })
+            .collect();
+        let page = game.bytes(SPRITES)?;
+        let mut sprites = 0;
+        for &start in &page[Page::ORDER.into()..Page::END.into()] {
+            let field = |offset: u16| usize::from(page[usize::from(start) + usize::from(offset)]);
+            let (flashes, height) =
+                (field(Sprite::HEIGHT) >> sprite::FLASH == 1, field(Sprite::HEIGHT) % 128);
+            let address = field(Sprite::IMAGE) + 256 * field(Sprite::IMAGE + 1);
+            sprites += usize::from(height > 0);
+            let image = pens_of(&game.read(address as u16, 4 * height)?);
+            for (pixel, pen) in image.into_iter().enumerate().filter(|&(_, pen)| pen != pen::FLOOR)
+            {
+                let (x, y) = (2 * field(Sprite::X) + pixel % 8, field(Sprite::TOP) + pixel / 8);
+                assert!(x < SIDE && y < SIDE, "a sprite is cut off at {x}, {y}");
+                pens[y * SIDE + x] = if flashes { pen::WHITE } else { pen };
+            }
+        }
+        Ok(Self { pens, sprites })
+    }
+
+    /// Panics unless the last whole frame shows exactly this.
+    pub fn assert_shown(&self, game: &Game, when: &str) -> Result {
+        let (palette, shown) = (game.bytes(video::PALETTE)?, game.display());
+        let colour = |x, y| Colour::ALL[usize::from(palette[usize::from(self.pens[y * SIDE + x])])];
+        let intended = Picture::from_fn(SIDE, SIDE, |x, y| colour(x, y).rgb());
+        if let Some(difference) = intended.difference(&shown.crop(0, 0, SIDE, SIDE)) {
+            panic!("{when}: {difference}");
+        }
+        Ok(())
+    }
+}
+
+/// Checks that each of `frames` frames shows just what was drawn for it, so that no actor is torn,
+/// missing or leaves a trace. `each` is called before each is drawn. Gives each one's sprites.
+pub fn watch(
+    game: &mut Game,
+    frames: u32,
+    mut each: impl FnMut(&mut Game, u32),
+) -> Result<Vec<usize>> {
+    let mut drawn = VecDeque::new();
+    let mut sprites = Vec::new();
+    for frame in 0..frames + 2 {
+        game.run_to(sprite::draw_all)?;
+        each(game, frame);
+        drawn.push_back(Intended::of(game)?);
+        // Drawing starts in one frame, for the next, which is whole during the one after.
+        if frame >= 2 {
+            let intended = drawn.pop_front().expect("three frames are kept");
+            intended.assert_shown(game, &format!("frame {frame}"))?;
+            sprites.push(intended.sprites);
+        }
+    }
+    Ok(sprites)
+}

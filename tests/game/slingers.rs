@@ -1,0 +1,125 @@
+//! The slinger's behaviour, and its slime.
+
+use std::collections::BTreeSet;
+
+use antidote::actor::Actor;
+use antidote::enemy::slime::{FLIGHT_TICKS, SLIMES, SPEED, Slime};
+use antidote::{hero, input};
+use cpc464_harness::{Key, Result};
+
+use crate::stage::{Cell, Game, HERO, room};
+
+/// The position, in pixels, of each slime in the air.
+fn slimes(game: &Game) -> Vec<(u8, u8)> {
+    let bytes = game.bytes(SLIMES).unwrap();
+    let flying =
+        bytes.chunks(Slime::SIZE.into()).filter(|slime| slime[usize::from(Slime::LIFE)] > 0);
+    flying
+        .map(|slime| (slime[usize::from(Slime::X) + 1], slime[usize::from(Slime::Y) + 1]))
+        .collect()
+}
+
+/// A slinger in the middle of a view, who faces right, and a hero.
+fn range(hero: Cell) -> Result<(Game, u16)> {
+    let mut game = Game::scene(&room(20, 20, &[((5, 10), 'Z'), (hero, '@')]))?;
+    let slinger = game.enemy();
+    game.set(slinger, Actor::FACING, input::RIGHT);
+    game.set(slinger, Actor::PARITY, 0);
+    Ok((game, slinger))
+}
+
+#[test]
+fn it_never_moves_and_looks_each_way_in_turn() -> Result {
+    let (mut game, slinger) = range((19, 19))?;
+    let mut looks = game.record(290, |game| (game.cell(slinger), game.get(slinger, Actor::FACING)));
+    looks.dedup();
+    assert_eq!(looks, [1, 2, 3, 0, 1].map(|facing| ((5, 10), facing)));
+    Ok(())
+}
+
+#[test]
+fn it_sees_only_ahead_and_is_deaf() -> Result {
+    let cells =
+        [((10, 10), true), ((9, 13), true), ((6, 14), false), ((3, 10), false), ((15, 10), false)];
+    for (hero, seen) in cells {
+        let (mut game, slinger) = range(hero)?;
+        game.trail(slinger, 10);
+        assert_eq!(game.get(slinger, Actor::PERCEIVES), u8::from(seen), "at {hero:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn it_turns_when_hit() -> Result {
+    let (mut game, slinger) = range((4, 10))?;
+    game.set(slinger, Actor::HEALTH, 100);
+    game.press(Key::Right)?;
+    assert_eq!(game.get(slinger, Actor::FACING), input::LEFT);
+    Ok(())
+}
+
+#[test]
+fn it_throws_one_slime_at_a_time_and_a_view_holds_two() -> Result {
+    for (scene, most) in [("Z.......@", 1), ("Z.......@ Z........ Z........ Z........", 2)] {
+        let mut game = Game::cave().with_scene(scene, 40)?;
+        let counts = game.record(400, |game| {
+            game.set(HERO, Actor::HEALTH, hero::FULL_HEALTH);
+            slimes(game).len()
+        });
+        assert_eq!(counts.iter().max(), Some(&most));
+    }
+    Ok(())
+}
+
+#[test]
+fn slime_flies_straight_roughly_at_the_hero_for_a_limited_range() -> Result {
+    let (mut game, _) = range((11, 13))?;
+    let mut ends = BTreeSet::new();
+    for _ in 0..6 {
+        game.set(HERO, Actor::Y, 13);
+        game.run_to("slime::launch")?;
+        game.run_frames(1)?;
+        game.set(HERO, Actor::Y, 0);
+        let mut path = game.record(2 * u32::from(FLIGHT_TICKS), |game| slimes(game)).concat();
+        path.dedup();
+        assert_eq!(slimes(&game), []);
+        let (x, y) = *path.last().expect("a slime flew");
+        assert_eq!(x - 40, (FLIGHT_TICKS - 1) * SPEED);
+        let slope = f64::from(y - 80) / f64::from(x - 40);
+        assert!((slope - 0.5).abs() < 0.12, "{path:?}");
+        let off_line = |&(x, y): &(u8, u8)| (f64::from(y - 80) - slope * f64::from(x - 40)).abs();
+        assert!(path.iter().all(|point| off_line(point) <= 1.0), "{path:?}");
+        ends.insert(y);
+    }
+    assert!(ends.len() > 1, "the throws are all alike");
+    Ok(())
+}
+
+#[test]
+fn a_wall_stops_slime() -> Result {
+    let (mut game, _) = range((8, 10))?;
+    game.run_to("slime::launch")?;
+    game.run_frames(1)?;
+    game.set(HERO, Actor::Y, 0);
+    game.write_byte((antidote::level::MAPS, 256 + 10), 0x40)?;
+    let path = game.record(40, |game| slimes(game)).concat();
+    assert!(path.iter().all(|&(x, _)| x < 9 * 8) && slimes(&game).is_empty(), "{path:?}");
+    Ok(())
+}
+
+#[test]
+fn slime_does_fixed_damage_whatever_the_armour() -> Result {
+    for armour in [-40i8, 0, 99] {
+        let (mut game, slinger) = range((7, 10))?;
+        game.set(HERO, Actor::ARMOUR, armour as u8);
+        game.set(slinger, Actor::CRITICAL, 255);
+        let mut health = game.record(400, |game| game.health(HERO));
+        health.dedup();
+        let damage = game.get(slinger, Actor::LEAST_DAMAGE);
+        assert!(
+            health.len() > 4 && health.windows(2).all(|pair| pair[0] - pair[1] == damage),
+            "{health:?}"
+        );
+    }
+    Ok(())
+}
