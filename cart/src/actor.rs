@@ -82,7 +82,9 @@ record! {
         PARITY: u8,
         /// Its entry in the level's list of things.
         THING: u16,
-        PADDING: [u8; 10],
+        /// After a step aside, the direction that would undo it, plus one; otherwise 0.
+        WAY_BACK: u8,
+        PADDING: [u8; 9],
     }
 }
 
@@ -301,10 +303,10 @@ fn image(a: &mut Asm) {
     a.cp(action::DIE);
     a.when(Zero, |a| {
         a.ld(A, images::LOW);
-        a.ld(BC, images::spark(0));
+        a.ld(BC, images::named("spark_0"));
         a.bit(7, [IX + Actor::PROGRESS]);
         a.ret_if(Zero);
-        a.ld(BC, images::spark(1));
+        a.ld(BC, images::named("spark_1"));
         a.ret();
     });
     a.ld(B, images::TALL);
@@ -315,7 +317,7 @@ fn image(a: &mut Asm) {
         a.cp(enemy::strategy::PATROL);
         a.when(Zero, |a| {
             a.ld(A, images::LOW);
-            a.ld(BC, images::hanging_bat());
+            a.ld(BC, images::named("hanging_bat"));
             a.ret();
         });
         a.ld(B, images::LOW);

@@ -8,9 +8,9 @@
 //! |---|---|---|
 //! | 0 | 241 | Border and palette, during the flyback |
 //! | 1 | 293 | The play area's address |
-//! | 2 | 33 | The upper part's shape and the lower part's address; sound |
-//! | 3 | 85 | Count the frame; keys, if its work starts early |
-//! | 4 | 137 | Keys; the frame's work usually starts here |
+//! | 2 | 33 | The upper part's shape and the lower part's address; count the frame; keys, if its work starts early |
+//! | 3 | 85 | Nothing |
+//! | 4 | 137 | Sound, then keys. That takes the beam to the foot of the play area, where the frame's work usually starts |
 //! | 5 | 189 | The lower part's shape |
 
 use cpc464_asm::cpc::ports::PPI_B;
@@ -20,8 +20,14 @@ use cpc464_asm::prelude::*;
 use crate::memory::{PANEL_ROWS, PLAY_ROWS};
 use crate::{input, sound, video};
 
-/// The tick at line 85, when a frame is counted.
-pub const EARLY_TICK: u8 = 3;
+/// The tick at which a frame is counted, and its work may start.
+pub const EARLY_TICK: u8 = 2;
+/// The tick at which a frame's work usually starts.
+pub const USUAL_TICK: u8 = 4;
+/// The line of [`EARLY_TICK`].
+pub const EARLY_LINE: u8 = 33;
+/// The lines from one tick to the next.
+pub const TICK_LINES: u8 = 52;
 
 const VECTOR: u16 = 0x0038;
 const JP_OPCODE: u8 = 0xC3;
@@ -38,7 +44,7 @@ ram! {
     pub static TICK: u8;
     /// Counts frames.
     pub static FRAME: u8;
-    /// Whether the frame's work starts at line 85, not 137.
+    /// Whether the frame's work starts at [`EARLY_TICK`].
     pub static START_EARLY: bool;
 }
 
@@ -101,8 +107,8 @@ fn tasks(a: &mut Asm) {
             &video::send_colours,
             &address_upper_part,
             &shape_upper_part,
-            &count_frame,
-            &input::scan,
+            &rest,
+            &sound_and_keys,
             &shape_lower_part,
             &shape_lower_part,
             &shape_lower_part,
@@ -123,20 +129,25 @@ fn shape_upper_part(a: &mut Asm) {
     write(a, VSYNC_ROW, NEVER);
     a.ld(HL, [video::LOWER_START]);
     a.call(video::write_start);
-    a.push(IX);
-    a.call(sound::tick);
-    a.pop(IX);
-    a.ret();
-}
-
-fn count_frame(a: &mut Asm) {
-    a.implements(TASK);
     a.ld(HL, FRAME);
     a.inc([HL]);
     a.ld(A, [START_EARLY]);
     a.or(A);
     a.jp_if(NotZero, input::scan);
     a.ret();
+}
+
+fn rest(a: &mut Asm) {
+    a.implements(TASK);
+    a.ret();
+}
+
+fn sound_and_keys(a: &mut Asm) {
+    a.implements(TASK);
+    a.push(IX);
+    a.call(sound::tick);
+    a.pop(IX);
+    a.jp(input::scan);
 }
 
 fn shape_lower_part(a: &mut Asm) {

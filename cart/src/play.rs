@@ -1,6 +1,6 @@
 //! The play screen.
 //!
-//! A frame starts as the beam nears the foot of the play area. The hero acts first, so that a key
+//! A frame starts as the beam leaves the play area. The hero acts first, so that a key
 //! shows in the very next picture. Then the sprites are drawn, racing the beam from the top, and
 //! only then do the enemies think, for the frame after.
 

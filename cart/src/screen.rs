@@ -1,12 +1,12 @@
 //! The main loop, and the interface that every screen shares.
 //!
 //! A screen is three routines. `enter` paints it and fills [`video::PALETTE`]; it runs in the dark
-//! and may take many frames. `update` and `draw` then run once a frame, starting as the beam nears
-//! the foot of the play area.
+//! and may take many frames. `update` and `draw` then run once a frame, starting as the beam leaves
+//! the play area.
 
 use cpc464_asm::prelude::*;
 
-use crate::interrupt::{EARLY_TICK, FRAME, START_EARLY, TICK};
+use crate::interrupt::{EARLY_LINE, EARLY_TICK, FRAME, START_EARLY, TICK, TICK_LINES, USUAL_TICK};
 use crate::level::map_screen;
 use crate::screens::{game_over, options, pause, pulse, scores, story, title};
 use crate::{input, level, play, video};
@@ -127,27 +127,67 @@ fn await_frame(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.repeat(|a, waiting| {
         a.di();
-        a.ld(A, [FRAME]);
-        a.ld(HL, LAST_FRAME);
-        a.sub([HL]);
-        a.jump_if(NotZero, waiting.done);
+        a.call(frames_due);
+        a.when(NotZero, |a| {
+            a.ld(A, [START_EARLY]);
+            a.or(A);
+            a.jump_if(NotZero, waiting.done);
+            a.ld(A, [TICK]);
+            a.sub(EARLY_TICK);
+            a.cp(USUAL_TICK - EARLY_TICK);
+            a.jump_if(NoCarry, waiting.done);
+        });
         a.call(pass_time);
     });
+    a.call(frames_due);
+    a.ei();
     a.ld(B, A);
+    a.ld(HL, LAST_FRAME);
     a.add(A, [HL]);
     a.ld([HL], A);
     a.ld(A, [MISSED_FRAMES]);
     a.add(A, B);
     a.dec(A);
     a.ld([MISSED_FRAMES], A);
-    a.ld(A, [START_EARLY]);
-    a.or(A);
-    a.when(Zero, |a| {
+    a.ret();
+}
+
+/// Gives in A how many frames have been counted since the last whose work was started.
+fn frames_due(a: &mut Asm) {
+    a.returns(A | Zero).clobbers(B);
+    a.ld(A, [LAST_FRAME]);
+    a.ld(B, A);
+    a.ld(A, [FRAME]);
+    a.sub(B);
+    a.ret();
+}
+
+/// Waits until this frame's beam has reached line A of the play area. Gives in A a line that it is
+/// known to have reached.
+pub(crate) fn let_beam_reach(a: &mut Asm) {
+    a.takes(A).returns(A).clobbers(B);
+    a.push(DE);
+    a.ld(E, A);
+    a.repeat(|a, waiting| {
+        a.di();
+        a.ld(D, u8::MAX);
+        a.call(frames_due);
+        a.jump_if(NotZero, waiting.done);
         a.ld(A, [TICK]);
-        a.cp(EARLY_TICK);
-        a.jp_if(Zero, idle);
+        a.sub(EARLY_TICK);
+        a.cp(USUAL_TICK - EARLY_TICK);
+        a.jump_if(NoCarry, waiting.done);
+        a.neg();
+        a.and(TICK_LINES);
+        a.add(A, EARLY_LINE);
+        a.ld(D, A);
+        a.cp(E);
+        a.jump_if(NoCarry, waiting.done);
+        a.call(idle);
     });
     a.ei();
+    a.ld(A, D);
+    a.pop(DE);
     a.ret();
 }
 
@@ -157,11 +197,9 @@ pub(crate) fn let_panel_pass(a: &mut Asm) {
     a.repeat(|a, waiting| {
         a.di();
         a.ld(A, [TICK]);
-        a.cp(EARLY_TICK + 1);
+        a.cp(USUAL_TICK);
         a.jump_if(Carry, waiting.done);
-        a.ld(A, [FRAME]);
-        a.ld(HL, LAST_FRAME);
-        a.cp([HL]);
+        a.call(frames_due);
         a.jump_if(NotZero, waiting.done);
         a.call(pass_time);
     });
@@ -177,6 +215,8 @@ fn pass_time(a: &mut Asm) {
     a.or(A);
     a.jp_if(NotZero, idle);
     a.ld(A, [TICK]);
+    a.cp(USUAL_TICK - 1);
+    a.jp_if(Zero, idle);
     a.ei();
     a.push(AF);
     a.ld(A, 1);

@@ -132,6 +132,7 @@ fn ten_sprites_run_at_50_hz_with_every_actor_whole() -> Result {
     {
         let mut game = crowd(top, rows, corner)?;
         assert_eq!(game.byte("BUILDING")?, 1);
+        println!("rows {top} to {}", top + rows - 1);
         let stopwatch = Stopwatch::new(&game, antidote::sprite::draw_all)?;
         game.attach(stopwatch);
         let start = game.now();

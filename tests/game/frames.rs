@@ -59,10 +59,12 @@ fn every_frame_is_312_lines_with_six_interrupts_and_its_work_done() -> Result {
 }
 
 #[test]
-fn the_timing_of_a_walk() -> Result {
-    let mut game = Game::scene("@.........")?;
-    game.run_frames(1)?;
-    game.hold(Key::Right);
-    insta::assert_snapshot!(game.timing(4)?);
+fn the_timetable_of_a_frame() -> Result {
+    let timing = Game::cave().timing(3)?;
+    let frames = timing.frames().iter().map(|frame| {
+        let (length, lines) = (frame.length, frame.interrupt_lines());
+        format!("{length}, interrupts {lines:?} lines after VSYNC, missed: {}", frame.missed)
+    });
+    insta::assert_snapshot!("timetable", frames.collect::<Vec<_>>().join("\n"));
     Ok(())
 }

@@ -1,15 +1,22 @@
 //! Comparing what the monitor shows with a picture made in Rust from the game's tiles and sprites.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
+use std::sync::LazyLock;
 
 use antidote::art::{TILES, pen};
 use antidote::sprite::{self, Page, SPRITES, Sprite};
 use antidote::{video, view};
 use cpc464_harness::{Colour, Picture, Result};
 
-use crate::stage::Game;
+use crate::stage::{Game, PROGRAM};
 
 const SIDE: usize = 160;
+
+/// The artwork for the image at each address.
+static PICTURES: LazyLock<HashMap<usize, cpc464_asm::cpc::Picture>> = LazyLock::new(|| {
+    let address = |name: &str| PROGRAM.address(name).expect("it is linked").0.into();
+    sprite::images::frames().into_iter().map(|(name, picture)| (address(&name), picture)).collect()
+});
 
 /// The pen of each pixel of the play area, and how many sprites are among them.
 pub struct Intended {
@@ -41,13 +48,15 @@ impl Intended {
             let (flashes, height) =
                 (field(Sprite::HEIGHT) >> sprite::FLASH == 1, field(Sprite::HEIGHT) % 128);
             let address = field(Sprite::IMAGE) + 256 * field(Sprite::IMAGE + 1);
-            sprites += usize::from(height > 0);
-            let image = pens_of(&game.read(address as u16, 4 * height)?);
-            for (pixel, pen) in image.into_iter().enumerate().filter(|&(_, pen)| pen != pen::FLOOR)
-            {
-                let (x, y) = (2 * field(Sprite::X) + pixel % 8, field(Sprite::TOP) + pixel / 8);
+            let Some(picture) = PICTURES.get(&address).filter(|_| height > 0) else { continue };
+            sprites += 1;
+            assert_eq!(picture.height(), height);
+            for (across, down) in (0..8 * height).map(|pixel| (pixel % 8, pixel / 8)) {
+                let (x, y) = (2 * field(Sprite::X) + across, field(Sprite::TOP) + down);
                 assert!(x < SIDE && y < SIDE, "a sprite is cut off at {x}, {y}");
-                pens[y * SIDE + x] = if flashes { pen::WHITE } else { pen };
+                if let Some(pen) = picture.pen(across, down).filter(|&pen| pen != pen::FLOOR) {
+                    pens[y * SIDE + x] = if flashes { pen::WHITE } else { pen };
+                }
             }
         }
         Ok(Self { pens, sprites })

@@ -110,7 +110,7 @@ fn it_has_the_unladen_heros_speed_but_stumbles_now_and_then() -> Result {
     let mut gaps = Vec::new();
     for mut game in [chase(&scene)?, Game::scene(&scene)?] {
         let skeleton = game.enemy();
-        let cells = game.record(150, |game| {
+        let cells = game.record(400, |game| {
             game.set(HERO, Actor::X, game.cell(skeleton).0 + 2);
             game.set(HERO, Actor::Y, game.cell(skeleton).1);
             game.cell(skeleton)

@@ -91,12 +91,11 @@ fn flee(a: &mut Asm) {
     a.call_if(NotZero, level::is_wall);
     a.jp_if(NotZero, hang);
     a.call(grid::range_to_hero);
-    a.ld(C, L);
     a.ld(A, H);
     a.xor(grid::ABOUT);
     a.call(try_step);
     a.when(NoCarry, |a| {
-        a.ld(A, C);
+        a.ld(A, L);
         a.xor(grid::ABOUT);
         a.call(try_step);
         a.jp_if(NoCarry, stand);

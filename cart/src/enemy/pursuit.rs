@@ -3,7 +3,7 @@
 use cpc464_asm::prelude::*;
 
 use super::{stand, wind_up};
-use crate::actor::{self, Actor, load_cell, species};
+use crate::actor::{self, Actor, action, load_cell, species};
 use crate::{grid, hero, level};
 
 /// From nearer than this, an enemy goes straight for the hero.
@@ -66,7 +66,8 @@ fn wall_by_hero(a: &mut Asm) {
 /// The enemy at IX begins a step towards cell HL, or stands if it cannot.
 ///
 /// The parity of x + y chooses the axis, so it zigzags. When another enemy is in the way it flips
-/// its own parity and takes the other axis, even where that leads aside, so a pack fans out.
+/// its own parity and takes the other axis. Failing that it steps aside or back, and will not undo
+/// that step with its next, so a pack works its way round the hero.
 pub(super) fn approach(a: &mut Asm) {
     a.takes(HL | IX).clobbers(A | BC | DE | HL);
     load_cell(a);
@@ -78,38 +79,77 @@ pub(super) fn approach(a: &mut Asm) {
     a.call_if(Carry, grid::swap_axes);
     a.ld(A, C);
     a.or(A);
-    a.when(Zero, |a| {
-        a.call(grid::swap_axes);
-        a.inc([IX + Actor::PARITY]);
-    });
-    a.ld(C, H);
+    a.call_if(Zero, grid::swap_axes);
     a.ld(A, L);
-    a.call(try_step);
-    a.ret_if(Carry);
-    a.when(Zero, |a| a.inc([IX + Actor::PARITY])).otherwise(|a| {
-        a.ld(A, B);
-        a.or(A);
-        a.when(Zero, |a| a.inc([IX + Actor::PARITY]));
-    });
-    a.ld(A, C);
-    a.call(try_step);
-    a.ret_if(Carry);
+    a.call(try_way);
+    a.jp_if(Carry, forget_way_back);
+    a.when(Zero, |a| a.inc([IX + Actor::PARITY]));
     a.ld(A, B);
     a.or(A);
-    a.when(Zero, |a| {
-        a.ld(A, C);
+    a.ld(A, H);
+    a.call_if(NotZero, try_way);
+    a.jp_if(Carry, forget_way_back);
+    a.fall_into(go_round);
+}
+
+/// Steps any way that the bearing in B and HL has not tried, but not back the way that it came,
+/// nor straight away from a hero who is in line.
+fn go_round(a: &mut Asm) {
+    a.takes(B | HL | IX).clobbers(A | B | DE | HL);
+    a.ld(A, [IX + Actor::ACTION]);
+    a.cp(action::MOVE);
+    a.call_if(Zero, note_way_back);
+    a.ld(A, H);
+    a.xor(grid::ABOUT);
+    a.call(try_way);
+    a.jp_if(Carry, note_way_back);
+    a.ld(A, B);
+    a.or(A);
+    a.ld(A, H);
+    a.when(NotZero, |a| {
+        a.ld(A, L);
         a.xor(grid::ABOUT);
-        a.call(try_step);
-        a.ret_if(Carry);
     });
-    a.jp(stand);
+    a.call(try_way);
+    a.jp_if(Carry, note_way_back);
+    a.call(stand);
+    a.fall_into(forget_way_back);
+}
+
+fn forget_way_back(a: &mut Asm) {
+    a.takes(IX);
+    a.ld([IX + Actor::WAY_BACK], 0);
+    a.ret();
+}
+
+fn note_way_back(a: &mut Asm) {
+    a.takes(IX).clobbers(A);
+    a.ld(A, [IX + Actor::FACING]);
+    a.xor(grid::ABOUT);
+    a.inc(A);
+    a.ld([IX + Actor::WAY_BACK], A);
+    a.ret();
+}
+
+/// As [`try_step`], but the way back counts as a wall.
+fn try_way(a: &mut Asm) {
+    a.takes(A | IX).returns(Carry | Zero).clobbers(A | DE);
+    a.inc(A);
+    a.cp([IX + Actor::WAY_BACK]);
+    a.when(Zero, |a| {
+        a.or(A);
+        a.ret();
+    });
+    a.dec(A);
+    a.fall_into(try_step);
 }
 
 /// The enemy at IX begins a step in direction A and sets carry, if the cell is free. Otherwise it
 /// sets zero if an actor is in the way, and clears it if a wall is. Walls do not stop bats.
 pub(super) fn try_step(a: &mut Asm) {
-    a.takes(A | IX).returns(Carry | Zero).clobbers(A | DE | HL);
+    a.takes(A | IX).returns(Carry | Zero).clobbers(A | DE);
     a.push(BC);
+    a.push(HL);
     a.ld(C, A);
     load_cell(a);
     a.call(grid::step);
@@ -129,6 +169,7 @@ pub(super) fn try_step(a: &mut Asm) {
         a.scf();
         a.ccf();
     });
+    a.pop(HL);
     a.pop(BC);
     a.ret();
 }

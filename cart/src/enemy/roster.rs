@@ -10,7 +10,7 @@ use crate::level::{self, LEVEL, Level, Thing, thing};
 use crate::maths::{at_most, multiply, roll};
 use crate::{flask, grid, hero, items, panel, run, view};
 
-/// An enemy's rank counts as this many levels of depth.
+/// The ranks of enemy. Each counts as a level of depth.
 const RANKS: u8 = 4;
 /// From this depth on, enemies grow no stronger.
 pub const GREATEST_THREAT: u8 = 60;
@@ -22,7 +22,7 @@ const STATISTICS: usize = (Actor::STRATEGY - Actor::FULL_HEALTH) as usize;
 #[rustfmt::skip]
 pub const GROWTH: [[(u8, u8); STATISTICS]; 3] = [
     // health   armour   damage  spread  critical  pace     fury     poise
-    [(14, 12), (5, 12), (3, 4), (3, 2), (12, 8), (64, 0), (14, 4), (180, 9)], // skeleton
+    [(14, 12), (5, 12), (3, 4), (3, 2), (12, 8), (64, 0), (14, 4), (210, 5)], // skeleton
     [(9, 5),   (0, 0),  (2, 3), (2, 2), (25, 8), (52, 4), (18, 4), (0, 0)],   // bat
     [(12, 10), (0, 8),  (5, 6), (0, 0), (0, 0),  (0, 0),  (9, 3),  (0, 0)],   // slinger
 ];
@@ -238,6 +238,7 @@ pub fn spawn(a: &mut Asm) {
     a.ld([IX + Actor::STRATEGY], strategy::PATROL);
     a.ld([IX + Actor::PERCEIVES], C);
     a.ld([IX + Actor::FLASH], C);
+    a.ld([IX + Actor::WAY_BACK], C);
     a.call(roll);
     a.ld([IX + Actor::PARITY], A);
     a.rlca();
@@ -251,7 +252,7 @@ pub fn spawn(a: &mut Asm) {
     a.ret();
 }
 
-/// Gives in DE the cell of the thing at IY or, if the hero has arrived on that, the floor beside it.
+/// Gives in DE the cell of the thing at IY or, if the hero has arrived on that, the floor beside it in the view.
 /// Sets carry if there is such a cell.
 fn find_room(a: &mut Asm) {
     a.takes(IY).returns(Carry).may_return(DE).clobbers(A | B | HL);
@@ -271,8 +272,10 @@ fn find_room(a: &mut Asm) {
         a.call(level::is_wall);
         a.when(Zero, |a| {
             a.call(actor::at);
-            a.scf();
-            a.ret_if(NotZero);
+            a.when(NotZero, |a| {
+                a.call(view::tile_at);
+                a.ret_if(Carry);
+            });
         });
     });
     a.xor(A);

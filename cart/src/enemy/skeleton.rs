@@ -128,10 +128,8 @@ fn go_for_flask(a: &mut Asm) {
     a.ld(A, B);
     a.cp(C);
     a.call_if(Carry, grid::swap_axes);
-    a.push(HL);
     a.ld(A, H);
     a.call(try_step);
-    a.pop(HL);
     a.ret_if(Carry);
     a.ld(A, C);
     a.or(A);

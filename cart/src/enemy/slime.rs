@@ -151,9 +151,9 @@ pub(super) fn update(a: &mut Asm) {
     a.ld(E, [IX + Slime::X + 1]);
     a.srl(E);
     a.ld(D, [IX + Slime::Y + 1]);
-    a.ld(BC, images::slime(0));
+    a.ld(BC, images::named("slime_0"));
     a.bit(1, [IX + Slime::LIFE]);
-    a.when(NotZero, |a| a.ld(BC, images::slime(1)));
+    a.when(NotZero, |a| a.ld(BC, images::named("slime_1")));
     a.ld(A, images::SLIME_HEIGHT);
     a.jp(sprite::place);
 }

@@ -11,7 +11,6 @@ use crate::actor::Actor;
 use crate::art::{panel as layout, pen, tile};
 use crate::maths::word_from;
 use crate::memory::{LINE_STRIDE, PANEL_ROWS, PANEL_STRIP_BYTES, ROW_BYTES, panel_at};
-use crate::sprite::images::masks;
 use crate::{hero, message, run, screen, text, view};
 
 /// The health bar. The fields are numbered in order of urgency.
@@ -221,6 +220,16 @@ fn keys(a: &mut Asm) {
     a.ret();
 }
 
+/// Each byte, with black for its pixels of floor.
+fn without_floor(a: &mut Asm) {
+    a.aligned(256);
+    let floor = pen::solid(pen::FLOOR);
+    for byte in 0..=u8::MAX {
+        let pixels = [LEFT_PIXEL, !LEFT_PIXEL].into_iter();
+        a.db(byte & pixels.filter(|pixel| (byte ^ floor) & pixel != 0).sum::<u8>());
+    }
+}
+
 /// With carry, draws tile A at DE with black for its floor. Without, blanks that place.
 fn draw_slot(a: &mut Asm) {
     a.takes(Carry | A | DE).clobbers(A | BC | DE | HL);
@@ -229,15 +238,14 @@ fn draw_slot(a: &mut Asm) {
     view::find_tile(a);
     a.ld(B, H);
     a.ld(C, L);
-    a.ld(H, high(masks));
+    a.ld(H, high(without_floor));
     a.repeat_until(Zero, |a| {
         a.bound(TILE_HEIGHT as u32..=TILE_HEIGHT as u32);
         a.push(DE);
         for _ in 0..TILE_WIDTH {
             a.ld(A, [BC]);
             a.ld(L, A);
-            a.and([HL]);
-            a.xor(L);
+            a.ld(A, [HL]);
             a.ld([DE], A);
             a.inc(DE);
             a.inc(C);

@@ -1,10 +1,10 @@
-//! The sprites' images: four bytes a line, each within a page, and with the floor's pen for
-//! transparent.
+//! The sprites' images, and the table that chooses among an actor's.
 
 use cpc464_asm::cpc::Picture;
 use cpc464_asm::prelude::*;
 
-use crate::art::{pen, sprites};
+use super::masked::image;
+use crate::art::sprites;
 use crate::input::{LEFT, RIGHT};
 
 /// The pose of an actor at rest, and half of its walk.
@@ -24,16 +24,11 @@ pub const SLIME_HEIGHT: u8 = 4;
 /// The row of [`poses`], after the species', in which the hero is a pixel further right.
 pub const SHIFTED_HERO: u8 = 4;
 
-fn image(name: String, picture: &Picture) -> Item {
-    let bytes = picture.map(|pixel| pixel.or(Some(pen::FLOOR))).bytes(Mode::Zero);
-    generated(name, move |a| {
-        a.same_page().bytes(&bytes);
-    })
-}
+/// A named picture.
+pub type Frame = (String, Picture);
 
-/// The address of each image, by species, direction and pose.
-pub fn poses(a: &mut Asm) {
-    a.same_page();
+/// The frames of [`poses`].
+fn actors() -> Vec<Frame> {
     let species = [
         ("hero", sprites::hero()),
         ("skeleton", sprites::skeleton()),
@@ -41,40 +36,50 @@ pub fn poses(a: &mut Asm) {
         ("slinger", sprites::slinger()),
     ];
     let rows = species.iter().map(|one| (one, false)).chain([(&species[0], true)]);
+    let mut frames = Vec::new();
     for ((name, directions), shifted) in rows {
         for (direction, poses) in (0..).zip(directions) {
             for (pose, picture) in (0..).zip(poses) {
-                let glides = matches!(direction, LEFT | RIGHT) && pose != ATTACKING;
-                a.dw(if shifted && glides {
-                    image(format!("{name}_{direction}_{pose}_shifted"), &picture.shifted(1))
+                let name = format!("{name}_{direction}_{pose}");
+                frames.push(if shifted && matches!(direction, LEFT | RIGHT) && pose != ATTACKING {
+                    (name + "_shifted", picture.shifted(1))
                 } else {
-                    image(format!("{name}_{direction}_{pose}"), picture)
+                    (name, picture.clone())
                 });
             }
         }
     }
+    frames
 }
 
-/// A bat at rest.
-pub fn hanging_bat() -> Item {
-    image("hanging_bat".into(), &sprites::bat_hanging())
+fn others() -> [Frame; 5] {
+    let ([spark_0, spark_1], [slime_0, slime_1]) = (sprites::spark(), sprites::slime());
+    [
+        ("hanging_bat", sprites::bat_hanging()),
+        ("spark_0", spark_0),
+        ("spark_1", spark_1),
+        ("slime_0", slime_0),
+        ("slime_1", slime_1),
+    ]
+    .map(|(name, picture)| (name.into(), picture))
 }
 
-/// One of the two frames of a death.
-pub fn spark(frame: usize) -> Item {
-    image(format!("spark_{frame}"), &sprites::spark()[frame])
+/// Every sprite's picture, with the symbol of its image.
+pub fn frames() -> Vec<Frame> {
+    [actors(), others().into()].concat()
 }
 
-/// One of the two frames of slime.
-pub fn slime(frame: usize) -> Item {
-    image(format!("slime_{frame}"), &sprites::slime()[frame])
+/// The address of each image, by species, direction and pose.
+pub fn poses(a: &mut Asm) {
+    a.words(actors().into_iter().map(|(name, picture)| image(name, &picture)));
 }
 
-/// For each byte, the bits of its pixels that are in the floor's pen.
-pub fn masks(a: &mut Asm) {
-    a.aligned(256);
-    for byte in 0..=u8::MAX {
-        let is_floor = |pixel: &u8| (byte ^ pen::solid(pen::FLOOR)) & pixel == 0;
-        a.db([0xAA, 0x55].into_iter().filter(is_floor).sum::<u8>());
-    }
+/// One of the images that are no pose: `hanging_bat`, `spark_0`, `spark_1`, `slime_0` or `slime_1`.
+///
+/// # Panics
+/// If it is none of those.
+pub fn named(name: &str) -> Item {
+    let found = others().into_iter().find(|(other, _)| other == name);
+    let (name, picture) = found.unwrap_or_else(|| panic!("no image is called {name}"));
+    image(name, &picture)
 }

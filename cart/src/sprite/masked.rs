@@ -1,54 +1,156 @@
 //! Drawing a masked image anywhere on a scrolled screen.
+//!
+//! Whole compiled sprites would not fit in memory, and masking every byte is too slow for ten of
+//! them. So only the *shapes* of lines are compiled, and shared: a shape's code skips its clear
+//! bytes, copies its solid ones and masks the rest. An image is a list of shapes, which run as
+//! threaded code, followed by the bytes that they use.
+//!
+//! BC walks the list and HL the bytes. DE is the screen, and IX is where a shape goes when it ends.
 
+use cpc464_asm::cpc::Picture;
 use cpc464_asm::prelude::*;
 
 use super::FLASH;
-use super::images::masks;
+use crate::art::pen;
 use crate::memory::{LINE_STRIDE, ROW_BYTES, SCREEN};
-use crate::view;
 
-const WIDTH: u8 = 4;
+const WIDTH: usize = 4;
+const TALLEST: usize = 12;
 const NEXT_LINE: u8 = (LINE_STRIDE >> 8) as u8;
 /// The bits of an address's high byte that wrap within a 2K block.
 const WITHIN_BLOCK: u8 = NEXT_LINE - 1;
-const FIRST_BLOCK: u8 = (SCREEN >> 8) as u8;
+const THREADED: &str = "threaded code";
 
-/// Draws the image at BC, which is A lines high, at byte E of line D of the view.
-///
-/// A line whose bytes lie in one page goes by the short way. One that crosses a page, and so
-/// perhaps the end of the 2K block, goes by the careful way, as does all of a silhouette.
-pub fn draw(a: &mut Asm) {
-    a.takes(A | BC | DE).clobbers(A | BC | DE | HL | IX | IY);
-    let [choose, careful, next_row] = ["choose", "careful", "next_row"].map(|name| a.label(name));
-    a.add(A, A);
-    a.ld(L, A);
-    a.sbc(A, A);
-    a.ld(IYH, A);
-    a.ld(A, L);
-    a.rrca();
-    a.res(FLASH, A);
-    a.ld(IXH, A);
-    a.call(view::screen_address);
-    a.ld(H, high(masks));
+ram! {
+    /// A line that crosses a page, and so perhaps the end of the 2K block, is drawn here instead.
+    static LINE: [u8; WIDTH] where same_page();
+    /// Where that line is on the screen.
+    static LINE_ADDRESS: Addr;
+}
 
-    a.place(choose);
-    a.ld(IXL, E);
-    a.ld(A, E);
-    a.or(IYH);
-    a.cp(0u8.wrapping_sub(WIDTH - 1));
-    a.jump_if(NoCarry, careful);
-    a.repeat_until(Carry, |a| {
-        for byte in 1..=WIDTH {
-            a.ld(A, [BC]);
-            a.ld(L, A);
-            merge(a, L);
-            if byte < WIDTH {
+patch! {
+    static LEFT_EDGE: u8;
+}
+
+/// The image of `picture`, which is four bytes wide.
+pub fn image(name: String, picture: &Picture) -> Item {
+    let picture = picture.map(|pixel| pixel.filter(|&pen| pen != pen::FLOOR));
+    let masked = picture.masked_bytes(Mode::Zero);
+    generated(name, move |a| {
+        a.same_page();
+        for line in masked.chunks(2 * WIDTH) {
+            a.dw(shape(std::array::from_fn(|byte| !line[2 * byte])));
+        }
+        a.dw(last_shape);
+        for pair in masked.chunks(2).filter(|pair| pair[0] != u8::MAX) {
+            a.db(pair[0] | pair[1]);
+        }
+    })
+}
+
+/// The code for a line that covers these bits. A clear pixel's bits are set in its byte, and a
+/// covered one's are set on the screen first, so bytes of &FF draw the shape in white.
+fn shape(covered: [u8; WIDTH]) -> Item {
+    generated(format!("shape_{:08x}", u32::from_be_bytes(covered)), move |a| {
+        a.unchecked(THREADED);
+        let length = covered.iter().rposition(|&bits| bits != 0).map_or(0, |last| last + 1);
+        for (byte, &bits) in covered[..length].iter().enumerate() {
+            if byte > 0 {
                 a.inc(E);
             }
+            match bits {
+                0 => continue,
+                u8::MAX => a.ld(A, [HL]),
+                _ => {
+                    a.ld(A, [DE]);
+                    a.or(bits);
+                    a.and([HL]);
+                }
+            }
+            a.ld([DE], A);
+            a.inc(L);
         }
-        a.ld(E, IXL);
-        end_line(a);
+        a.jp([IX]);
+    })
+}
+
+fn last_shape(a: &mut Asm) {
+    a.ret();
+}
+
+fn white(a: &mut Asm) {
+    a.same_page().bytes([u8::MAX; WIDTH * TALLEST]);
+}
+
+/// Expands to running the next shape.
+fn next_shape(a: &mut Asm) {
+    for half in [Reg8::Iyl, Reg8::Iyh] {
+        a.ld(A, [BC]);
+        a.inc(C);
+        a.ld(half, A);
+    }
+    a.jp([IY]);
+}
+
+/// Expands to moving DE down a line, with carry at the end of a character row.
+fn next_line(a: &mut Asm) {
+    a.ld(A, D);
+    a.add(A, NEXT_LINE);
+    a.ld(D, A);
+}
+
+/// Draws the image at BC at screen address DE. A is its height, and has the [`FLASH`] bit.
+pub fn draw(a: &mut Asm) {
+    a.takes(A | BC | DE).clobbers(A | BC | DE | HL | IX | IY).unchecked(THREADED);
+    let [row, next_row, plain, split, split_done] =
+        ["row", "next_row", "plain", "split", "split_done"].map(|name| a.label(name));
+    a.ld(HL, white);
+    a.bit(FLASH, A);
+    a.jump_if(NotZero, row);
+    a.inc(A);
+    a.add(A, A);
+    a.add(A, C);
+    a.ld(L, A);
+    a.ld(H, B);
+
+    a.place(row);
+    a.ld(A, E);
+    a.cp(256 - (WIDTH - 1));
+    a.jump_if(NoCarry, split);
+    a.ld([LEFT_EDGE], A);
+    a.ld(IX, plain);
+    next_shape(a);
+
+    a.place(plain);
+    a.ld(E, LEFT_EDGE.operand(0));
+    next_line(a);
+    a.jump_if(Carry, next_row);
+    next_shape(a);
+
+    a.place(split_done);
+    a.push(HL);
+    a.ld(HL, [LINE_ADDRESS]);
+    copy_line(a, |a| {
+        a.ld(A, [DE]);
+        a.ld([HL], A);
     });
+    a.pop(HL);
+    a.ld(DE, [LINE_ADDRESS]);
+    next_line(a);
+    a.jump_if(Carry, next_row);
+
+    a.place(split);
+    a.ld([LINE_ADDRESS], DE);
+    a.push(HL);
+    a.ex(DE, HL);
+    copy_line(a, |a| {
+        a.ld(A, [HL]);
+        a.ld([DE], A);
+    });
+    a.pop(HL);
+    a.ld(E, low(LINE));
+    a.ld(IX, split_done);
+    next_shape(a);
 
     a.place(next_row);
     a.ld(A, E);
@@ -57,56 +159,31 @@ pub fn draw(a: &mut Asm) {
     a.ld(A, D);
     a.adc(A, 0);
     a.and(WITHIN_BLOCK);
-    a.or(FIRST_BLOCK);
+    a.or(high(SCREEN));
     a.ld(D, A);
-    a.jump(choose);
-
-    a.place(careful);
-    a.repeat_until(Carry, |a| {
-        a.push(DE);
-        for _ in 0..WIDTH {
-            a.ld(A, [BC]);
-            a.ld(L, A);
-            a.or(IYH);
-            a.ld(IYL, A);
-            merge(a, IYL);
-            a.inc(E);
-            a.call_if(Zero, next_page);
-        }
-        a.pop(DE);
-        end_line(a);
-    });
-    a.jump(next_row);
+    a.jump(row);
 }
 
-/// Takes the screen's pixels where the mask at HL is set, and those of `pixels` elsewhere.
-fn merge(a: &mut Asm, pixels: impl Into<Reg8>) {
-    let pixels = pixels.into();
-    a.ld(A, [DE]);
-    a.xor(pixels);
-    a.and([HL]);
-    a.xor(pixels);
-    a.ld([DE], A);
-    a.inc(C);
+/// Expands to `copy` for each byte of a line, with HL on the screen and DE in [`LINE`].
+fn copy_line(a: &mut Asm, copy: fn(&mut Asm)) {
+    a.ld(DE, LINE);
+    copy(a);
+    for _ in 1..WIDTH {
+        a.inc(E);
+        a.inc(L);
+        a.call_if(Zero, next_page);
+        copy(a);
+    }
 }
 
-/// Returns after the last line. Otherwise moves DE down, with carry at the end of a row.
-fn end_line(a: &mut Asm) {
-    a.dec(IXH);
-    a.ret_if(Zero);
-    a.ld(A, D);
-    a.add(A, NEXT_LINE);
-    a.ld(D, A);
-}
-
-/// Moves D to the next page of its 2K block.
+/// Moves H to the next page of its 2K block.
 fn next_page(a: &mut Asm) {
-    a.takes(D).returns(D).clobbers(A);
-    a.ld(A, D);
+    a.takes(H).returns(H).clobbers(A);
+    a.ld(A, H);
     a.inc(A);
-    a.xor(D);
+    a.xor(H);
     a.and(WITHIN_BLOCK);
-    a.xor(D);
-    a.ld(D, A);
+    a.xor(H);
+    a.ld(H, A);
     a.ret();
 }

@@ -8,9 +8,8 @@ pub mod images;
 mod masked;
 
 use cpc464_asm::prelude::*;
-pub use masked::draw;
 
-use crate::interrupt::{EARLY_TICK, START_EARLY, TICK};
+use crate::interrupt::START_EARLY;
 use crate::{screen, view};
 
 /// The hero's and the seven enemies', two slimes', and [`PATCH`].
@@ -26,13 +25,11 @@ pub const FLASH: u8 = 7;
 const ABSENT: u8 = 0xFF;
 /// How far above a sprite's feet its erasing can reach: its height, a move, and half a tile.
 const REACH: u8 = 20;
-/// With feet from here down, erasing could be seen by a beam that has just passed line 85, or 137.
-const NEAR_BEAM: [u8; 2] = [84, 138];
-/// The time from the earliest start of drawing until the beam leaves the play area.
-const BEAM_WAIT_US: u64 = 1000;
+/// How far below them: a move, and half a tile.
+const SLACK: u8 = 8;
 /// If the sprite this far down the order has its feet above this line, there is not time between
-/// line 137 and the top of the screen.
-const CROWD: (u8, u8) = (4, 72);
+/// the usual start and the top of the screen.
+const CROWD: (u8, u8) = (4, 68);
 
 record! {
     /// A sprite. It is four bytes wide, and placed in bytes and lines from the view's corner.
@@ -44,26 +41,33 @@ record! {
         X: u8,
         TOP: u8,
         IMAGE: u16,
+        /// Of its top left byte on the screen.
+        ADDRESS: Addr,
         /// The place that it has left, or a height of 0.
         OLD_HEIGHT: u8,
         OLD_X: u8,
         OLD_TOP: u8,
-        PADDING: [u8; 7],
+        PADDING: [u8; 5],
     }
 }
 
 record! {
     /// The sprites, and their order, which is a list of the low bytes of their addresses.
-    pub struct Page { SPRITES: [Sprite; COUNT as usize], ORDER: [u8; COUNT as usize], END: u8 }
+    pub struct Page { SPRITES: [Sprite; COUNT as usize], ORDER: [u8; COUNT as usize],
+/// Ends the order, by leading to `LAST_FEET`.
+END: u8, LAST_FEET: u8 }
 }
 
 ram! {
     /// Every sprite.
     pub static SPRITES: Page where aligned(256);
+}
+
+patch! {
     /// The low byte of the next entry of the order to erase.
     static NEXT_ERASED: u8;
-    /// Whether this frame's drawing has waited for the beam to leave the play area.
-    static BEAM_HAS_LEFT: bool;
+    /// With feet from this line down, a sprite may still have the beam to wait for.
+    static UNPASSED: u8;
 }
 
 /// Forgets every sprite, leaving the screen as it is.
@@ -84,63 +88,94 @@ pub fn reset(a: &mut Asm) {
         a.add(A, Sprite::SIZE);
         a.ld(L, A);
     });
+    a.ld(HL, pair(ABSENT, Page::LAST_FEET));
+    a.ld([SPRITES + Page::END], HL);
     a.ret();
 }
 
 /// Puts sprite L at byte E of line D, showing the image at BC, which is A lines high.
 pub fn place(a: &mut Asm) {
-    a.takes(A | BC | DE | L).clobbers(A | HL | IY);
-    let changed = a.label("changed");
+    a.takes(A | BC | DE | L).clobbers(A | BC | DE | HL);
     a.ld(H, high(SPRITES));
-    a.push(HL);
-    a.pop(IY);
     a.push(AF);
+    a.push(HL);
     a.inc(L);
     a.cp([HL]);
-    for register in [Reg8::E, Reg8::D, Reg8::C, Reg8::B] {
-        a.jump_if(NotZero, changed);
-        a.inc(L);
-        a.ld(A, register);
-        a.cp([HL]);
-    }
-    a.place(changed);
-    a.call_if(NotZero, leave);
+    a.block(|a, compared| {
+        for register in [Reg8::E, Reg8::D, Reg8::C, Reg8::B] {
+            a.jump_if(NotZero, compared);
+            a.inc(L);
+            a.ld(A, register);
+            a.cp([HL]);
+        }
+    });
+    a.pop(HL);
+    a.when(Zero, |a| {
+        a.pop(AF);
+        a.ret();
+    });
+    a.call(leave);
     a.pop(AF);
-    a.ld([IY + Sprite::HEIGHT], A);
+    a.inc(L);
+    a.ld([HL], A);
     a.res(FLASH, A);
     a.add(A, D);
-    a.ld([IY + Sprite::FEET], A);
-    a.ld([IY + Sprite::X], E);
-    a.ld([IY + Sprite::TOP], D);
-    a.ld([IY + Sprite::IMAGE], C);
-    a.ld([IY + Sprite::IMAGE + 1], B);
+    a.dec(L);
+    a.ld([HL], A);
+    a.inc(L);
+    store(a, [Reg8::E, Reg8::D, Reg8::C, Reg8::B]);
+    a.push(HL);
+    a.call(view::screen_address);
+    a.pop(HL);
+    store(a, [Reg8::E, Reg8::D]);
     a.ret();
+}
+
+/// Expands to storing `registers` in the fields after the one at HL.
+fn store(a: &mut Asm, registers: impl IntoIterator<Item = Reg8>) {
+    for register in registers {
+        a.inc(L);
+        a.ld([HL], register);
+    }
+}
+
+/// Expands to loading `registers` from the fields after the one at HL.
+fn load(a: &mut Asm, registers: impl IntoIterator<Item = Reg8>) {
+    for register in registers {
+        a.inc(L);
+        a.ld(register, [HL]);
+    }
 }
 
 /// Takes sprite L off the screen.
 pub fn hide(a: &mut Asm) {
-    a.takes(L).clobbers(A | HL | IY);
+    a.takes(L).clobbers(A | HL);
     a.ld(H, high(SPRITES));
-    a.push(HL);
-    a.pop(IY);
     a.call(leave);
-    a.ld([IY + Sprite::HEIGHT], 0);
+    a.inc(L);
+    a.ld([HL], 0);
     a.ret();
 }
 
-/// Notes that the sprite at IY is to be erased from where it was last drawn.
+/// Notes that the sprite at HL is to be erased from where it was last drawn.
 fn leave(a: &mut Asm) {
-    a.takes(IY).clobbers(A);
-    a.ld(A, [IY + Sprite::OLD_HEIGHT]);
+    a.takes(HL).clobbers(A);
+    a.push(HL);
+    a.push(DE);
+    a.ld(D, H);
+    a.ld(A, L);
+    a.add(A, Sprite::OLD_HEIGHT);
+    a.ld(E, A);
+    a.ld(A, [DE]);
     a.or(A);
-    a.ret_if(NotZero);
-    a.ld(A, [IY + Sprite::HEIGHT]);
-    a.res(FLASH, A);
-    a.ld([IY + Sprite::OLD_HEIGHT], A);
-    a.ld(A, [IY + Sprite::X]);
-    a.ld([IY + Sprite::OLD_X], A);
-    a.ld(A, [IY + Sprite::TOP]);
-    a.ld([IY + Sprite::OLD_TOP], A);
+    a.when(Zero, |a| {
+        a.push(BC);
+        a.inc(L);
+        (Sprite::HEIGHT..=Sprite::TOP).for_each(|_| a.ldi());
+        a.pop(BC);
+    });
+    a.pop(DE);
+    a.pop(HL);
     a.ret();
 }
 
@@ -188,111 +223,82 @@ pub fn sort(a: &mut Asm) {
 /// Erases what has changed and draws every sprite, from the top down.
 pub fn draw_all(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
+    a.ld(A, [START_EARLY]);
+    a.cpl();
+    a.ld([UNPASSED], A);
     a.ld(HL, SPRITES + Page::ORDER);
     a.ld(A, L);
     a.ld([NEXT_ERASED], A);
-    a.xor(A);
-    a.ld([BEAM_HAS_LEFT], A);
-    a.times(B, COUNT, |a| {
-        a.push(BC);
+    a.forever(|a| {
+        a.ld(E, [HL]);
+        a.ld(D, H);
+        a.ld(A, [DE]);
+        a.add(A, REACH);
+        a.ret_if(Carry);
         a.push(HL);
+        a.ld(L, NEXT_ERASED.operand(0));
         a.ld(L, [HL]);
-        a.ld(A, [HL]);
-        a.cp(ABSENT);
-        a.call_if(NotZero, draw_in_turn);
+        a.cp([HL]);
+        a.call_if(NoCarry, erase_down_to);
+        a.ex(DE, HL);
+        a.call(draw_one);
         a.pop(HL);
-        a.pop(BC);
         a.inc(L);
     });
-    a.ret();
 }
 
-/// Draws the sprite at HL, whose feet are at A, after erasing all that could spoil it.
-fn draw_in_turn(a: &mut Asm) {
-    a.takes(A | HL).clobbers(A | BC | DE | HL | IX | IY);
-    a.push(HL);
-    a.add(A, REACH);
-    a.repeat(|a, erasing| {
-        a.ld(C, A);
-        a.ld(A, [NEXT_ERASED]);
-        a.cp(Page::END);
-        a.jump_if(Zero, erasing.done);
-        a.ld(L, A);
-        a.ld(L, [HL]);
-        a.inc(A);
-        a.ld(B, A);
+/// Erases the sprite at HL, and those after it whose feet are no lower than line A.
+fn erase_down_to(a: &mut Asm) {
+    a.takes(A | HL).clobbers(A | BC | HL);
+    a.push(DE);
+    a.repeat_until(Carry, |a| {
+        a.push(AF);
         a.ld(A, [HL]);
-        a.cp(C);
-        a.jump_if(NoCarry, erasing.done);
-        a.push(BC);
-        a.cp(NEAR_BEAM[0]);
+        a.cp(UNPASSED.operand(0));
         a.call_if(NoCarry, let_beam_pass);
-        a.call(erase);
-        a.pop(BC);
+        a.ld(A, L);
+        a.add(A, Sprite::OLD_HEIGHT);
+        a.ld(L, A);
+        a.ld(A, [HL]);
+        a.and(!(1u8 << FLASH));
+        a.when(NotZero, |a| {
+            a.ld([HL], 0);
+            load(a, [Reg8::E, Reg8::D]);
+            a.call(view::repaint_under);
+        });
+        a.ld(HL, NEXT_ERASED);
+        a.inc([HL]);
+        a.ld(L, [HL]);
         a.ld(H, high(SPRITES));
-        a.ld(A, B);
-        a.ld([NEXT_ERASED], A);
-        a.ld(A, C);
+        a.ld(L, [HL]);
+        a.pop(AF);
+        a.cp([HL]);
     });
-    a.pop(HL);
-    a.fall_into(draw_one);
+    a.pop(DE);
+    a.ret();
 }
 
 /// Draws the sprite at HL at once, if it is not hidden.
 pub fn draw_one(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL | IX | IY);
-    a.inc(L);
-    a.ld(A, [HL]);
+    load(a, [Reg8::A]);
     a.or(A);
     a.when(Zero, |a| {
         a.dec(L);
         a.ld([HL], ABSENT);
         a.ret();
     });
-    for register in [Reg8::E, Reg8::D, Reg8::C, Reg8::B] {
-        a.inc(L);
-        a.ld(register, [HL]);
-    }
-    a.jp(draw);
+    (Sprite::X..Sprite::IMAGE).for_each(|_| a.inc(L));
+    load(a, [Reg8::C, Reg8::B, Reg8::E, Reg8::D]);
+    a.jp(masked::draw);
 }
 
-/// Repaints the place that the sprite at HL has left, if there is one.
-fn erase(a: &mut Asm) {
-    a.takes(HL).clobbers(A | BC | DE | HL);
-    a.ld(A, L);
-    a.add(A, Sprite::OLD_HEIGHT);
-    a.ld(L, A);
-    a.ld(A, [HL]);
-    a.or(A);
-    a.ret_if(Zero);
-    a.ld([HL], 0);
-    a.inc(L);
-    a.ld(E, [HL]);
-    a.inc(L);
-    a.ld(D, [HL]);
-    a.jp(view::repaint_under);
-}
-
-/// Waits, if need be, until the beam is below a sprite whose feet are at A.
+/// After an early start, waits until the beam is below all that a sprite with its feet at A erases.
 fn let_beam_pass(a: &mut Asm) {
     a.takes(A).clobbers(A | B);
-    a.ld(B, A);
-    a.di();
-    a.ld(A, [TICK]);
-    a.cp(EARLY_TICK);
-    a.call_if(Zero, screen::idle);
-    a.ei();
-    a.ld(A, B);
-    a.cp(NEAR_BEAM[1]);
-    a.ret_if(Carry);
-    a.ld(A, [TICK]);
-    a.cp(EARLY_TICK + 1);
-    a.ret_if(NotZero);
-    a.ld(A, [BEAM_HAS_LEFT]);
-    a.or(A);
-    a.ret_if(NotZero);
-    a.inc(A);
-    a.ld([BEAM_HAS_LEFT], A);
-    a.delay_us(B, BEAM_WAIT_US);
+    a.add(A, SLACK);
+    a.call(screen::let_beam_reach);
+    a.sub(SLACK - 1);
+    a.ld([UNPASSED], A);
     a.ret();
 }

@@ -22,7 +22,7 @@ const LINE_ORDER: [usize; 8] = [0, 1, 3, 2, 6, 7, 5, 4];
 /// Follows the last cell. It leads to the last tile's entry, but with a carry that ends the painting.
 const END: u8 = 127;
 const ENTRY_BYTES: u8 = 4;
-const CODE_BYTES: usize = 2048;
+const CODE_BYTES: usize = 3072;
 /// No tile's code is longer.
 const LONGEST: usize = 2 * TILE_SIZE + 40 + 16;
 

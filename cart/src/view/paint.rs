@@ -190,7 +190,7 @@ pub fn repaint_touched(a: &mut Asm) {
     a.ld(D, A);
     a.ld(A, TILE_HEIGHT);
     a.ld(L, sprite::PATCH);
-    a.assume_set(BC);
+    a.ld(BC, 0);
     a.call(sprite::place);
     a.ld(L, sprite::PATCH);
     a.jp(sprite::hide);

@@ -4,6 +4,7 @@ use cpc464_asm::prelude::*;
 
 use super::{ORIGIN, place_of, touch};
 use crate::art::{self, tile};
+use crate::level::map::SIDE;
 use crate::level::{self, LEVEL, Level, Thing, thing};
 
 /// The length of `shuffle`.
@@ -13,26 +14,7 @@ const SHUFFLED: u8 = 128;
 /// four neighbours are walls, and on a hash of the cell that picks among the variants.
 pub fn terrain_at(a: &mut Asm) {
     a.takes(DE).returns(A).clobbers(C | HL);
-    a.push(DE);
-    a.ld(C, 0);
-    let note_wall = |a: &mut Asm| {
-        a.call(level::is_wall);
-        a.when(NotZero, |a| a.inc(C));
-        a.sla(C);
-    };
-    note_wall(a);
-    a.dec(D);
-    note_wall(a);
-    a.inc(D);
-    a.inc(E);
-    note_wall(a);
-    a.dec(E);
-    a.inc(D);
-    note_wall(a);
-    a.dec(D);
-    a.dec(E);
-    note_wall(a);
-    a.pop(DE);
+    a.call(walls_around);
     a.ld(H, high(shuffle));
     a.ld(A, E);
     a.or(low(shuffle));
@@ -45,13 +27,57 @@ pub fn terrain_at(a: &mut Asm) {
     a.and(art::VARIANTS - 1);
     a.ld(L, A);
     a.ld(A, C);
-    for _ in 1..art::VARIANTS.ilog2() {
+    for _ in 0..art::VARIANTS.ilog2() {
         a.add(A, A);
     }
     a.or(L);
     a.ld(L, A);
     a.ld(H, high(art::TILE_RULES));
     a.ld(A, [HL]);
+    a.ret();
+}
+
+/// Gives in bits 4 to 0 of C whether there is wall at DE, and to its north, east, south and west.
+/// It steps about the bit map, whose pages are columns of eight cells, for speed.
+fn walls_around(a: &mut Asm) {
+    a.takes(DE).returns(C).clobbers(A | HL);
+    a.push(BC);
+    a.call(level::cell_bit);
+    a.ld(B, A);
+    a.ld(C, 0);
+    let shift_in_wall = |a: &mut Asm| {
+        a.and([HL]);
+        a.add(A, u8::MAX);
+    };
+    shift_in_wall(a);
+    a.rl(C);
+    for (axis, edge) in [(Reg8::D, 0), (Reg8::E, SIDE - 1), (Reg8::D, SIDE - 1), (Reg8::E, 0)] {
+        a.ld(A, axis);
+        a.cp(edge);
+        a.scf();
+        a.when(NotZero, |a| {
+            a.push(HL);
+            a.ld(A, B);
+            match (axis, edge) {
+                (Reg8::D, 0) => a.dec(L),
+                (Reg8::D, _) => a.inc(L),
+                (_, 0) => {
+                    a.rlca();
+                    a.when(Carry, |a| a.dec(H));
+                }
+                _ => {
+                    a.rrca();
+                    a.when(Carry, |a| a.inc(H));
+                }
+            }
+            shift_in_wall(a);
+            a.pop(HL);
+        });
+        a.rl(C);
+    }
+    a.ld(A, C);
+    a.pop(BC);
+    a.ld(C, A);
     a.ret();
 }
 
