@@ -88,17 +88,12 @@ fn keys_can_be_redefined() -> Result {
     Ok(())
 }
 
-/// Presses keys, giving each time to change the screen.
-fn choose(game: &mut Game, keys: &[Key]) -> Result {
-    keys.iter().try_for_each(|&key| game.press(key).and_then(|()| game.run_frames(25)))
-}
-
 #[test]
 fn pausing_stops_the_world() -> Result {
     let mut game = Game::scene("S.......@")?;
     game.run_frames(20)?;
     for key in [P, Esc, Space] {
-        choose(&mut game, &[key])?;
+        game.choose(&[key])?;
         let before = game.bytes(antidote::actor::ACTORS)?;
         game.run_frames(50)?;
         assert_eq!((game.screen(), game.bytes(antidote::actor::ACTORS)?), (screen::PAUSE, before));
@@ -111,12 +106,12 @@ fn pausing_stops_the_world() -> Result {
 #[test]
 fn a_joystick_reaches_the_map_the_sound_switches_and_the_way_out() -> Result {
     let mut game = hall()?;
-    choose(&mut game, &[Fire1, JoyDown, Fire1])?;
+    game.choose(&[Fire1, JoyDown, Fire1])?;
     assert_eq!(game.screen(), screen::MAP);
     let mut game = hall()?;
-    choose(&mut game, &[Fire2, JoyDown, JoyDown, Fire1, JoyDown, Fire1])?;
+    game.choose(&[Fire2, JoyDown, JoyDown, Fire1, JoyDown, Fire1])?;
     assert_eq!((game.byte(sound::MUSIC_OFF)?, game.byte(sound::EFFECTS_OFF)?), (1, 1));
-    choose(&mut game, &[JoyDown, Fire1])?;
+    game.choose(&[JoyDown, Fire1])?;
     assert_eq!((game.screen(), game.byte(run::KILLER)?), (screen::GAME_OVER, 0));
     Ok(())
 }

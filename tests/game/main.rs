@@ -3,12 +3,13 @@
 #![recursion_limit = "4096"]
 
 mod bats;
+mod bot;
 mod budgets;
 mod combat;
 mod controls;
 mod frames;
-mod loading;
 mod items;
+mod loading;
 mod machines;
 mod monitor;
 mod skeletons;

@@ -109,6 +109,14 @@ impl Game {
         })
     }
 
+    /// Presses keys, giving each the time to change the screen.
+    pub fn choose(&mut self, keys: &[Key]) -> Result {
+        keys.iter().try_for_each(|&key| {
+            self.press(key)?;
+            self.run_to("await_frame").map(drop)
+        })
+    }
+
     /// The tile on show at a cell.
     pub fn tile(&mut self, (x, y): Cell) -> u8 {
         self.call(view::tile_at).d(y).e(x).run().unwrap().a

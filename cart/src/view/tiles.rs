@@ -2,7 +2,7 @@
 
 use cpc464_asm::prelude::*;
 
-use super::{ORIGIN, place_of, touch};
+use super::{ORIGIN, SIZE, place_of, touch, wrap};
 use crate::art::{self, tile};
 use crate::level::map::SIDE;
 use crate::level::{self, LEVEL, Level, Thing, thing};
@@ -125,24 +125,18 @@ fn thing_tiles(a: &mut Asm) {
 /// Chooses the tiles of B rows of C cells from the view's cell DE. Nothing is drawn.
 pub fn fill(a: &mut Asm) {
     a.takes(BC | DE).clobbers(A | BC | DE | HL | IX);
+    a.ld(HL, [ORIGIN]);
+    a.add(HL, DE);
+    a.push(HL);
+    a.call(place_of);
+    a.pop(DE);
     a.push(BC);
     a.push(DE);
     a.count_down(B, |a| {
-        a.push(BC);
-        a.push(DE);
-        a.ld(B, C);
-        a.count_down(B, |a| {
-            a.call(fill_cell);
-            a.inc(E);
-        });
-        a.pop(DE);
-        a.pop(BC);
+        a.call(fill_row);
         a.inc(D);
     });
     a.pop(DE);
-    a.ld(HL, [ORIGIN]);
-    a.add(HL, DE);
-    a.ex(DE, HL);
     a.pop(BC);
     a.ld(HL, LEVEL + Level::THINGS + Thing::X);
     a.ld(A, [LEVEL + Level::THING_COUNT]);
@@ -164,20 +158,28 @@ pub fn fill(a: &mut Asm) {
     a.ret();
 }
 
-fn fill_cell(a: &mut Asm) {
-    a.takes(DE).clobbers(A | C | HL);
-    a.push(DE);
-    a.call(place_of);
-    a.pop(DE);
+/// Chooses the terrain of C cells from the map's cell DE, which is at place HL. Moves HL down a row.
+fn fill_row(a: &mut Asm) {
+    a.takes(C | DE | HL).returns(HL).clobbers(A);
+    a.push(BC);
     a.push(DE);
     a.push(HL);
-    a.ld(HL, [ORIGIN]);
-    a.add(HL, DE);
-    a.ex(DE, HL);
-    a.call(terrain_at);
+    a.ld(B, C);
+    a.count_down(B, |a| {
+        a.push(HL);
+        a.call(terrain_at);
+        a.pop(HL);
+        a.ld([HL], A);
+        a.inc(E);
+        a.inc(HL);
+        wrap(a);
+    });
     a.pop(HL);
-    a.ld([HL], A);
+    a.ld(C, SIZE);
+    a.add(HL, BC);
+    wrap(a);
     a.pop(DE);
+    a.pop(BC);
     a.ret();
 }
 

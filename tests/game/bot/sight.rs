@@ -1,0 +1,165 @@
+//! What a player can see in one frame, and what they remember of a level.
+
+use std::collections::HashMap;
+
+use antidote::actor::{ACTORS, Actor, action, species};
+use antidote::art::tile;
+use antidote::enemy::strategy;
+use antidote::level::map::{MAPS, SIDE};
+use antidote::view::{self, slide};
+use antidote::{flask, hero};
+use cpc464_harness::Result;
+
+use crate::stage::{Cell, Game};
+
+/// The cells of the whole map.
+pub const CELLS: usize = (SIDE as usize).pow(2);
+const VIEW: usize = view::SIZE as usize;
+
+/// Where things are in RAM. Looking them up once keeps a frame cheap.
+pub struct Eyes {
+    actors: usize,
+    maps: usize,
+    cells: usize,
+    corner: usize,
+    origin: usize,
+    slide: usize,
+    potions: usize,
+    keys: usize,
+    brews: usize,
+    known: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Enemy {
+    pub cell: Cell,
+    pub species: u8,
+    /// Whether it is seen to be coming, and not strolling, hanging or fleeing.
+    pub attacking: bool,
+}
+
+/// The screen in one frame.
+pub struct Glimpse {
+    pub health: u8,
+    pub potions: u8,
+    pub keys: u8,
+    /// The brew of each colour of flask that has been named.
+    pub brews: [Option<u8>; 4],
+    pub enemies: Vec<Enemy>,
+    /// The view's top left cell, and each of its cells' tile and whether it is wall.
+    scenery: Option<(Cell, Vec<(u8, bool)>)>,
+}
+
+impl Eyes {
+    pub fn new(game: &Game) -> Result<Self> {
+        let at = |address: Result<cpc464_harness::Addr>| address.map(|one| usize::from(one.0));
+        Ok(Self {
+            actors: at(game.address(ACTORS))?,
+            maps: at(game.address(MAPS))?,
+            cells: at(game.address(view::CELLS))?,
+            corner: at(game.address(view::CORNER))?,
+            origin: at(game.address(view::ORIGIN))?,
+            slide: at(game.address(slide::STAGE))?,
+            potions: at(game.address(hero::POTIONS))?,
+            keys: at(game.address(hero::KEYS))?,
+            brews: at(game.address(flask::BREWS))?,
+            known: at(game.address(flask::KNOWN))?,
+        })
+    }
+
+    fn field(&self, ram: &[u8], slot: u16, field: u16) -> u8 {
+        ram[self.actors + usize::from(slot * Actor::SIZE + field)]
+    }
+
+    pub fn is_sliding(&self, ram: &[u8]) -> bool {
+        ram[self.slide] != 0
+    }
+
+    /// The hero's cell, if the hero can take a new order in the next frame. Players know the rhythm
+    /// of their own steps, so this needs no time to react to.
+    pub fn ready_hero(&self, ram: &[u8]) -> Option<Cell> {
+        let hero = |field| self.field(ram, 0, field);
+        let ends = hero(Actor::PROGRESS).checked_add(hero(Actor::RATE)).is_none();
+        let ready = !self.is_sliding(ram) && (hero(Actor::ACTION) == action::STAND || ends);
+        ready.then(|| (hero(Actor::X), hero(Actor::Y)))
+    }
+
+    /// Looks at the panel and the enemies, and at the tiles too if `closely`. There is nothing to
+    /// make out while the view slides.
+    pub fn glimpse(&self, ram: &[u8], closely: bool) -> Option<Glimpse> {
+        let (left, top) = (ram[self.origin], ram[self.origin + 1]);
+        let in_view = |(x, y): Cell| x.wrapping_sub(left).max(y.wrapping_sub(top)) < view::SIZE;
+        let enemy = |slot| {
+            let field = |field| self.field(ram, slot, field);
+            let cell = (field(Actor::X), field(Actor::Y));
+            (in_view(cell) && field(Actor::HEALTH) > 0).then(|| Enemy {
+                cell,
+                species: field(Actor::SPECIES),
+                attacking: field(Actor::STRATEGY) == strategy::ENGAGE,
+            })
+        };
+        let corner = usize::from(u16::from_le_bytes([ram[self.corner], ram[self.corner + 1]]));
+        let cell = |index: usize| {
+            let (x, y) = (usize::from(left) + index % VIEW, usize::from(top) + index / VIEW);
+            let wall = ram[self.maps + x / 8 * 256 + y] << (x % 8) & 0x80 != 0;
+            (ram[self.cells + (corner + index) % 512], wall)
+        };
+        let brew = |colour| (ram[self.known] >> colour & 1 == 1).then(|| ram[self.brews + colour]);
+        (!self.is_sliding(ram)).then(|| Glimpse {
+            health: self.field(ram, 0, Actor::HEALTH),
+            potions: ram[self.potions],
+            keys: ram[self.keys],
+            brews: std::array::from_fn(brew),
+            enemies: (1..8).filter_map(enemy).collect(),
+            scenery: closely.then(|| ((left, top), (0..VIEW * VIEW).map(cell).collect())),
+        })
+    }
+}
+
+impl Enemy {
+    pub fn is_slinger(&self) -> bool {
+        self.species == species::SLINGER
+    }
+}
+
+/// The cells of this level that have been on the screen.
+pub struct Memory {
+    walls: Vec<Option<bool>>,
+    /// The tiles that are not floor or wall.
+    pub objects: HashMap<Cell, u8>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self { walls: vec![None; CELLS], objects: HashMap::new() }
+    }
+}
+
+/// A cell's place in a list of the whole map, if it is on it.
+pub fn index((x, y): Cell) -> Option<usize> {
+    (x < SIDE && y < SIDE).then(|| usize::from(y) * usize::from(SIDE) + usize::from(x))
+}
+
+impl Memory {
+    pub fn absorb(&mut self, glimpse: &Glimpse) {
+        let Some(((left, top), cells)) = &glimpse.scenery else { return };
+        self.objects
+            .retain(|&(x, y), _| x.wrapping_sub(*left).max(y.wrapping_sub(*top)) >= view::SIZE);
+        for (place, &(tile, wall)) in cells.iter().enumerate() {
+            let cell = (left + (place % VIEW) as u8, top + (place / VIEW) as u8);
+            self.set_wall(cell, wall);
+            if tile >= tile::OBJECTS {
+                self.objects.insert(cell, tile);
+            }
+        }
+    }
+
+    pub fn set_wall(&mut self, cell: Cell, wall: bool) {
+        self.walls[index(cell).expect("it is on the map")] = Some(wall);
+    }
+
+    /// Whether a cell is wall, or `None` if it has not been seen.
+    pub fn is_wall(&self, cell: Cell) -> Option<bool> {
+        index(cell).map_or(Some(true), |index| self.walls[index])
+    }
+}
