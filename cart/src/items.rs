@@ -17,7 +17,7 @@ pub const POTION_HEALS: u8 = 8;
 /// The health that a heart gives.
 pub const HEART_HEALS: u8 = 30;
 /// What a piece of armour adds.
-pub const ARMOUR_PIECE: u8 = 15;
+pub const ARMOUR_PIECE: u8 = 10;
 /// What a sword adds to every blow.
 pub const SWORD_DAMAGE: u8 = 1;
 /// The least damage grows no further than this, so that a critical blow fits a byte.
@@ -212,7 +212,7 @@ fn take_potion(a: &mut Asm) {
     a.ld(A, points::POTION);
     a.call(run::award);
     panel::mark(a, panel::POTIONS);
-    panel::mark(a, panel::MAP);
+    a.call(panel::chart::refresh_hero);
     a.ld(HL, hero::POTIONS);
     a.ld(A, [HL]);
     a.inc([HL]);

@@ -27,6 +27,7 @@ pub mod maths;
 pub mod memory;
 pub mod message;
 pub mod panel;
+pub mod pile;
 pub mod play;
 mod release;
 pub mod run;

@@ -69,6 +69,7 @@ fn begin_level(a: &mut Asm) {
     a.ld(DE, [LEVEL + Level::START]);
     a.call(hero::begin_level);
     a.call(view::look_at);
+    a.call(panel::chart::clear);
     a.call(roster::enter_view);
     a.call(sprite::sort);
     a.ld(A, [run::DEPTH]);
@@ -98,8 +99,7 @@ fn greetings(a: &mut Asm) {
 /// The hero has taken a step, perhaps into another room or region.
 pub fn notice_surroundings(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
-    a.call(panel::follow_hero);
-    a.ret_if(Zero);
+    a.call(panel::chart::follow_hero);
     a.ld(A, [LEVEL + Level::KIND]);
     a.cp(level::kind::RUINS);
     a.ret_if(NotZero);

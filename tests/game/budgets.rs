@@ -1,13 +1,13 @@
 //! The game's budgets, in CPC time. With `--nocapture` each test prints its figure.
 
-use antidote::actor::Actor;
+use antidote::actor::{Actor, action};
 use antidote::enemy::slime::{SLIMES, Slime};
-use antidote::{hero, level, play, run, screen, view};
+use antidote::{hero, level, play, run, screen, sound, view};
 use cpc464_asm::cpc::blit;
 use cpc464_harness::{Key, Micros, Result, Stopwatch};
 
 use crate::monitor;
-use crate::stage::{Cell, Game, HERO, KEYS, room};
+use crate::stage::{Cell, Game, HERO, room};
 
 #[test]
 fn a_tile_is_blitted_in_195_us() -> Result {
@@ -87,8 +87,10 @@ fn a_key_moves_the_hero_within_two_frames() -> Result {
 /// A hero, seven tireless skeletons and two slimes, in `rows` rows from `top`. The level is open
 /// floor, the next one is being generated, and the screen starts at `corner` of its ring.
 fn crowd(top: u8, rows: u8, corner: u16) -> Result<Game> {
-    let mut symbols: Vec<(Cell, char)> =
-        (0..7).map(|one| ((one, top + one % rows), 'S')).chain([((10, top), '@')]).collect();
+    let mut symbols: Vec<(Cell, char)> = (0..7)
+        .map(|one| ((1 + one, top + one % 2 * (rows - 1)), 'S'))
+        .chain([((11, top + rows / 2), '@')])
+        .collect();
     let outside = (0..20).filter(|y| !(top..top + rows).contains(y));
     symbols.extend(outside.flat_map(|y| (0..20).map(move |x| ((x, y), '#'))));
     let mut game = Game::cave();
@@ -97,28 +99,31 @@ fn crowd(top: u8, rows: u8, corner: u16) -> Result<Game> {
     let mut game = game.with_scene(&room(20, 20, &symbols), 4)?;
     for slot in game.enemies() {
         game.set(slot, Actor::POISE, 255);
-        game.set(slot, Actor::HEALTH, 255);
+        game.set(slot, Actor::PERCEIVES, 1);
     }
-    game.run_frames(4)?;
+    game.hold(Key::Right).run_frames(4)?;
     Ok(game)
 }
 
-/// Keeps the hero alive and running to and fro, and both slimes in the air.
-fn stir(game: &mut Game, frame: u32, top: u8, rows: u8) {
+/// Keeps everyone alive, and both slimes in the air.
+fn sustain(game: &mut Game, top: u8) {
     game.set(HERO, Actor::HEALTH, hero::FULL_HEALTH);
     for slot in game.enemies() {
         game.set(slot, Actor::HEALTH, 255);
+        game.set(slot, Actor::PERCEIVES, 1);
     }
-    game.cpc_mut().release_keys();
-    let (x, y) = game.cell(HERO);
-    let way = [1, 2, 3, 0][frame as usize / 30 % 4];
-    if ![y == 0, x == 19, y == 19, x == 0][way] {
-        game.hold(KEYS[way]);
-    }
-    for slime in [0, Slime::SIZE] {
+    for (slime, line) in [(0, 8 * top + 2), (Slime::SIZE, 8 * top + 6)] {
         if game.byte((SLIMES, slime + Slime::LIFE)).unwrap() == 0 {
-            let y = 8 * top + (frame as u8 % rows) * 8 / 2;
-            game.write((SLIMES, slime), &[40, 0, 1, 0, 3, 0, y, 0, 3, 0, 0]).unwrap();
+            game.write((SLIMES, slime), &[26, 0, 1, 0, 3, 0, line, 0, 3, 0, 0]).unwrap();
+        }
+    }
+}
+
+/// Puts the whole chase back a few cells when it nears the edge of the view.
+fn treadmill(game: &mut Game) {
+    if game.cell(HERO).0 >= 18 {
+        for slot in 0..8 {
+            game.set(slot, Actor::X, game.cell(slot).0.saturating_sub(3));
         }
     }
 }
@@ -127,21 +132,39 @@ fn stir(game: &mut Game, frame: u32, top: u8, rows: u8) {
 fn ten_sprites_run_at_50_hz_with_every_actor_whole() -> Result {
     let mut worst = Micros::ZERO;
     // These corners put the end of a page, and of the 2K ring, under the actors.
-    for (top, rows, corner) in
-        [(0, 2, 500), (0, 6, 448), (4, 3, 404), (9, 3, 300), (15, 3, 180), (18, 2, 140), (0, 20, 0)]
-    {
+    for (top, rows, corner) in [(0, 2, 500), (0, 7, 440), (5, 3, 400), (10, 3, 300), (18, 2, 140)] {
         let mut game = crowd(top, rows, corner)?;
         assert_eq!(game.byte("BUILDING")?, 1);
         println!("rows {top} to {}", top + rows - 1);
         let stopwatch = Stopwatch::new(&game, antidote::sprite::draw_all)?;
         game.attach(stopwatch);
         let start = game.now();
-        let sprites = monitor::watch(&mut game, 150, |game, frame| stir(game, frame, top, rows))?;
-        assert!(sprites.iter().filter(|&&count| count == 10).count() > 100, "{sprites:?}");
+        let mut all_moving = 0;
+        // First a chase, and then a brawl when the hero turns round.
+        let sprites = monitor::watch(&mut game, 150, |game, frame| {
+            sustain(game, top);
+            treadmill(game);
+            game.cpc_mut().release_keys();
+            game.hold(if frame < 80 { Key::Right } else { Key::Left });
+            all_moving += u32::from((0..8).all(|one| game.get(one, Actor::ACTION) == action::MOVE));
+        })?;
+        assert!(all_moving > 60, "all eight moved in only {all_moving} frames");
+        assert!(sprites.iter().filter(|&&count| count == 10).count() > 120, "{sprites:?}");
         assert!(game.now() - start < Micros::FRAME * 153);
         assert_eq!(game.byte(screen::MISSED_FRAMES)?, 0);
         worst = worst.max(game.probe::<Stopwatch>().expect("it was attached").worst()?);
     }
     println!("drawing ten sprites: {worst} at worst");
+    Ok(())
+}
+
+/// Drawing starts soonest when the interrupt has no sound to make.
+#[test]
+fn a_lone_silent_hero_is_whole_on_the_bottom_row() -> Result {
+    let mut game = Game::scene(&room(20, 20, &[((0, 19), '@')]))?;
+    game.write_byte(sound::MUSIC_OFF, 1)?;
+    game.write_byte(sound::EFFECTS_OFF, 1)?;
+    game.hold(Key::Right).run_frames(4)?;
+    assert_eq!(monitor::watch(&mut game, 20, |_, _| ())?, [1; 20]);
     Ok(())
 }

@@ -178,8 +178,9 @@ fn it_cuts_off_a_hero_who_is_against_a_wall() -> Result {
 
 #[test]
 fn it_never_flees() -> Result {
-    let mut game = Game::scene("@S......")?;
+    let mut game = chase("@S......")?;
     let skeleton = game.enemy();
+    game.set(skeleton, Actor::HEALTH, 100);
     game.walk(&[Key::Right])?;
     game.set(skeleton, Actor::HEALTH, 1);
     let actions = game.record(100, |game| game.get(skeleton, Actor::ACTION));

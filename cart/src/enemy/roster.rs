@@ -145,7 +145,8 @@ pub fn enter_view(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(DE, [hero::CELL]);
     a.call(level::explore_view);
-    panel::mark(a, panel::MAP);
+    a.ld(DE, [view::ORIGIN]);
+    a.call(panel::chart::add_view);
     a.ld(HL, 0);
     a.ld([flask::IN_VIEW], HL);
     a.ld(IY, LEVEL + Level::THINGS);

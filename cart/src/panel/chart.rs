@@ -1,168 +1,249 @@
-//! The panel's small map, with a square for each sector that has been seen.
+//! The panel's small map. A sector that has been seen is two pixels by four lines, each of which
+//! shows one of its cells. One sector is redrawn at a time.
 
+use cpc464_asm::cpc::video::next_line;
 use cpc464_asm::prelude::*;
 
-use super::{FIELD, MAP, MAP_ROWS, mark};
+use super::{FIELD, LEFT_PIXEL, MAP, mark};
 use crate::art::{panel as layout, pen};
 use crate::hero;
 use crate::level::{self, LEVEL, Level, Thing, sector, thing};
+use crate::maths::word_from;
 use crate::memory::panel_at;
-use crate::table::word_at;
+use crate::pile::{self, Pile};
 
 /// Sectors across and down.
 const SIDE: u8 = 8;
-/// A sector's height in lines. It is one byte wide.
-const LINES: u16 = 4;
-/// The step in a sector's number from one row to the next.
-const ROW_STEP: u8 = 16;
+/// The cells of a sector that its pixels show.
+const SAMPLE_COLUMNS: [u8; 2] = [3, 6];
+const SAMPLE_ROWS: [u8; 4] = [1, 4, 6, 8];
+const LINES: usize = SAMPLE_ROWS.len();
 
 ram! {
-    /// The screen byte for each sector, by its number.
-    static SQUARES: [u8; (SIDE * ROW_STEP) as usize] where aligned(256);
-    static NEXT_ROW: u8;
-    static HERO_SECTOR: u8;
+    /// The top left cells of the sectors that are out of date.
+    static WAITING: Pile where same_page();
+    /// The sector being drawn.
+    static SQUARE: [u8; LINES] where same_page();
+    /// The hero's sector as a top left cell, and the quarter of it.
+    static HERO_SECTOR: u16;
+    static HERO_QUARTER: u16;
 }
 
-/// Clears zero, and marks the map as out of date, if the hero has changed sector.
-pub fn follow_hero(a: &mut Asm) {
-    a.returns(Zero).clobbers(A | DE | HL);
-    a.ld(DE, [hero::CELL]);
-    a.call(level::room_at);
-    a.ld(A, L);
-    a.ld(HL, HERO_SECTOR);
-    a.cp([HL]);
-    a.ret_if(Zero);
-    a.ld([HL], A);
-    mark(a, MAP);
+/// Gives the top left cell of the sector of cell DE in DE, and in HL a number for the quarter of
+/// it that the cell is in.
+fn find_sector(a: &mut Asm) {
+    a.takes(DE).returns(DE | HL).clobbers(A);
+    for (axis, half) in [(Reg8::E, Reg8::L), (Reg8::D, Reg8::H)] {
+        a.ld(A, axis);
+        a.repeat_until(Carry, |a| a.sub(sector::SIDE));
+        a.add(A, sector::SIDE);
+        a.ld(half, A);
+        a.neg();
+        a.add(A, axis);
+        a.ld(axis, A);
+        a.ld(A, half);
+        a.add(A, (sector::SIDE / 2).wrapping_neg());
+        a.sbc(A, A);
+        a.ld(half, A);
+    }
     a.ret();
 }
 
-/// Colours the squares, and starts their copying.
-pub(super) fn survey(a: &mut Asm) {
-    a.implements(FIELD);
-    a.ld(HL, LEVEL + Level::SECTORS + SIDE);
-    a.ld(DE, SQUARES);
-    a.repeat_until(Minus, |a| {
-        a.times(B, SIDE, |a| {
-            a.ld(A, [HL]);
-            a.and(1 << sector::SEEN_BIT);
-            a.when(NotZero, |a| {
-                a.ld(C, L);
-                a.ld(L, E);
-                a.ld(A, [HL]);
-                a.ld(L, C);
-                a.and(sector::ROOM);
-                a.when(NotZero, |a| a.ld(A, pen::solid(pen::BLUE)));
-            });
-            a.ld([DE], A);
-            a.inc(E);
-            a.inc(L);
-        });
-        a.ld(E, L);
-        a.ld(A, L);
-        a.add(A, SIDE);
-        a.ld(L, A);
-    });
-    a.xor(A);
-    a.ld([NEXT_ROW], A);
-    mark(a, MAP_ROWS);
-    a.ret();
-}
-
-/// Marks the stairs and potions that have been seen, and the hero.
-fn mark_goals(a: &mut Asm) {
+/// Blanks the map, for a new level.
+pub fn clear(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
+    a.ld(DE, [hero::CELL]);
+    a.call(find_sector);
+    a.ld([HERO_SECTOR], DE);
+    a.xor(A);
+    a.ld([WAITING + Pile::BYTES], A);
+    a.ld(HL, panel_at(layout::MAP.0, layout::MAP.1));
+    a.times(C, usize::from(SIDE) * LINES, |a| {
+        a.push(HL);
+        a.times(B, SIDE, |a| {
+            a.ld([HL], 0);
+            a.inc(HL);
+        });
+        a.pop(HL);
+        next_line(a, H, L);
+    });
+    a.ret();
+}
+
+/// Adds the four sectors of the view whose top left cell is DE, and moves the hero's mark.
+pub fn add_view(a: &mut Asm) {
+    a.takes(DE).clobbers(A | DE | HL);
+    let side = i16::from(sector::SIDE);
+    for step in [side, side << 8, -side] {
+        a.call(refresh);
+        a.ld(HL, step);
+        a.add(HL, DE);
+        a.ex(DE, HL);
+    }
+    a.call(refresh);
+    a.fall_into(follow_hero);
+}
+
+/// Moves the hero's mark, if the hero has gone far enough.
+pub fn follow_hero(a: &mut Asm) {
+    a.clobbers(A | DE | HL);
+    a.ld(DE, [hero::CELL]);
+    a.call(find_sector);
+    a.ld(A, [HERO_QUARTER]);
+    a.xor(L);
+    a.when(Zero, |a| {
+        a.ld(A, [HERO_QUARTER + 1]);
+        a.xor(H);
+    });
+    a.ld([HERO_QUARTER], HL);
+    a.call_if(NotZero, refresh);
+    a.ld(HL, [HERO_SECTOR]);
+    a.ld([HERO_SECTOR], DE);
+    a.ex(DE, HL);
+    a.or(A);
+    a.sbc(HL, DE);
+    a.jp_if(NotZero, refresh);
+    a.ret();
+}
+
+/// Has the hero's sector redrawn.
+pub fn refresh_hero(a: &mut Asm) {
+    a.clobbers(A | DE | HL);
+    a.ld(DE, [HERO_SECTOR]);
+    a.fall_into(refresh);
+}
+
+/// Has the sector whose top left cell is DE redrawn.
+fn refresh(a: &mut Asm) {
+    a.takes(DE).clobbers(A | HL);
+    mark(a, MAP);
+    a.ld(HL, WAITING);
+    a.jp(pile::add);
+}
+
+/// Redraws one sector that is out of date.
+pub(super) fn draw(a: &mut Asm) {
+    a.implements(FIELD);
+    a.ld(HL, WAITING);
+    a.call(pile::take);
+    a.ret_if(Zero);
+    mark(a, MAP);
+    a.ld(IX, SQUARE);
+    a.call(sample);
+    a.call(mark_goals);
+    a.ld(HL, hero::CELL);
+    a.ld(C, pen::solid(pen::WHITE));
+    a.call(mark_cell);
+    a.call(level::room_at);
+    // A level of six sectors is centred.
+    a.ld(A, [LEVEL + Level::SIDE]);
+    a.cp((SIDE - 1) * sector::SIDE);
+    a.ld(A, L);
+    a.when(Carry, |a| a.add(A, 0x11));
+    a.ld(E, A);
+    (0..4).for_each(|_| a.rrca());
+    a.and(SIDE - 1);
+    word_from(a, row_addresses);
+    a.ld(A, E);
+    a.and(SIDE - 1);
+    a.ld(E, A);
+    a.ld(D, 0);
+    a.add(HL, DE);
+    a.ld(DE, SQUARE);
+    a.times(B, LINES, |a| {
+        a.ld(A, [DE]);
+        a.inc(E);
+        a.ld([HL], A);
+        next_line(a, H, L);
+    });
+    a.ret();
+}
+
+/// The screen address of each row of sectors.
+fn row_addresses(a: &mut Asm) {
+    let (x, y) = layout::MAP;
+    a.words((0..SIDE.into()).map(|row: u16| panel_at(x, y + row * LINES as u16)));
+}
+
+/// Fills the square at IX with the floor of the sector whose top left cell is DE.
+fn sample(a: &mut Asm) {
+    a.takes(DE | IX).clobbers(A | C | HL);
+    for (line, row) in SAMPLE_ROWS.into_iter().enumerate() {
+        a.ld(HL, pair(row, SAMPLE_COLUMNS[0]));
+        a.call(sample_line);
+        a.ld([IX + line], A);
+    }
+    a.ret();
+}
+
+/// Gives in A the pixels for the cell at DE + HL and for the next sample to its right.
+fn sample_line(a: &mut Asm) {
+    a.takes(DE | HL).returns(A).clobbers(C | HL);
+    a.push(DE);
+    a.add(HL, DE);
+    a.ex(DE, HL);
+    a.ld(C, 0);
+    a.call(level::is_wall);
+    a.when(Zero, |a| a.ld(C, LEFT_PIXEL));
+    (SAMPLE_COLUMNS[0]..SAMPLE_COLUMNS[1]).for_each(|_| a.inc(E));
+    a.call(level::is_wall);
+    a.ld(A, C);
+    a.when(Zero, |a| a.or(!LEFT_PIXEL));
+    a.and(pen::solid(pen::BLUE));
+    a.pop(DE);
+    a.ret();
+}
+
+/// Marks the stairs and the potions of the sector whose top left cell is DE.
+fn mark_goals(a: &mut Asm) {
+    a.takes(DE).clobbers(A | BC | HL);
     a.ld(HL, LEVEL + Level::THINGS);
     a.repeat_until(Carry, |a| {
         a.ld(A, [HL]);
-        a.ld(C, pen::solid(pen::ORANGE));
         a.sub(thing::STAIRS);
-        a.call_if(Zero, mark_thing);
-        a.ld(A, [HL]);
-        a.ld(C, pen::solid(pen::LIME));
-        a.cp(thing::POTION);
-        a.call_if(Zero, mark_thing);
+        a.cp(thing::POTION - thing::STAIRS + 1);
+        a.when(Carry, |a| {
+            a.or(A);
+            a.ld(C, pen::solid(pen::ORANGE));
+            a.when(NotZero, |a| a.ld(C, pen::solid(pen::LIME)));
+            a.push(HL);
+            a.inc(L);
+            a.call(mark_cell);
+            a.pop(HL);
+        });
         a.ld(A, L);
         a.add(A, Thing::SIZE);
         a.ld(L, A);
     });
-    a.ld(A, [HERO_SECTOR]);
-    a.ld(L, A);
-    a.ld(H, high(SQUARES));
-    a.ld([HL], pen::solid(pen::WHITE));
     a.ret();
 }
 
-/// Gives colour C to the square of the thing at HL, if it has been seen.
-fn mark_thing(a: &mut Asm) {
-    a.takes(C | HL).clobbers(A | DE);
-    a.push(HL);
-    a.inc(L);
-    a.ld(E, [HL]);
-    a.inc(L);
-    a.ld(D, [HL]);
-    a.call(level::room_at);
-    a.ld(H, high(SQUARES));
+/// Gives colour C to the quarter with the cell at HL, if that is in the sector whose top left cell
+/// is DE.
+fn mark_cell(a: &mut Asm) {
+    a.takes(C | DE | HL).clobbers(A | B | HL);
+    a.ld(B, LEFT_PIXEL);
     a.ld(A, [HL]);
-    a.or(A);
-    a.when(NotZero, |a| a.ld([HL], C));
-    a.pop(HL);
-    a.ret();
-}
-
-/// Marks the goals, or else copies a row of squares. A level of six sectors is centred, with the
-/// last row and column, which are solid rock, coming round to be the first.
-pub(super) fn copy_row(a: &mut Asm) {
-    a.implements(FIELD);
-    a.ld(HL, NEXT_ROW);
+    a.sub(E);
+    a.cp(sector::SIDE);
+    a.ret_if(NoCarry);
+    a.cp(sector::SIDE / 2);
+    a.when(NoCarry, |a| a.ld(B, !LEFT_PIXEL));
+    a.inc(L);
     a.ld(A, [HL]);
-    a.inc([HL]);
-    a.cp(SIDE);
-    a.when(NotZero, |a| mark(a, MAP_ROWS));
-    a.sub(1);
-    a.jp_if(Carry, mark_goals);
-    a.ld(C, A);
-    a.ld(HL, row_addresses);
-    a.call(word_at);
-    a.ex(DE, HL);
-    a.ld(A, [LEVEL + Level::SIDE]);
-    a.cp((SIDE - 1) * sector::SIDE);
-    a.sbc(A, A);
-    a.ld(L, A);
-    a.add(A, C);
-    (0..ROW_STEP.ilog2()).for_each(|_| a.add(A, A));
-    a.ld(C, A);
-    a.ld(H, high(SQUARES));
-    a.times(B, SIDE, |a| {
-        a.ld(A, L);
-        a.and(SIDE - 1);
-        a.or(C);
-        a.and(!sector::OFF_GRID);
-        a.ld(L, A);
-        a.call(copy_square);
+    a.sub(D);
+    a.cp(sector::SIDE);
+    a.ret_if(NoCarry);
+    a.cp(sector::SIDE / 2);
+    a.ld(HL, SQUARE);
+    a.when(NoCarry, |a| a.ld(L, low(SQUARE + LINES / 2)));
+    for _ in 0..LINES / 2 {
+        a.ld(A, C);
+        a.xor([HL]);
+        a.and(B);
+        a.xor([HL]);
+        a.ld([HL], A);
         a.inc(L);
-        a.inc(DE);
-    });
-    a.ret();
-}
-
-/// The screen address of each row of squares.
-fn row_addresses(a: &mut Asm) {
-    let (x, y) = layout::MAP;
-    a.words((0..SIDE.into()).map(|row: u16| panel_at(x, y + row * LINES)));
-}
-
-/// Draws the square at HL at DE.
-fn copy_square(a: &mut Asm) {
-    a.takes(DE | HL).clobbers(A);
-    a.push(BC);
-    a.push(DE);
-    a.times(B, LINES, |a| {
-        a.ld(A, [HL]);
-        a.ld([DE], A);
-        cpc464_asm::cpc::video::next_line(a, D, E);
-    });
-    a.pop(DE);
-    a.pop(BC);
+    }
     a.ret();
 }

@@ -1,9 +1,8 @@
 //! The panel's contents. A field is marked when it changes, and one is redrawn each frame, while
 //! the beam is elsewhere.
 
-mod chart;
+pub mod chart;
 
-pub use chart::follow_hero;
 use cpc464_asm::cpc::blit::{TILE_HEIGHT, TILE_WIDTH};
 use cpc464_asm::prelude::*;
 
@@ -27,8 +26,6 @@ pub const SCORE: u8 = 4;
 pub const DEPTH: u8 = 5;
 /// The small map.
 pub const MAP: u8 = 6;
-/// The rows of the small map that are yet to be copied to the panel.
-const MAP_ROWS: u8 = 7;
 
 /// The bar turns orange at this health, and red at half of it.
 const LOW_HEALTH: u8 = hero::FULL_HEALTH / 2;
@@ -70,8 +67,7 @@ pub fn strips() -> impl Iterator<Item = Item> {
 /// Draws every field at once.
 pub fn draw_all(a: &mut Asm) {
     a.implements(FIELD);
-    a.call(follow_hero);
-    a.ld(A, (1 << MAP_ROWS) - 1);
+    a.ld(A, (2 << MAP) - 1);
     a.ld([STALE], A);
     a.repeat_until(Zero, |a| {
         a.call(draw_stale);
@@ -110,10 +106,7 @@ fn draw_stale(a: &mut Asm) {
 
 fn fields(a: &mut Asm) {
     a.same_page();
-    a.pointers(
-        FIELD,
-        &[&health, &armour, &potions, &keys, &score, &depth, &chart::survey, &chart::copy_row],
-    );
+    a.pointers(FIELD, &[&health, &armour, &potions, &keys, &score, &depth, &chart::draw]);
 }
 
 /// A pixel for every two points, rounded up so that only the dead have none.

@@ -5,17 +5,14 @@ use cpc464_asm::prelude::*;
 
 use super::{SIZE, locate, place_of, to_screen, wrap};
 use crate::memory::LINE_STRIDE;
+use crate::pile::{self, Pile};
 use crate::{art, sprite};
 
 const HALF: usize = TILE_HEIGHT / 2;
-/// Opening a door touches five cells, and one is repainted each frame.
-const MOST_TOUCHED: usize = 8;
 
 ram! {
-    /// The view's cells that have changed, and are yet to be repainted.
-    static TOUCHED: [u16; MOST_TOUCHED] where same_page();
-    /// Twice their number.
-    static TOUCHED_BYTES: u8;
+    /// The view's cells that have changed. One is repainted each frame.
+    static TOUCHED: Pile where same_page();
 }
 
 /// Expands to loading HL with the address of tile A.
@@ -152,42 +149,21 @@ pub fn touch(a: &mut Asm) {
     a.call(place_of);
     a.pop(DE);
     a.ld([HL], C);
-    a.ld(HL, TOUCHED_BYTES);
-    a.ld(A, [HL]);
-    a.cp(TOUCHED.size());
-    a.ret_if(NoCarry);
-    a.inc([HL]);
-    a.inc([HL]);
-    a.add(A, low(TOUCHED));
-    a.ld(L, A);
-    a.ld(H, high(TOUCHED));
-    a.ld([HL], E);
-    a.inc(L);
-    a.ld([HL], D);
-    a.ret();
+    a.ld(HL, TOUCHED);
+    a.jp(pile::add);
 }
 
 /// Has one touched cell repainted among the next frame's sprites.
 pub fn repaint_touched(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IY);
-    a.ld(HL, TOUCHED_BYTES);
-    a.ld(A, [HL]);
-    a.sub(2);
-    a.ret_if(Carry);
-    a.ld([HL], A);
-    a.add(A, low(TOUCHED));
-    a.ld(L, A);
-    a.ld(H, high(TOUCHED));
-    a.ld(A, [HL]);
-    a.add(A, A);
-    a.add(A, A);
-    a.ld(E, A);
-    a.inc(L);
-    a.ld(A, [HL]);
-    a.add(A, A);
-    a.add(A, A);
-    a.add(A, A);
-    a.ld(D, A);
+    a.ld(HL, TOUCHED);
+    a.call(pile::take);
+    a.ret_if(Zero);
+    a.ex(DE, HL);
+    a.add(HL, HL);
+    a.add(HL, HL);
+    a.ex(DE, HL);
+    a.sla(D);
     a.ld(A, TILE_HEIGHT);
     a.ld(L, sprite::PATCH);
     a.ld(BC, 0);
@@ -199,6 +175,6 @@ pub fn repaint_touched(a: &mut Asm) {
 pub(super) fn forget_touched(a: &mut Asm) {
     a.clobbers(A);
     a.xor(A);
-    a.ld([TOUCHED_BYTES], A);
+    a.ld([TOUCHED + Pile::BYTES], A);
     a.ret();
 }

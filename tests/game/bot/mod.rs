@@ -8,14 +8,17 @@ mod sight;
 
 use std::collections::VecDeque;
 
+use antidote::actor::Actor;
 use antidote::memory::{PANEL_STRIP_BYTES, SCREEN, STACK, panel_at};
-use antidote::{level, run, screen};
+use antidote::{hero, level, play, run, screen, video};
+use cpc464::Cpc;
 use cpc464_asm::SymbolKind;
 use cpc464_harness::{Addr, Key, Result, WriteGuard};
 use policy::Order;
 use sight::{Eyes, Glimpse, Memory};
 
-use crate::stage::{Cell, Game, KEYS, PROGRAM};
+use crate::monitor::Intended;
+use crate::stage::{Cell, Game, HERO, KEYS, PROGRAM};
 
 /// 260 ms.
 const REACTION_FRAMES: usize = 13;
@@ -41,6 +44,16 @@ struct Bot {
 }
 
 impl Bot {
+    /// Looks at the screen and works the keys.
+    fn play_frame(&mut self, eyes: &Eyes, cpc: &mut Cpc, frame: u32) {
+        self.notice(eyes.glimpse(cpc.ram(), frame.is_multiple_of(STUDY_FRAMES)));
+        let here = eyes.ready_hero(cpc.ram());
+        if here.is_some() || eyes.is_sliding(cpc.ram()) {
+            let key = here.and_then(|here| self.decide(here));
+            KEYS.into_iter().for_each(|one| cpc.set_key(one, key == Some(one)));
+        }
+    }
+
     fn notice(&mut self, glimpse: Option<Glimpse>) {
         self.nerves.push_back(glimpse);
         if self.nerves.len() > REACTION_FRAMES {
@@ -111,7 +124,7 @@ fn start(seed: u16) -> Result<Game> {
     Ok(game)
 }
 
-fn play(seed: u16) -> Result<Ending> {
+fn play_run(seed: u16) -> Result<Ending> {
     let mut game = start(seed)?;
     let guard = write_guard(&game)?;
     game.attach(guard);
@@ -143,23 +156,21 @@ fn play(seed: u16) -> Result<Ending> {
             frame - level_began < LONGEST_LEVEL_FRAMES,
             "seed {seed} is stuck at depth {level}"
         );
-        bot.notice(eyes.glimpse(cpc.ram(), frame % STUDY_FRAMES == 0));
-        let here = eyes.ready_hero(cpc.ram());
-        if here.is_some() || eyes.is_sliding(cpc.ram()) {
-            let key = here.and_then(|here| bot.decide(here));
-            KEYS.into_iter().for_each(|one| cpc.set_key(one, key == Some(one)));
-        }
+        bot.play_frame(&eyes, cpc, frame);
     }
     unreachable!("a level's frames are limited")
 }
 
+fn setting(name: &str, default: u16) -> u16 {
+    std::env::var(name).map_or(default, |text| text.parse().expect("it is a number"))
+}
+
 #[test]
 fn the_bot_clears_the_first_level_and_dies_between_depths_4_and_10() -> Result {
-    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, runs) = (number("BOT_SEED", 1), number("BOT_RUNS", 2));
+    let (first, runs) = (setting("BOT_SEED", 1), setting("BOT_RUNS", 2));
     let mut depths = Vec::new();
     for seed in first..first + runs {
-        let Ending { depth, killer, seconds } = play(seed)?;
+        let Ending { depth, killer, seconds } = play_run(seed)?;
         let killer = ["nothing", "a skeleton", "a bat", "a slinger"][usize::from(killer)];
         println!("seed {seed}: killed at depth {depth} by {killer} after {seconds} s");
         depths.push(depth);
@@ -167,8 +178,41 @@ fn the_bot_clears_the_first_level_and_dies_between_depths_4_and_10() -> Result {
     depths.sort_unstable();
     let cleared = depths.iter().filter(|&&depth| depth > 1).count();
     let median = depths[depths.len() / 2];
+    let counts = depths.chunk_by(PartialEq::eq).map(|same| (same[0], same.len()));
+    println!("deaths by depth: {:?}", counts.collect::<Vec<_>>());
     println!("{cleared} of {runs} runs cleared depth 1; the median death was at depth {median}");
     assert!(10 * cleared >= 9 * depths.len());
     assert!((4..=10).contains(&median));
+    Ok(())
+}
+
+/// Here the hero is kept alive, so that deep and crowded levels can be watched. `BOT_FRAMES` sets
+/// how much of each.
+#[test]
+fn in_real_play_the_monitor_shows_just_what_was_drawn() -> Result {
+    for depth in 17..=19 {
+        let mut game = Game::cave().at_depth(depth)?;
+        let (eyes, mut bot) = (Eyes::new(&game)?, Bot::default());
+        let mut drawn = VecDeque::from([None, None]);
+        let (frames, mut checked) = (setting("BOT_FRAMES", 200).into(), 0);
+        for frame in 0..frames {
+            game.run_to(play::draw)?;
+            game.set(HERO, Actor::HEALTH, hero::FULL_HEALTH);
+            // The stairs stay shut.
+            game.write_byte(hero::POTIONS, 0)?;
+            bot.play_frame(&eyes, game.cpc_mut(), frame);
+            let is_settled = !eyes.is_sliding(game.cpc().ram()) && game.byte("TOUCHED")? == 0;
+            let palette = game.bytes(video::PALETTE)?;
+            drawn.push_back(is_settled.then_some((Intended::of(&game)?, palette.clone())));
+            if let Some((intended, _)) =
+                drawn.pop_front().flatten().filter(|(_, then)| *then == palette)
+            {
+                intended.assert_shown(&game, &format!("depth {depth}, frame {frame}"))?;
+                checked += 1;
+            }
+        }
+        assert!(2 * checked > frames);
+        assert_eq!(game.byte(screen::MISSED_FRAMES)?, 0);
+    }
     Ok(())
 }
