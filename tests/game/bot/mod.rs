@@ -203,7 +203,8 @@ fn in_real_play_the_monitor_shows_just_what_was_drawn() -> Result {
             bot.play_frame(&eyes, game.cpc_mut(), frame);
             let is_settled = !eyes.is_sliding(game.cpc().ram()) && game.byte("TOUCHED")? == 0;
             let palette = game.bytes(video::PALETTE)?;
-            drawn.push_back(is_settled.then_some((Intended::of(&game)?, palette.clone())));
+            let intended = is_settled.then(|| Intended::of(&game)).transpose()?;
+            drawn.push_back(intended.map(|intended| (intended, palette.clone())));
             if let Some((intended, _)) =
                 drawn.pop_front().flatten().filter(|(_, then)| *then == palette)
             {
