@@ -82,7 +82,7 @@ proptest! {
     #[test]
     fn scripts(text in damaged(crate::scripts::EVERY_STEP.lines().collect())) {
         if let Err(error) = Script::parse(&text) {
-            prop_assert!(error.to_string().starts_with("script:") && is_clean(&error), "{error}");
+            prop_assert!(error.to_string().starts_with("script") && is_clean(&error), "{error}");
         }
     }
 

@@ -11,7 +11,7 @@ pub(crate) use perform::Performer;
 pub(crate) use step::{Expectation, Step, expectation};
 pub(crate) use words::Words;
 
-use crate::{Result, Rig, files};
+use crate::{Error, Result, Rig, files};
 
 /// A parsed script. All of it is read before any of it runs, so a slip on the last line costs no wait.
 ///
@@ -42,6 +42,9 @@ impl Script {
     }
 
     fn parse_as(path: &Path, text: &str) -> Result<Self> {
+        if files::numbered_lines(text).all(|(_, line)| line.is_empty()) {
+            return Err(Error::invalid("the script is empty, so it would test nothing").at(path.display()));
+        }
         let mut script = Self { path: path.into(), steps: Vec::new(), accept: false };
         for (number, line) in files::numbered_lines(text) {
             let step = Step::parse(line).map_err(|error| error.at(script.place(number, line)))?;
