@@ -173,3 +173,16 @@ fn a_finding_names_its_address_symbol_and_line() -> Result {
     rig.call(bat::waste).run()?;
     rig.expect_no_findings()
 }
+
+#[test]
+fn loading_through_the_firmware_adds_no_findings() -> Result {
+    let mut rig = Rig::boot(assemble(|a: &mut Asm| {
+        a.never_returns();
+        a.ld(A, [0x8000]);
+        a.forever(|_| {});
+    })?)?;
+    rig.check_hardware().run_until_loaded()?;
+    let found: Vec<_> = rig.findings().iter().map(|it| (it.site.address, it.hazard)).collect();
+    assert_eq!(found, [(Addr(0x4000), Hazard::UnwrittenRead(Addr(0x8000)))]);
+    Ok(())
+}

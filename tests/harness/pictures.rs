@@ -1,5 +1,6 @@
 //! Frames as snapshots, and text on screen.
 
+use cpc464_asm::cpc::firmware::{SCR_SET_MODE, TXT_OUTPUT};
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Font, Picture, Result, Rig, assert_frame};
 
@@ -71,5 +72,30 @@ fn text_in_a_programs_own_font_is_read_wherever_it_stands() -> Result {
     assert_eq!(rig.screen_text(), "HI 7");
     let error = rig.within(Micros::frames(3)).run_until_text("HI 77").unwrap_err().to_string();
     assert!(error.ends_with("the screen reads:\n    HI 7"), "{error}");
+    Ok(())
+}
+
+#[test]
+fn firmware_text_is_read_in_every_mode_after_a_real_boot() -> Result {
+    const TEXT: &str = "Il1 O0 g_,-.?";
+    let printer = |mode: u8| {
+        assemble(move |a: &mut Asm| {
+            a.never_returns();
+            a.ld(A, mode);
+            a.call(SCR_SET_MODE);
+            // Inverse video, and a scroll.
+            for byte in format!("{}{TEXT}\r\n\x18{TEXT}", "\n".repeat(30)).bytes() {
+                a.ld(A, byte);
+                a.call(TXT_OUTPUT);
+            }
+            a.forever(|_| {});
+        })
+    };
+    for mode in 0..3 {
+        let mut rig = Rig::boot(printer(mode)?)?;
+        rig.run_until_text("il1 o0")?;
+        rig.run_until_loaded()?;
+        assert_eq!(rig.screen_text(), format!("{TEXT}\n{TEXT}"), "mode {mode}");
+    }
     Ok(())
 }

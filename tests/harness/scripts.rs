@@ -131,7 +131,7 @@ fn a_slip_is_named_with_its_line() {
             "guard stack &BFFF to &BF00",
             "screenshot game.asm",
             "version 2",
-" \r\n",
+            " \r\n",
             "w\0a\0i\0t\0",
             "\x1b[2Jwait 1",
         ],

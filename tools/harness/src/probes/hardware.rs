@@ -6,7 +6,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::fmt;
 use std::mem::{Discriminant, discriminant};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use cpc464::{Cpc, Event, EventKind, Finding, Interests, Observer};
 use cpc464_spec::{Addr, Micros};
@@ -19,6 +19,9 @@ use crate::{Error, Result, Rig, Site};
 /// [`UNSTABLE_WITHIN`] is a picture that jumps.
 const UNSTABLE_FRAMES: usize = 3;
 const UNSTABLE_WITHIN: Micros = Micros::seconds(2);
+
+/// Where a firmware keeps the routines that must run with its ROM paged out.
+const FIRMWARE_ROUTINES: Range<Addr> = Addr(0xB900)..Addr(0xBB00);
 
 /// Something that cannot be relied on to work on a real machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +82,8 @@ type Kind = (Discriminant<Hazard>, Option<Discriminant<Finding>>);
 struct HardwareCheck {
     /// For each byte of RAM, whether anything has been put there; empty if that cannot be known.
     written: Vec<bool>,
+    /// Whether it was the firmware that last wrote among [`FIRMWARE_ROUTINES`].
+    firmware_is_resident: bool,
     sightings: Vec<Sighting>,
     index: HashMap<(Kind, Site), usize>,
     /// Whether the last instruction was in unwritten RAM, so that a slide is reported once.
@@ -91,7 +96,7 @@ struct HardwareCheck {
 impl HardwareCheck {
     fn note(&mut self, hazard: Hazard, site: Site, at: Micros) {
         // What the firmware does is not the program's to mend.
-        if site.in_rom {
+        if self.is_firmware(site) {
             return;
         }
         let finding = if let Hazard::Chip(it) = &hazard { Some(discriminant(it)) } else { None };
@@ -101,6 +106,10 @@ impl HardwareCheck {
                 self.sightings.len() - 1
             });
         self.sightings[index].count += 1;
+    }
+
+    fn is_firmware(&self, site: Site) -> bool {
+        site.in_rom || self.firmware_is_resident && FIRMWARE_ROUTINES.contains(&site.address)
     }
 
     fn is_unwritten(&self, offset: usize) -> bool {
@@ -138,7 +147,10 @@ impl HardwareCheck {
                 self.psg.interrupt(cpc);
                 vector_floats(cpc).then_some(Hazard::FloatingVector)
             }
-            EventKind::Write { ram, .. } => {
+            EventKind::Write { addr, ram, .. } => {
+                if FIRMWARE_ROUTINES.contains(&addr) {
+                    self.firmware_is_resident = self.is_firmware(Site::of(cpc, event.pc));
+                }
                 self.mark_written(ram);
                 None
             }
@@ -191,7 +203,7 @@ impl Observer for HardwareCheck {
 impl Probe for HardwareCheck {}
 
 impl Rig {
-    /// From now on, notes whatever the program does that may fail on a real machine. Code in ROM is
+    /// From now on, notes whatever the program does that may fail on a real machine. The firmware is
     /// not judged.
     ///
     /// Reads of unwritten RAM are found only if this is called before the machine first runs, and

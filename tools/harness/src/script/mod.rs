@@ -43,7 +43,9 @@ impl Script {
 
     fn parse_as(path: &Path, text: &str) -> Result<Self> {
         if files::numbered_lines(text).all(|(_, line)| line.is_empty()) {
-            return Err(Error::invalid("the script is empty, so it would test nothing").at(path.display()));
+            return Err(
+                Error::invalid("the script is empty, so it would test nothing").at(path.display())
+            );
         }
         let mut script = Self { path: path.into(), steps: Vec::new(), accept: false };
         for (number, line) in files::numbered_lines(text) {

@@ -44,10 +44,9 @@ impl Canvas {
     }
 
     fn print(&mut self, x: usize, y: usize, text: &str) {
-        let Some(firmware) = crate::free_config().firmware else { return };
         for (column, character) in text.chars().enumerate() {
             let code = if character.is_ascii() { character as usize } else { '?' as usize };
-            let glyph = &firmware.bytes()[crate::rig::FONT + 8 * code..][..8];
+            let glyph = &cpc464_images::FIRMWARE[crate::rig::FONT + 8 * code..][..8];
             for pixel in (0..64).filter(|pixel| glyph[pixel / 8] & 0x80 >> (pixel % 8) != 0) {
                 self.fill(x + 8 * column + pixel % 8, y + pixel / 8, 1, 1, TEXT);
             }
