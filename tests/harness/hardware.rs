@@ -3,7 +3,7 @@
 use cpc464::Finding::*;
 use cpc464_asm::prelude::*;
 use cpc464_harness::Hazard::{self, Chip};
-use cpc464_harness::{Result, Rig};
+use cpc464_harness::{Result, Rig, Symbols};
 
 use crate::bat::{self, install, send};
 
@@ -185,4 +185,15 @@ fn loading_through_the_firmware_adds_no_findings() -> Result {
     let found: Vec<_> = rig.findings().iter().map(|it| (it.site.address, it.hazard)).collect();
     assert_eq!(found, [(Addr(0x4000), Hazard::UnwrittenRead(Addr(0x8000)))]);
     Ok(())
+}
+
+#[test]
+fn antidote_comes_out_clean_from_its_disc_into_play() -> Result {
+    let mut rig = Rig::boot(cpc464_images::antidote::DSK)?;
+    rig.add_symbols(Symbols::antidote()).check_hardware().run_to("title::update")?;
+    rig.run_frames(30)?;
+    rig.press(Key::Space)?;
+    rig.run_to("play::update")?;
+    rig.hold(Key::Right).run_frames(100)?;
+    rig.expect_no_findings()
 }

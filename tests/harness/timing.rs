@@ -92,6 +92,16 @@ fn waiting_in_halt_or_on_a_flag_is_recognised() -> Result {
 }
 
 #[test]
+fn a_program_that_has_hung_misses_every_vsync() -> Result {
+    for hang in [[0x76, 0x00], [0x18, 0xFE]] {
+        let mut rig = Rig::bare();
+        rig.write(0, &hang)?;
+        assert_eq!(missed(&rig.timing(3)?), [true; 3]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_slow_handler_makes_a_polling_loop_miss_the_pulse() -> Result {
     fn slow(a: &mut Asm) {
         a.unchecked("it need not keep B for this test");

@@ -17,6 +17,7 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | get a machine | [`Rig::boot`], [`Rig::load`], [`Rig::antidote`] |
 //! | press keys | [`Rig::press`], [`Rig::hold`], [`Rig::type_text`] |
 //! | run | [`Rig::run_frames`], [`Rig::run_to`], [`Rig::run_until_byte`], [`Rig::run_until_text`] |
 //! | test one routine | [`Rig::call`] |

@@ -1,6 +1,7 @@
 //! Finding a place by name, and naming an address.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use cpc464::Cpc;
 use cpc464_asm::{Asm, Item, Routine, Var};
@@ -117,12 +118,23 @@ pub struct Names {
     pub program: Symbols,
     /// What is in the ROMs. A name that both have means the program's.
     pub roms: Symbols,
+    /// Whether the lower ROM is ours. Its names are then shown, but not looked up: a slip for one
+    /// of the program's must not find one of them.
+    pub(crate) has_free_firmware: bool,
 }
 
 impl Names {
     /// The table that names `site`.
     pub fn table(&self, site: Site) -> &Symbols {
-        if site.in_rom { &self.roms } else { &self.program }
+        static FREE_FIRMWARE: LazyLock<Symbols> = LazyLock::new(|| {
+            Symbols::parse(cpc464_images::FIRMWARE_SYMBOLS).expect("the build wrote these symbols")
+        });
+        let is_ours = self.has_free_firmware && site.address < Addr(0x4000);
+        match site.in_rom {
+            false => &self.program,
+            true if is_ours && self.roms.iter().next().is_none() => &FREE_FIRMWARE,
+            true => &self.roms,
+        }
     }
 
     /// `site` with its name and source line, as far as they are known:
@@ -189,6 +201,7 @@ mod tests {
         let names = Names {
             program: Symbols::parse("table EQU 04000H").unwrap(),
             roms: Symbols::parse("table EQU 1\nboot EQU 2").unwrap(),
+            has_free_firmware: false,
         };
         let site = |text: &str| text.locate(&names).map(|it| it.to_string()).ok();
         let sites = ["table + &10 - 1", "-1", "boot+1"].map(|text| site(text).unwrap());

@@ -61,8 +61,8 @@ pub(super) fn listing(rig: &Rig, from: Addr, count: u32) -> (String, Addr) {
         let table = rig.names().table(site);
         let is_label = table.nearest(address).is_some_and(|symbol| symbol.address == address);
         if is_label || rows.is_empty() {
-            let rom = site.in_rom.then(|| "(ROM)".to_string());
-            rows.extend(table.name(address).or(rom).map(|name| name + ":"));
+            let name = table.name(address).into_iter().chain(site.in_rom.then(|| "(ROM)".into()));
+            rows.extend(name.reduce(|name, rom| format!("{name} {rom}")).map(|name| name + ":"));
         }
         let instruction = Instruction::read(address, |at| cpc.peek(at));
         let mark = if address == cpc.pc() { '>' } else { ' ' };
@@ -87,8 +87,11 @@ pub(super) fn dump(from: Addr, bytes: &[u8]) -> String {
 /// The top of the stack. A word that points just past a `call` is taken for a return address.
 pub(super) fn stack(rig: &Rig) -> String {
     let cpc = rig.cpc();
-    // Most stacks start just below the screen.
-    let words = STACK_WORDS.min((Addr(0xBFFF) - cpc.sp().0).0 / 2 + 1);
+    // A stack that is not a variable most often starts just below the screen.
+    let variable = rig.names().program.holding(cpc.sp());
+    let top =
+        variable.and_then(|it| rig.extent(&it.name).ok()).map_or(Addr(0xBFFF), |it| *it.end());
+    let words = STACK_WORDS.min((top - cpc.sp().0).0 / 2 + 1);
     lines((0..words).map(|index| {
         let slot = cpc.sp() + 2 * index;
         let word = Addr(u16::from_le_bytes([slot, slot + 1].map(|at| ram_byte(cpc, at))));
@@ -102,7 +105,8 @@ pub(super) fn stack(rig: &Rig) -> String {
         let note = call.map(|at| {
             format!("{} at {}", rig.instruction_text(at), rig.names().describe(Site::of(cpc, at)))
         });
-        format!("{slot}  {:04X}  {}", word.0, note.unwrap_or_default())
+        let interrupted = || rig.names().program.source(word).and(rig.names().program.name(word));
+        format!("{slot}  {:04X}  {}", word.0, note.or_else(interrupted).unwrap_or_default())
     }))
 }
 

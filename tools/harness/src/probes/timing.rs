@@ -126,13 +126,16 @@ impl Timing {
         self.polled.is_some_and(|polled| at.saturating_sub(polled) < Micros::frames(3))
     }
 
-    fn begin_frame(&mut self, at: Micros) {
+    fn begin_frame(&mut self, cpc: &Cpc, at: Micros) {
         if let Some((start, frame)) = self.current.take() {
             self.frames.push(FrameTiming { length: at - start, ..frame });
         }
+        // A wait that no interrupt can end is a hang.
+        let can_wake = cpc.registers().iff1 || self.activity.calls.in_handler();
+        let is_ready =
+            self.activity.waiting && can_wake && !self.activity.is_named() && !self.polls(at);
         // The read that sees a VSYNC start is reported just before the start is.
-        let missed = (self.activity.is_named() || self.polls(at) || !self.activity.waiting)
-            && self.seen < Some(at);
+        let missed = !is_ready && self.seen < Some(at);
         self.current = self.ready.then(|| (at, FrameTiming { missed, ..FrameTiming::default() }));
     }
 }
@@ -147,7 +150,7 @@ impl Observer for Timing {
         match (shift, &event.kind) {
             (Some(Shift::Waits(_)), _) => self.ready = true,
             (Some(Shift::Wakes(at)), _) => self.woke = Some(at),
-            (None, EventKind::Vsync) => self.begin_frame(event.at),
+            (None, EventKind::Vsync) => self.begin_frame(cpc, event.at),
             (None, &EventKind::In { port, value }) if self.activity.polls_with(port) => {
                 self.polled = Some(event.at);
                 self.seen = self.seen.max(self.polled.filter(|_| value & 1 != 0));

@@ -54,9 +54,10 @@ impl Rig {
     pub fn new(cpc: Cpc) -> Self {
         let is_just_on =
             cpc.now() == Micros::ZERO && Site::of(&cpc, cpc.pc()) == Site::rom(Addr(0));
+        let has_free_firmware = cpc.firmware() == cpc464_images::FIRMWARE;
         Self {
             cpc,
-            names: Arc::default(),
+            names: Arc::new(Names { has_free_firmware, ..Names::default() }),
             keys: KeyQueue::default(),
             fonts: Vec::new(),
             probes: Probes::default(),
@@ -193,14 +194,18 @@ impl Rig {
     /// The instruction at `address`, with names for the addresses in it.
     pub(crate) fn instruction_text(&self, address: Addr) -> String {
         let instruction = cpc464_isa::Instruction::read(address, |at| self.cpc.peek(at));
+        let is_target = instruction.target().is_some();
+        let is_address = is_target || instruction.form().operands().iter().any(|it| it.is_memory());
         instruction.text(|operand| {
-            let site = Site::of(&self.cpc, operand);
+            let site = if is_target { Site::of(&self.cpc, operand) } else { Site::ram(operand) };
             let table = self.names.table(site);
-            // A small operand that is not jumped to is far more often a count than an address.
-            let is_address = instruction.target().is_some() || operand.0 >= 0x100;
-            let is_named = table.holding(operand).is_some()
-                || table.nearest(operand).is_some_and(|symbol| symbol.address == operand);
-            table.name(operand).filter(|_| is_address && is_named)
+            // A plain number may be a count or a port, so it is named only on strong evidence.
+            let is_exact = table.nearest(operand).is_some_and(|symbol| symbol.address == operand);
+            let is_named = match is_address {
+                true => is_exact || table.holding(operand).is_some(),
+                false => is_exact && operand.0 >= 0x100 && !self.cpc.is_rom(address),
+            };
+            table.name(operand).filter(|_| is_named)
         })
     }
 }

@@ -4,6 +4,7 @@ use cpc464::Frame;
 use cpc464_spec::Micros;
 
 use super::Rig;
+use crate::text::Glance;
 use crate::{Error, Font, Picture, Result, text};
 
 /// Where a firmware keeps its 256 glyphs.
@@ -40,19 +41,17 @@ impl Rig {
     /// The text in the last finished picture: a line for each row that has a letter or a digit,
     /// from its first glyph to its last.
     pub fn screen_text(&self) -> String {
-        self.read_text(&self.picture())
+        text::read(&self.picture(), &self.all_fonts())
     }
 
-    fn read_text(&self, picture: &Picture) -> String {
-        text::read(
-            picture,
-            [&Font::of_firmware(self.cpc.firmware())].into_iter().chain(&self.fonts),
-        )
+    fn all_fonts(&self) -> Vec<Font> {
+        [&[Font::of_firmware(self.cpc.firmware())], &self.fonts[..]].concat()
     }
 
     /// Whether `text` is on screen, in any letter case and however wide the gaps between its words.
     pub fn shows(&self, text: &str) -> bool {
-        text::contains(&self.screen_text(), text)
+        Glance::new(text, &self.all_fonts()).may_be_in(&self.cpc.screenshot())
+            && text::contains(&self.screen_text(), text)
     }
 
     /// Fails, with what the screen does say, unless it [shows](Rig::shows) `text`.
@@ -70,11 +69,17 @@ impl Rig {
 
     /// Runs until the screen [shows](Rig::shows) `text`. Returns the time that took.
     pub fn run_until_text(&mut self, text: &str) -> Result<Micros> {
-        let mut last: Option<Frame> = None;
+        let glance = Glance::new(text, &self.all_fonts());
+        let mut last_read: Option<Frame> = None;
         let outcome = self.run_until(&format!("text {text:?}"), |rig| {
             let frame = rig.cpc.screenshot();
-            let is_new = last.as_ref().is_none_or(|last| last.pixels() != frame.pixels());
-            Ok(is_new && text::contains(&rig.read_text(&Picture::from(&*last.insert(frame))), text))
+            if !glance.may_be_in(&frame)
+                || last_read.as_ref().is_some_and(|it| it.pixels() == frame.pixels())
+            {
+                return Ok(false);
+            }
+            last_read = Some(frame);
+            Ok(text::contains(&rig.screen_text(), text))
         });
         outcome.map_err(|mut error| {
             if let Error::TimedOut { cpu, .. } = &mut error {

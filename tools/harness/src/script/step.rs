@@ -207,7 +207,7 @@ fn wait(words: &mut Words) -> Result<Step> {
             (span, _) => Step::Wait(span),
         });
     } else if words.eat_keyword("text") {
-        Event::Text(words.quoted()?)
+        Event::Text(text(words)?)
     } else {
         let (width, place) = (width(words), words.expression()?);
         match Comparison::next(words) {
@@ -240,9 +240,9 @@ fn expect(words: &mut Words) -> Result<Step> {
 /// Something that is true or false of a machine as it stands.
 pub(crate) fn expectation(words: &mut Words) -> Result<Expectation> {
     Ok(if words.eat("no text") {
-        Expectation::Text { text: words.quoted()?, shown: false }
+        Expectation::Text { text: text(words)?, shown: false }
     } else if words.eat_keyword("text") {
-        Expectation::Text { text: words.quoted()?, shown: true }
+        Expectation::Text { text: text(words)?, shown: true }
     } else if words.eat("call time") {
         Expectation::Time(Comparison::parse(words)?, words.micros()?)
     } else if words.eat_keyword("register") {
@@ -269,6 +269,11 @@ fn behaviour(words: &mut Words) -> Result<Option<Behaviour>> {
     } else {
         return Ok(None);
     }))
+}
+
+fn text(words: &mut Words) -> Result<String> {
+    let blank = || Error::invalid("the text is blank, so every screen would have it");
+    Some(words.quoted()?).filter(|text| !text.trim().is_empty()).ok_or_else(blank)
 }
 
 fn frames(span: Micros) -> u64 {

@@ -15,10 +15,14 @@ use crate::{Error, Result, files};
 
 const FORMS: &str = "`name EQU 04000H` (pasmo), `name #4000` (rasm) or `DEF name 0x4000` (SDCC)";
 
-/// The longest name. C++-like manglings aside, tools stay far below it.
+/// The longest name. Tools stay far below it.
 const MAX_NAME: usize = 255;
 
 pub(super) fn parse(text: &str, file: &str) -> Result<Symbols> {
+    if files::numbered_lines(text).take(3).any(|(_, line)| line.starts_with("ASxxxx Assembler")) {
+        let cause = "these are one module's addresses before linking: give the .noi or the .map";
+        return Err(Error::invalid(cause).at(file));
+    }
     let is_map = files::numbered_lines(text).take(20).any(|(_, line)| is_map_heading(line));
     let mut symbols = Symbols::default();
     for (number, line) in files::numbered_lines(text) {
@@ -155,6 +159,9 @@ mod tests {
     fn a_line_that_is_no_symbol_is_named() {
         let error = Symbols::parse("a EQU 1\n  ld a,(hl)\n").unwrap_err().to_string();
         assert!(error.starts_with("symbols:2: ld a,(hl)\n  this is not a symbol"), "{error}");
+        let unlinked =
+            Symbols::parse("ASxxxx Assembler V02.00\nHexadecimal [16-Bits]").unwrap_err();
+        assert!(unlinked.to_string().contains("give the .noi"));
         assert!(Symbols::parse("; nothing").unwrap_err().to_string().contains("no symbols"));
     }
 }

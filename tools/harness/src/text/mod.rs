@@ -3,7 +3,11 @@
 //! Working on the picture rather than on screen memory makes scrolling, split screens, mixed modes
 //! and any pair of inks all the same case.
 
+mod glance;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
+
+pub(crate) use glance::Glance;
 
 use crate::{Picture, Rgb};
 
@@ -101,10 +105,11 @@ impl Cell {
 }
 
 /// The text in `picture`, a line for each row of glyphs.
-pub(crate) fn read<'a>(picture: &Picture, fonts: impl Iterator<Item = &'a Font>) -> String {
+pub(crate) fn read(picture: &Picture, fonts: &[Font]) -> String {
     // A part of one glyph can look like another, such as a dash or a dot. So cells are gathered
     // into rows on one grid, and rows with more letters take their place first.
     let mut rows: Vec<_> = fonts
+        .iter()
         .flat_map(|font| SCALES.into_iter().flat_map(move |scale| rows_in(picture, font, scale)))
         .collect();
     rows.sort_by_key(|row| {
