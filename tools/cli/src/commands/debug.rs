@@ -100,7 +100,7 @@ impl Completer for Vocabulary {
         let start = line[..end].rfind([' ', '+', '-', '=']).map_or(0, |gap| gap + 1);
         let typed = line[start..end].to_lowercase();
         let mut names: Vec<String> = match line[..start].trim() {
-            "" => Monitor::command_names().map(Into::into).collect(),
+            "" => Monitor::command_names().map(|name| format!("{name} ")).collect(),
             _ => self.0.program.iter().map(|symbol| symbol.name.clone()).collect(),
         };
         names.retain(|name| name.to_lowercase().starts_with(&typed));

@@ -8,3 +8,4 @@ mod run;
 mod saving;
 #[path = "../support/mod.rs"]
 mod support;
+mod tools;

@@ -4,6 +4,7 @@
 
 mod desktop;
 mod game;
+mod guide;
 mod keeping;
 mod keyboard;
 mod picture;

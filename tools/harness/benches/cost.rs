@@ -1,0 +1,83 @@
+//! What testing costs on the host: `cargo bench -p cpc464-harness --profile dev`.
+//!
+//! Each figure is the least CPU time of many runs, and runs that are compared take turns, so that other load
+//! on the machine does not tell.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use cpc464_harness::{Addr, Key, Monitor, Picture, Result, Rig, Symbols, Timing, WriteGuard};
+use cpu_time::ThreadTime;
+
+const RUNS: usize = 30;
+const FRAMES: u64 = 250;
+
+type Case<'a> = (&'a str, &'a dyn Fn(Rig) -> Result);
+
+/// The least time that each case takes on its own copy of `rig`.
+fn race(rig: &Rig, cases: &[Case]) -> Result<Vec<Duration>> {
+    let mut least = vec![Duration::MAX; cases.len()];
+    for _ in 0..RUNS {
+        for ((_, case), least) in cases.iter().zip(&mut least) {
+            let (copy, start) = (rig.clone(), ThreadTime::now());
+            case(copy)?;
+            *least = start.elapsed().min(*least);
+        }
+    }
+    Ok(least)
+}
+
+fn title() -> Result<Rig> {
+    let mut rig = Rig::boot(cpc464_images::antidote::DSK)?;
+    rig.add_symbols(Symbols::antidote());
+    rig.run_to("title::update")?;
+    rig.run_frames(25)?;
+    Ok(rig)
+}
+
+fn main() -> Result {
+    let mut rig = title()?;
+    let stored = rig.picture().scaled(1, 2).to_png();
+    let whole_test = |_| {
+        let actual = title()?.picture().scaled(1, 2);
+        black_box(actual.to_png());
+        assert_eq!(Picture::from_png(&stored)?, actual);
+        Ok(())
+    };
+    println!(
+        "{:<44}{:8.1?}",
+        "boot the disc to the title, compare a frame",
+        race(&rig, &[("", &whole_test)])?[0]
+    );
+
+    rig.press(Key::Space)?;
+    rig.hold(Key::Right).run_frames(150)?;
+    let monitor = |rig, first| {
+        let mut monitor = Monitor::new(rig);
+        monitor.execute(first)?;
+        monitor.execute(&format!("continue {FRAMES}")).map(drop)
+    };
+    let cases: [Case; 7] = [
+        ("the bare emulator", &|mut rig| {
+            (0..FRAMES).for_each(|_| _ = rig.cpc_mut().run_frame());
+            Ok(())
+        }),
+        ("a rig, with nothing watching", &|mut rig| rig.run_frames(FRAMES)),
+        ("the monitor, with no points", &|rig| monitor(rig, "")),
+        ("the monitor, with a breakpoint", &|rig| monitor(rig, "break &FFFF")),
+        ("a write guard", &|mut rig| {
+            rig.attach(WriteGuard::allowing([Addr(0)..=Addr(0xFFFF)]));
+            rig.run_frames(FRAMES)
+        }),
+        ("a timing trace", &|mut rig| {
+            rig.watch(Timing::new(&rig), |rig| rig.run_frames(FRAMES)).map(drop)
+        }),
+        ("a profile", &|mut rig| rig.profile(FRAMES - 1).map(drop)),
+    ];
+    let times = race(&rig, &cases)?;
+    println!("\n{FRAMES} frames of play under");
+    for ((name, _), time) in cases.iter().zip(&times) {
+        println!("  {name:<42}{time:8.1?}  {:6.3}x", time.div_duration_f64(times[0]));
+    }
+    Ok(())
+}
