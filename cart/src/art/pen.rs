@@ -58,5 +58,5 @@ pub const fn palette([one, two, three, four, five]: Inks) -> [Colour; 16] {
 
 /// The screen byte whose two pixels are both in `pen`.
 pub fn solid(pen: u8) -> u8 {
-    cpc464_asm::cpc::Picture::from_fn(2, 1, |_, _| Some(pen)).bytes(Mode::Zero)[0]
+    Mode::Zero.solid(pen)
 }

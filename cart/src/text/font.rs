@@ -58,7 +58,7 @@ pub(super) fn tables(a: &mut Asm) {
     a.aligned(256);
     a.bytes((0..INKS).map(|nibble| ((nibble | nibble >> 2) & 3) * 0x55).collect::<Vec<_>>());
     for colour in 0..16 {
-        a.bytes([highlight(colour), colour].map(|pen| Mode::Zero.solid(pen)));
+        a.bytes([highlight(colour), colour].map(pen::solid));
     }
     let mut start = 0;
     for glyph in GLYPHS.iter() {
