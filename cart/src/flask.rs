@@ -4,11 +4,11 @@
 use cpc464_asm::prelude::*;
 
 use crate::actor::{Actor, load_cell};
-use crate::level::{Thing, thing};
+use crate::level::Thing;
 use crate::maths::{roll_below, word_from};
 use crate::message::text;
 use crate::sound::{self, effect};
-use crate::{combat, items, message, panel};
+use crate::{combat, items, message, panel, view};
 
 /// The number of colours, and of brews.
 pub const COLOURS: u8 = 4;
@@ -98,18 +98,17 @@ fn names(a: &mut Asm) {
     a.same_page().words(["healing", "might", "stone skin", "acid", "unknown"].map(text));
 }
 
-/// If the thing at IY is a flask, it is the one in view.
+/// Notes the bonus at IY, if it is a flask in the view.
 pub fn note(a: &mut Asm) {
-    a.takes(IY).clobbers(A | HL);
-    a.ld(A, [IY + Thing::KIND]);
-    a.cp(thing::BONUS);
-    a.ret_if(NotZero);
+    a.takes(IY).clobbers(A | DE | HL);
     a.ld(A, [IY + Thing::ARG]);
     a.cp(COLOURS);
     a.ret_if(NoCarry);
-    a.ld(L, [IY + Thing::X]);
-    a.ld(H, [IY + Thing::Y]);
-    a.ld([IN_VIEW], HL);
+    a.ld(E, [IY + Thing::X]);
+    a.ld(D, [IY + Thing::Y]);
+    a.call(view::tile_at);
+    a.ret_if(NoCarry);
+    a.ld([IN_VIEW], DE);
     a.ret();
 }
 

@@ -213,9 +213,10 @@ fn pass_time(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(A, [START_EARLY]);
     a.or(A);
-    a.jp_if(NotZero, idle);
+    a.ld(B, USUAL_TICK - 1);
+    a.when(NotZero, |a| a.ld(B, EARLY_TICK - 1));
     a.ld(A, [TICK]);
-    a.cp(USUAL_TICK - 1);
+    a.cp(B);
     a.jp_if(Zero, idle);
     a.ei();
     a.push(AF);

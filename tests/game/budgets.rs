@@ -134,7 +134,7 @@ fn ten_sprites_run_at_50_hz_with_every_actor_whole() -> Result {
     // These corners put the end of a page, and of the 2K ring, under the actors.
     for (top, rows, corner) in [(0, 2, 500), (0, 7, 440), (5, 3, 400), (10, 3, 300), (18, 2, 140)] {
         let mut game = crowd(top, rows, corner)?;
-        assert_eq!(game.byte("BUILDING")?, 1);
+        let generator = game.bytes(level::GENERATOR_STACK)?;
         println!("rows {top} to {}", top + rows - 1);
         let stopwatch = Stopwatch::new(&game, antidote::sprite::draw_all)?;
         game.attach(stopwatch);
@@ -148,6 +148,7 @@ fn ten_sprites_run_at_50_hz_with_every_actor_whole() -> Result {
             game.hold(if frame < 80 { Key::Right } else { Key::Left });
             all_moving += u32::from((0..8).all(|one| game.get(one, Actor::ACTION) == action::MOVE));
         })?;
+        assert_ne!(game.bytes(level::GENERATOR_STACK)?, generator, "the generator got no time");
         assert!(all_moving > 60, "all eight moved in only {all_moving} frames");
         assert!(sprites.iter().filter(|&&count| count == 10).count() > 120, "{sprites:?}");
         assert!(game.now() - start < Micros::FRAME * 153);
@@ -155,6 +156,20 @@ fn ten_sprites_run_at_50_hz_with_every_actor_whole() -> Result {
         worst = worst.max(game.probe::<Stopwatch>().expect("it was attached").worst()?);
     }
     println!("drawing ten sprites: {worst} at worst");
+    Ok(())
+}
+
+#[test]
+fn sliding_from_one_full_view_to_another_misses_no_frame() -> Result {
+    let skeletons = (0..7).flat_map(|one| [((17, 2 * one), 'S'), ((22, 2 * one), 'S')]);
+    let gold = (0..48).map(|one| ((21 + one % 16, 17 + one / 16), '$'));
+    let symbols: Vec<_> = skeletons.chain(gold).chain([((19, 7), '@')]).collect();
+    let mut game = Game::scene(&room(40, 20, &symbols))?;
+    game.run_frames(10)?;
+    game.hold(Key::Right);
+    game.timing(30)?.expect_no_missed_vsync()?;
+    assert_eq!((game.word(view::ORIGIN)?, game.enemies().len()), (20, 7));
+    assert_eq!(game.byte(screen::MISSED_FRAMES)?, 0);
     Ok(())
 }
 

@@ -29,7 +29,7 @@ pub fn slide_and_check(game: &mut Game, key: Key) -> Result {
     game.run_to(slide::begin)?;
     game.release(key);
     let mut frames = Vec::new();
-    for _ in 0..26 {
+    for _ in 0..27 {
         game.run_frames(1)?;
         assert_eq!(game.display().crop(0, 160, 136, 30), frame_of_panel);
         frames.push(play_area(&game.display()));

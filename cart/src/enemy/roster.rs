@@ -153,10 +153,12 @@ pub fn enter_view(a: &mut Asm) {
     a.ld(A, [LEVEL + Level::THING_COUNT]);
     a.ld(B, A);
     a.count_down(B, |a| {
-        a.ld(E, [IY + Thing::X]);
-        a.ld(D, [IY + Thing::Y]);
-        a.call(view::locate);
-        a.when(Carry, |a| {
+        a.ld(A, [IY + Thing::KIND]);
+        a.cp(thing::BONUS);
+        a.call_if(Zero, flask::note);
+        a.ld(A, [IY + Thing::KIND]);
+        a.cp(thing::SKELETON);
+        a.when(NoCarry, |a| {
             a.push(BC);
             a.push(IY);
             a.call(meet);
@@ -174,14 +176,13 @@ pub fn enter_view(a: &mut Asm) {
     a.ret();
 }
 
-/// The thing at IY is in the view. An enemy that is not about already takes a free slot, or else
-/// that of one which is still outside.
+/// If the enemy that is the thing at IY is in the view and not about already, it takes a free slot,
+/// or else that of one which is still outside.
 fn meet(a: &mut Asm) {
     a.takes(IY).clobbers(A | BC | DE | HL | IX | IY);
-    a.call(flask::note);
-    a.ld(A, [IY + Thing::KIND]);
-    a.sub(thing::SKELETON);
-    a.cp(3);
+    a.ld(E, [IY + Thing::X]);
+    a.ld(D, [IY + Thing::Y]);
+    a.call(view::locate);
     a.ret_if(NoCarry);
     a.ld(BC, 0);
     a.ld(IX, ACTORS.element(1));

@@ -43,25 +43,27 @@ pub fn begin(a: &mut Asm) {
     a.jp(slime::clear);
 }
 
-/// Runs a frame of the slide.
+/// Runs a frame of the slide. The first changes the view and the second wakes its enemies. Each of
+/// the other twenty uncovers a line, and chooses the tiles of the next.
 pub fn run(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(HL, STAGE);
     a.ld(A, [HL]);
     a.inc([HL]);
     a.sub(UNDER_WAY + 1);
+    a.jp_if(Zero, roster::enter_view);
     a.when(Carry, |a| {
         a.call(change_view);
         a.xor(A);
     })
     .otherwise(|a| {
         a.push(AF);
+        a.dec(A);
+        a.push(AF);
         a.call(uncover);
         a.pop(AF);
-        a.push(AF);
         a.call(draw_actors);
         a.pop(AF);
-        a.inc(A);
     });
     a.cp(SIZE);
     a.when(Zero, |a| {
@@ -99,7 +101,7 @@ fn change_view(a: &mut Asm) {
     });
     a.ld([CORNER], HL);
     a.ld([ORIGIN], DE);
-    a.jp(roster::enter_view);
+    a.ret();
 }
 
 fn ring_stride(a: &mut Asm) {
