@@ -55,6 +55,7 @@ fn sides(a: &mut Asm) {
 /// Makes the next level solid rock.
 pub(super) fn start_afresh(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
+    a.call(pause);
     a.ld(DE, pair(NEXT_ROW, map::SIDE));
     a.call(map::wall_rows);
     a.jp(forget_contents);
@@ -63,10 +64,10 @@ pub(super) fn start_afresh(a: &mut Asm) {
 /// Puts the four sides in a random order, by the inside-out shuffle.
 fn shuffle_sides(a: &mut Asm) {
     a.clobbers(A | B | DE | HL);
-    a.call(pause);
     a.ld(DE, SIDE_ORDER);
     a.ld(B, low(sides));
     a.repeat_until(Zero, |a| {
+        a.call(pause);
         a.ld(A, E);
         a.sub(low(SIDE_ORDER - 1));
         a.call(dice::below);
@@ -82,7 +83,7 @@ fn shuffle_sides(a: &mut Asm) {
         a.ld(B, A);
         a.cp(low(addr(sides) + 4 * Side::SIZE));
     });
-    a.jp(pause);
+    a.ret();
 }
 
 /// Points IY at side B, from 1 to 4, of the shuffled order.
