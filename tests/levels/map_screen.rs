@@ -165,3 +165,14 @@ fn any_control_but_a_direction_goes_back_to_the_game() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn the_largest_map_is_drawn_in_under_half_a_second() -> Result {
+    let (mut rig, level) = playing(RUINS[0])?;
+    explore(&mut rig, &level, 4)?;
+    rig.hold(Key::M).run_to(map_screen::enter)?;
+    let time = rig.run_to(map_screen::update)?;
+    println!("the map takes {time}");
+    assert!(time < Micros::millis(500), "{time}");
+    Ok(())
+}

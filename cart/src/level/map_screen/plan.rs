@@ -3,13 +3,23 @@
 use cpc464_asm::prelude::*;
 
 use crate::art::pen::{self, solid};
-use crate::level::map::{self, COLUMNS, MAPS};
+use crate::level::map::{self, MAPS};
 use crate::level::record::{LEVEL, Level};
-use crate::level::sectors::{region_of, room_at, sector};
+use crate::level::sectors::{corner_of, region_of, sector};
 use crate::memory::{LINE_STRIDE, ROW_BYTES, SCREEN};
 
 /// The bit of H that leads from a cell's first line to its second.
 pub(super) const SECOND_LINE_BIT: u8 = (LINE_STRIDE >> 8).ilog2() as u8;
+
+ram! {
+    /// What [`floor_across`] gave for the row above the one being drawn, and for that row.
+    static FLOOR_ABOVE: u16;
+    static FLOOR_HERE: u16;
+}
+
+patch! {
+    static FLOOR_INK: u8;
+}
 
 /// The screen address of cell DE, with the level in the middle of the top 20 rows.
 pub(super) fn address_of(a: &mut Asm) {
@@ -44,151 +54,149 @@ pub(super) fn address_of(a: &mut Asm) {
     a.ret();
 }
 
-/// Draws every sector that has been seen, on a blank screen.
+/// Draws every sector that has been seen and is not solid rock, on a blank screen.
 pub(super) fn draw_plan(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
-    a.ld(A, [LEVEL + Level::SIDE]);
-    a.ld(D, A);
-    a.repeat_until(Zero, |a| {
-        a.dec(D);
-        a.push(DE);
-        a.call(draw_row);
-        a.pop(DE);
-        a.inc(D);
-        a.dec(D);
-    });
-    a.ret();
-}
-
-/// Draws row D. IYH is the next sector, and IYL the cells until it.
-fn draw_row(a: &mut Asm) {
-    let (floor_ink, outline_ink) = (IXH, IXL);
-    a.takes(D).clobbers(A | BC | DE | HL | IX | IY);
-    a.assume_set(IX);
-    a.ld(E, 0);
-    a.call(room_at);
-    a.ld(A, L);
-    a.ld(IYH, A);
-    a.ld(IYL, 1);
-    a.push(DE);
-    a.call(address_of);
-    a.pop(DE);
-    a.ld(E, D);
-    a.ld(D, high(MAPS));
-    a.repeat_until(Zero, |a| {
-        a.ex(DE, HL);
-        a.call(floor_and_outline);
-        a.ex(DE, HL);
-        a.push(DE);
-        a.times(D, 8, |a| {
-            a.dec(IYL);
-            a.call_if(Zero, enter_sector);
-            a.xor(A);
-            a.sla(C);
-            a.when(Carry, |a| a.ld(A, outline_ink));
-            a.sla(B);
-            a.when(Carry, |a| a.ld(A, floor_ink));
-            a.or(A);
-            a.when(NotZero, |a| {
-                a.ld([HL], A);
-                a.set(SECOND_LINE_BIT, H);
-                a.ld([HL], A);
-                a.res(SECOND_LINE_BIT, H);
-            });
-            a.inc(HL);
-        });
-        a.pop(DE);
-        a.inc(D);
-        a.ld(A, D);
-        a.cp(high(MAPS) + COLUMNS);
-    });
-    a.ret();
-}
-
-/// For the byte of the map at HL, its floor in B, and in C every cell with floor among its eight
-/// neighbours. The map's rim is wall, so only the first and last columns and rows need care.
-fn floor_and_outline(a: &mut Asm) {
-    a.takes(HL).returns(BC | HL).clobbers(A);
-    a.dec(H);
-    a.call(floor_near);
-    a.rrca();
-    a.and(0x80);
-    a.ld(C, A);
-    a.inc(H);
-    a.inc(H);
-    a.call(floor_near);
-    a.rlca();
-    a.and(0x01);
-    a.or(C);
-    a.ld(C, A);
-    a.dec(H);
-    a.call(floor_near);
-    a.ld(B, A);
-    a.add(A, A);
-    a.or(B);
-    a.srl(B);
-    a.or(B);
-    a.or(C);
-    a.ld(C, A);
-    a.ld(A, [HL]);
-    a.cpl();
-    a.ld(B, A);
-    a.ret();
-}
-
-/// The floor in the byte at HL and in those above and below it; none off the map.
-fn floor_near(a: &mut Asm) {
-    a.takes(HL).returns(A | L).clobbers(B);
-    a.ld(A, H);
-    a.sub(high(MAPS));
-    a.cp(COLUMNS);
-    a.sbc(A, A);
-    a.ret_if(Zero);
-    a.ld(B, [HL]);
-    for (last_row, away, back) in [(0, -1, 1), (map::SIDE - 1, 1, -1)] {
-        let step = |a: &mut Asm, rows| if rows > 0 { a.inc(L) } else { a.dec(L) };
+    a.ld(HL, LEVEL + Level::SECTORS);
+    a.repeat_until(Minus, |a| {
+        a.push(HL);
         a.ld(A, L);
-        a.cp(last_row);
-        a.when(NotZero, |a| {
-            step(a, away);
-            a.ld(A, [HL]);
-            a.and(B);
-            a.ld(B, A);
-            step(a, back);
-        });
-    }
-    a.ld(A, B);
-    a.cpl();
+        a.and(sector::OFF_GRID);
+        a.call_if(Zero, draw_sector);
+        a.pop(HL);
+        a.inc(L);
+    });
     a.ret();
 }
 
-/// Takes the inks of sector IYH, which are black if it has not been seen, and counts on from it.
-fn enter_sector(a: &mut Asm) {
-    a.takes(IYH).returns(IX | IY).clobbers(A);
-    a.push(HL);
-    a.ld(H, high(LEVEL + Level::SECTORS));
-    a.ld(A, IYH);
-    a.ld(L, A);
-    a.inc(IYH);
-    a.ld(IYL, sector::SIDE);
-    a.ld(IX, 0);
+/// Draws the sector whose room byte is at HL, if there is anything to show.
+fn draw_sector(a: &mut Asm) {
+    a.takes(HL).clobbers(A | BC | DE | HL | IX | IY);
     a.ld(A, [HL]);
+    a.or(A);
+    a.ret_if(Zero);
     a.set(sector::STYLE_BIT, L);
     a.bit(sector::SEEN_BIT, [HL]);
-    a.when(NotZero, |a| {
-        a.call(region_of);
-        a.add(A, low(floor_inks));
-        a.ld(L, A);
-        a.ld(H, high(floor_inks));
-        a.ld(A, [HL]);
-        a.ld(IXH, A);
-        a.ld(IXL, solid(pen::GREY));
+    a.ret_if(Zero);
+    a.ld(C, L);
+    a.call(region_of);
+    a.add(A, low(floor_inks));
+    a.ld(L, A);
+    a.ld(H, high(floor_inks));
+    a.ld(A, [HL]);
+    a.ld([FLOOR_INK], A);
+    a.ld(A, C);
+    a.call(corner_of);
+    a.dec(D);
+    a.call(floor_across);
+    a.ld([FLOOR_ABOVE], HL);
+    a.inc(D);
+    a.call(floor_across);
+    a.ld([FLOOR_HERE], HL);
+    a.times(B, sector::SIDE, |a| {
+        a.push(BC);
+        a.call(draw_row);
+        a.pop(BC);
     });
-    a.pop(HL);
     a.ret();
 }
 
 fn floor_inks(a: &mut Asm) {
     a.same_page();
     a.bytes([1, 2, 3, 4].map(solid));
+}
+
+/// In line: HL becomes HL or BC.
+fn or_bc(a: &mut Asm) {
+    for (half, other) in [(Reg8::H, Reg8::B), (Reg8::L, Reg8::C)] {
+        a.ld(A, half);
+        a.or(other);
+        a.ld(half, A);
+    }
+}
+
+/// Draws the sector's row that starts at cell DE, and moves DE down to the next.
+fn draw_row(a: &mut Asm) {
+    let (floor, near_floor) = (IX, IY);
+    a.takes(DE).returns(DE).clobbers(A | BC | HL | IX | IY);
+    a.inc(D);
+    a.call(floor_across);
+    a.ld(BC, [FLOOR_ABOVE]);
+    a.ld(floor, [FLOOR_HERE]);
+    a.ld([FLOOR_ABOVE], floor);
+    a.ld([FLOOR_HERE], HL);
+    or_bc(a);
+    a.ld(BC, [FLOOR_ABOVE]);
+    or_bc(a);
+    // Both words lose the cell on the left; the second takes in each cell's neighbours as it does.
+    a.add(floor, floor);
+    for _ in 0..2 {
+        a.ld(B, H);
+        a.ld(C, L);
+        a.add(HL, HL);
+        or_bc(a);
+    }
+    a.push(HL);
+    a.pop(near_floor);
+    a.push(DE);
+    a.dec(D);
+    a.call(address_of);
+    a.times(B, sector::SIDE, |a| {
+        a.add(near_floor, near_floor);
+        a.sbc(A, A);
+        a.and(solid(pen::GREY));
+        a.add(floor, floor);
+        a.when(Carry, |a| a.ld(A, FLOOR_INK.operand(0)));
+        a.ld([HL], A);
+        a.set(SECOND_LINE_BIT, H);
+        a.ld([HL], A);
+        a.res(SECOND_LINE_BIT, H);
+        a.inc(HL);
+    });
+    a.pop(DE);
+    a.ret();
+}
+
+/// The floor of a sector's row that starts at cell DE, with one more cell at each end, in the top
+/// twelve bits of HL. There is none off the map.
+fn floor_across(a: &mut Asm) {
+    a.takes(DE).returns(HL).clobbers(A | BC);
+    a.ld(HL, 0);
+    a.ld(A, D);
+    a.cp(map::SIDE);
+    a.ret_if(NoCarry);
+    a.ld(A, E);
+    a.dec(A);
+    a.and(7);
+    a.ld(B, A);
+    a.ld(A, E);
+    a.dec(A);
+    (0..3).for_each(|_| a.sra(A));
+    a.add(A, high(MAPS));
+    a.ld(H, A);
+    a.ld(L, D);
+    a.ld(A, [HL]);
+    a.inc(H);
+    a.ld(C, [HL]);
+    a.inc(H);
+    a.ld(L, [HL]);
+    a.ld(H, C);
+    // Sectors start on even cells, so there is always a shift to make.
+    a.count_down(B, |a| {
+        a.add(HL, HL);
+        a.rla();
+    });
+    a.cpl();
+    a.ld(B, A);
+    a.ld(A, H);
+    a.cpl();
+    a.ld(L, A);
+    a.ld(H, B);
+    a.ld(A, E);
+    a.or(A);
+    a.when(Zero, |a| a.res(7, H));
+    a.cp(map::SIDE - sector::SIDE);
+    a.ret_if(NotZero);
+    a.res(16 - 12, L);
+    a.ret();
 }
