@@ -10,6 +10,7 @@ use super::recipes::{END, GUARDED_BIT, HERO, LEVELS_OF_GROWTH, Line, WHOLE};
 use super::record::{Level, NEXT, Thing, add_thing, bonus, thing};
 use super::sectors::{corner_of, region_of, sector, view_of};
 use super::{dice, map};
+use crate::maths::at_most;
 
 /// Things are never nearer than this, which leaves room for a guard.
 const LEAST_APART: u8 = 2;
@@ -43,8 +44,7 @@ pub(super) fn follow_recipe(a: &mut Asm) {
     });
     a.ld(A, [NEXT + Level::DEPTH]);
     a.dec(A);
-    a.cp(LEVELS_OF_GROWTH);
-    a.when(NoCarry, |a| a.ld(A, LEVELS_OF_GROWTH));
+    at_most(a, LEVELS_OF_GROWTH);
     a.ld([HARDNESS], A);
     a.repeat_until(Zero, |a| {
         a.call(follow_line);
@@ -144,8 +144,7 @@ fn add_enemy(a: &mut Asm) {
     a.call(region_tried);
     a.add(A, C);
     (0..LEVELS_A_RANK.ilog2()).for_each(|_| a.srl(A));
-    a.cp(TOP_RANK);
-    a.when(NoCarry, |a| a.ld(A, TOP_RANK));
+    at_most(a, TOP_RANK);
     a.ld(C, A);
     a.jp(add_thing);
 }
