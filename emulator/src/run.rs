@@ -67,7 +67,7 @@ pub(crate) trait Traps {
     fn at(&self, pc: u16) -> bool;
 }
 
-struct NoTraps;
+pub(crate) struct NoTraps;
 
 impl Traps for NoTraps {
     #[inline(always)]

@@ -5,5 +5,7 @@
 mod blocks;
 mod counters;
 mod loops;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::loops::Patience;

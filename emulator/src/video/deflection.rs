@@ -123,6 +123,20 @@ impl Deflection {
         self.line >= MOST_LINES
     }
 
+    /// How many lines can pass, all inside the frame or all outside it, with no flyback.
+    #[inline]
+    pub fn plain_lines(&self) -> u64 {
+        let edges = [TOP, TOP + Frame::HEIGHT as u16, MOST_LINES - 1];
+        edges.into_iter().find(|&edge| edge > self.line).map_or(0, |edge| (edge - self.line).into())
+    }
+
+    /// Passes one of the [`Deflection::plain_lines`], with the sync where it should be.
+    #[inline]
+    pub fn skip_line(&mut self) {
+        self.left_edge += LINE;
+        self.line += 1;
+    }
+
     pub fn accepts_vsync(&self) -> bool {
         self.line >= FEWEST_LINES
     }

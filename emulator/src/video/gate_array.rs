@@ -135,6 +135,18 @@ impl GateArray {
         }
     }
 
+    /// How many lines can pass with nothing to do but count them.
+    #[inline]
+    pub(super) fn plain_lines(&self) -> u8 {
+        if self.blanking() { 0 } else { (INTERRUPT_PERIOD - 1).saturating_sub(self.line_counter) }
+    }
+
+    /// Passes no more than [`GateArray::plain_lines`].
+    #[inline]
+    pub(super) fn skip_lines(&mut self, lines: u8) {
+        self.line_counter += lines;
+    }
+
     /// `since_vsync` is the CRTC's count of lines, for a snapshot taken after the resync.
     pub(super) fn restored(saved: &snapshot::GateArray, now: Micros, since_vsync: u64) -> Self {
         let mode = Mode::from_bits(saved.rmr);

@@ -9,6 +9,9 @@ mod deflection;
 mod frame;
 mod gate_array;
 mod picture;
+mod repeat;
+
+use std::ops::Range;
 
 use cpc464_media::Snapshot;
 use cpc464_spec::{Colour, Micros, Mode};
@@ -21,7 +24,8 @@ pub use self::deflection::Beam;
 use self::deflection::Deflection;
 pub use self::frame::{Frame, Monitor};
 pub use self::gate_array::GateArray;
-use self::picture::{Recorder, cell_mask};
+use self::picture::{Line, Recorder, cell_mask};
+use self::repeat::Model;
 
 /// How often something has happened, and when it last did.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +48,28 @@ pub(crate) struct History {
     pub flybacks: Tally,
     /// The lines of the last whole sweep.
     pub frame_lines: u16,
+}
+
+/// A run of characters that are read from RAM.
+struct Fetch {
+    cells: Range<usize>,
+    ma: u16,
+    raster: u8,
+}
+
+impl Fetch {
+    #[inline(always)]
+    fn copy(&self, ram: &[u8], line: &mut Line) {
+        let mut bytes =
+            &mut line.bytes.as_flattened_mut()[2 * self.cells.start..2 * self.cells.end];
+        let mut ma = self.ma;
+        while !bytes.is_empty() {
+            let to_block_end = 0x400 - (ma & 0x3FF);
+            let (run, rest) = bytes.split_at_mut(bytes.len().min(2 * usize::from(to_block_end)));
+            run.copy_from_slice(&ram[crtc::wire(ma, self.raster).index()..][..run.len()]);
+            (ma, bytes) = (ma + to_block_end, rest);
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -105,42 +131,46 @@ impl Video {
     }
 
     fn catch_up(&mut self, end: u64, ram: &[u8]) {
+        let mut model: Option<Model> = None;
         while self.at < end {
             let line_end = self.deflection.line_end();
             let count = self.crtc.steady_for().min(end.min(line_end) - self.at);
-            self.output(count, ram);
+            if let (Some(fetch), Some(model)) = (self.output(count, ram), &mut model) {
+                model.fetched(fetch);
+            }
             self.at += count;
             let edges = self.crtc.advance(count);
-            if self.at == line_end {
+            let line_ends = self.at == line_end;
+            if line_ends {
                 self.next_line();
             }
             self.follow(edges);
+            if line_ends {
+                if let Some(model) = model {
+                    self.repeat_line(model, ram);
+                }
+                model = self.model_line(end);
+            }
         }
     }
 
-    /// Notes `count` characters over which the CRTC is steady.
+    /// Notes `count` characters over which the CRTC is steady, and returns any that were fetched.
     #[inline(always)]
-    fn output(&mut self, count: u64, ram: &[u8]) {
+    fn output(&mut self, count: u64, ram: &[u8]) -> Option<Fetch> {
         if self.crtc.in_hsync() || self.gate_array.blanking() {
-            return;
+            return None;
         }
-        let Some((line, cells)) = self.recorder.cells(&self.deflection, self.at, count) else {
-            return;
-        };
+        let (line, cells) = self.recorder.cells(&self.deflection, self.at, count)?;
         if !self.crtc.displaying() {
             line.layout.border |= cell_mask(cells);
-            return;
+            return None;
         }
         line.layout.picture |= cell_mask(cells.clone());
         let skipped = cells.start as i64 + self.deflection.first_cell() - self.at as i64;
-        let mut ma = self.crtc.ma() + skipped as u16;
-        let mut bytes = &mut line.bytes.as_flattened_mut()[2 * cells.start..2 * cells.end];
-        while !bytes.is_empty() {
-            let to_block_end = 0x400 - (ma & 0x3FF);
-            let (run, rest) = bytes.split_at_mut(bytes.len().min(2 * usize::from(to_block_end)));
-            run.copy_from_slice(&ram[self.crtc.wire(ma).index()..][..run.len()]);
-            (ma, bytes) = (ma + to_block_end, rest);
-        }
+        let (ma, raster) = (self.crtc.ma() + skipped as u16, self.crtc.raster_address());
+        let fetch = Fetch { cells, ma, raster };
+        fetch.copy(ram, line);
+        Some(fetch)
     }
 
     #[inline(always)]

@@ -155,6 +155,19 @@ impl Recorder {
         }
     }
 
+    pub fn has_inks_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Makes the line being swept the same as the one before, if both are in the frame.
+    #[inline]
+    pub fn copy_line_above(&mut self, beam: &Deflection) -> Option<&mut Line> {
+        let [above, line] =
+            self.sweep.lines.get_mut(beam.y().checked_sub(1)?..)?.first_chunk_mut()?;
+        *line = *above;
+        Some(line)
+    }
+
     /// Ends the sweep where the beam is. The lines that it did not reach are black.
     pub fn fly_back(&mut self, beam: &Deflection) {
         if let Some(unswept) = self.sweep.lines.get_mut(beam.y() + 1..) {

@@ -92,6 +92,18 @@ impl Crtc {
         (self.adjust.is_none() && !self.last_line && !self.skips_lines()).then_some(lines.into())
     }
 
+    /// How many lines can pass before the row's last one starts.
+    #[inline]
+    pub(crate) fn plain_lines(&self) -> u8 {
+        self.lines_left_in_row().map_or(0, |lines| lines.saturating_sub(1) as u8)
+    }
+
+    /// Passes no more than [`Crtc::plain_lines`].
+    #[inline]
+    pub(crate) fn skip_lines(&mut self, lines: u8) {
+        self.raster += lines;
+    }
+
     /// What will be fetched from `now` to the end of the row, or else of the line.
     pub(crate) fn scan_window(&self, now: u64) -> ScanWindow {
         let (total, shown) =

@@ -32,6 +32,12 @@ const WIDTHS: [u8; 16] = [8, 8, 8, 8, 7, 5, 7, 7, 8, 5, 7, 5, 6, 8, 6, 8];
 /// The firmware's 50 Hz screen. A real CRTC powers up with anything, which may as well be this.
 const STANDARD: [u8; 18] = [63, 40, 46, 0x8E, 38, 0, 25, 30, 0, 7, 0, 0, 0x30, 0, 0, 0, 0, 0];
 
+/// How the CRTC's MA and RA outputs are wired to RAM.
+#[inline]
+pub(super) fn wire(ma: u16, ra: u8) -> Addr {
+    Addr((ma & 0x3000) << 2 | u16::from(ra & 7) << 11 | (ma & 0x3FF) << 1)
+}
+
 /// Which maker's CRTC is fitted, by the numbers that CPC programmers use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CrtcKind {
@@ -159,10 +165,8 @@ impl Crtc {
         self.wire(self.address.wrapping_sub(self.column.into()).wrapping_add(column.into()))
     }
 
-    /// How MA and the raster counter are wired to RAM.
-    #[inline]
-    pub(super) fn wire(&self, ma: u16) -> Addr {
-        Addr((ma & 0x3000) << 2 | u16::from(self.raster_address() & 7) << 11 | (ma & 0x3FF) << 1)
+    fn wire(&self, ma: u16) -> Addr {
+        wire(ma, self.raster_address())
     }
 
     /// Whether HSYNC is active.
@@ -214,7 +218,7 @@ impl Crtc {
 
     /// RA. To skip lines, type 2 keeps counting in ones and shows two rows in each.
     #[inline]
-    fn raster_address(&self) -> u8 {
+    pub(super) fn raster_address(&self) -> u8 {
         if self.kind == CrtcKind::Type2 && self.skips_lines() {
             (self.raster % self.half_row()) << 1 | u8::from(self.odd_field)
         } else {
