@@ -183,3 +183,13 @@ fn a_lone_silent_hero_is_whole_on_the_bottom_row() -> Result {
     assert_eq!(monitor::watch(&mut game, 20, |_, _| ())?, [1; 20]);
     Ok(())
 }
+
+#[test]
+fn the_game_counts_the_frames_that_it_misses() -> Result {
+    let mut game = Game::cave();
+    game.run_to(play::update)?;
+    game.call(view::paint_all).with_interrupts().run()?;
+    game.run_frames(2)?;
+    assert_eq!(game.byte(screen::MISSED_FRAMES)?, 2);
+    Ok(())
+}
