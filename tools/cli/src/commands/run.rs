@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     launch: Launch,
     /// More discs or tapes, which F8 puts in one after another
-    #[arg(help_heading = None)]
+    #[arg(help_heading = None, conflicts_with = "save_disc")]
     more: Vec<PathBuf>,
     #[command(flatten)]
     how: How,

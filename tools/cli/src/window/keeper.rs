@@ -38,7 +38,7 @@ impl DiscFile {
 
 pub struct Keeper {
     store: Store,
-    /// Whether the user has named another file for the first disc.
+    /// Whether the user has named another file for the disc.
     pub spares_input: bool,
     /// Where the disc in the drive is kept, and that disc as last read or kept.
     pub file: Option<DiscFile>,

@@ -211,7 +211,7 @@ impl<'a> Session<'a> {
         if saved(rig.cpc()) != saved(self.cpc()) {
             self.history.forget();
         }
-        *self.history.alter(String::new()) = rig;
+        *self.history.alter("# No script can repeat what happened here.".into()) = rig;
     }
 
     fn refuse_while_recording(&self, what: &str) -> Result<()> {
