@@ -2,7 +2,6 @@
 
 use cpc464::disc::Drive;
 use cpc464::{Config, Cpc, RamFill};
-use cpc464_harness::{Result, Rig, free_config};
 
 use super::*;
 

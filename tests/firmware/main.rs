@@ -1,8 +1,14 @@
 //! The free firmware and its disc ROM, run in the emulator.
+#![recursion_limit = "4096"]
 
+mod basic;
 mod boot;
+mod entries;
+mod media;
+mod records;
 
 use cpc464_asm::prelude::*;
+use cpc464_harness::{Result, Rig, free_config};
 use cpc464_media::{Disc, File, Format, Tape, tape::Baud};
 
 /// Where [`payload`] loads, and what it leaves at [`DONE`] once it runs.
@@ -28,6 +34,14 @@ fn disc_of(format: Format, files: &[File]) -> Disc {
         disc.add_file(file).unwrap();
     }
     disc
+}
+
+/// A machine that was switched on with Shift held, and has this disc in its drive.
+fn at_prompt(disc: Disc) -> Result<Rig> {
+    let mut rig = Rig::new(cpc464::Cpc::new(&free_config()));
+    rig.hold(Key::Shift).run_until_text("Ready")?;
+    rig.release(Key::Shift).insert(cpc464_media::Medium::Disc(disc))?;
+    Ok(rig)
 }
 
 fn tape_of(baud: Baud, files: &[File]) -> Tape {

@@ -34,7 +34,7 @@ pub mod marks {
 type Keyword = (&'static str, Option<&'static dyn Routine>);
 
 pub const STATEMENTS: [Keyword; 98] = [
-    ("AFTER", None),
+    ("AFTER", Some(&after)),
     ("AUTO", None),
     ("BORDER", Some(&border)),
     ("CALL", Some(&call_code)),
@@ -63,7 +63,7 @@ pub const STATEMENTS: [Keyword; 98] = [
     ("ENV", Some(&env)),
     ("ERASE", None),
     ("ERROR", Some(&error)),
-    ("EVERY", None),
+    ("EVERY", Some(&every)),
     ("FOR", Some(&for_)),
     ("GOSUB", Some(&gosub)),
     ("GOTO", Some(&goto)),
@@ -163,7 +163,7 @@ const UNARY: [Keyword; 30] = [
     ("LOG10", None),
     ("LOWER$", Some(&lower_string)),
     ("PEEK", Some(&peek_byte)),
-    ("REMAIN", None),
+    ("REMAIN", Some(&remain)),
     ("SGN", Some(&sgn)),
     ("SIN", Some(&sin)),
     ("SPACE$", Some(&space_string)),

@@ -7,7 +7,7 @@ use super::memory::{TOKENS, erase_program, set_himem, store_line};
 use super::number::text::parse_digits;
 use super::prelude::*;
 use super::run::{LINE, STACK, arm_break, clear, run};
-use super::statements::{ZONE, cat, define_symbols_from, release_stream, run_file};
+use super::statements::{ZONE, cat, define_symbols_from, release_stream, run_file, stop_timers};
 use super::tokenise::tokenise;
 use crate::lower::POWER_ON;
 use crate::signature::NOTICE_AT;
@@ -83,6 +83,7 @@ pub fn ready(a: &mut Asm) {
     a.ld([HANDLER], HL);
     a.set_byte(IS_HANDLING, false);
     a.ld([IS_UNATTENDED], A);
+    a.call(stop_timers);
     a.repeat(|a, lines| {
         a.call(KM_DISARM_BREAK);
         a.call(edit_line);

@@ -6,7 +6,10 @@ use super::memory::{LINE_HEADER, PROGRAM, STRINGS_BOTTOM, STRINGS_TOP, seek_line
 use super::number::maths::IN_DEGREES;
 use super::prelude::*;
 use super::prompt::ready;
-use super::statements::{command, forget_frames, gosub_line, release_stream, restore_to};
+use super::statements::{
+    command, forget_frames, gosub_line, interrupt_with_line, release_stream, restore_to,
+    stop_timers, timer_line,
+};
 use super::variables::{assign, forget_variables};
 
 pub const STACK: u16 = 0xC000;
@@ -34,6 +37,7 @@ pub fn clear(a: &mut Asm) {
     a.set_byte(IS_HANDLING, false);
     a.ld([IN_DEGREES], A);
     a.call(forget_frames);
+    a.call(stop_timers);
     a.ld(HL, PROGRAM);
     a.call(restore_to);
     a.jp(forget_variables);
@@ -147,7 +151,7 @@ pub fn arm_break(a: &mut Asm) {
     a.jp(KM_ARM_BREAK);
 }
 
-/// Runs the synchronous events that are due: the break event, and any that machine code has set up.
+/// Runs the synchronous events that are due: the break event, the timers, and any that machine code has set up.
 fn serve_events(a: &mut Asm) {
     a.takes(IY).clobbers(A | BC | DE | HL);
     a.set_byte(IS_BROKEN, false);
@@ -155,6 +159,10 @@ fn serve_events(a: &mut Asm) {
         a.call(KL_NEXT_SYNC);
         a.jump_if(NoCarry, events.done);
         a.saving(AF | HL, |a| a.call(KL_DO_SYNC));
+        a.saving(AF, |a| a.call(timer_line));
+        a.inc(D);
+        a.dec(D);
+        a.jp_if(NotZero, interrupt_with_line);
         a.call(KL_DONE_SYNC);
     });
     a.ld(A, [IS_BROKEN]);

@@ -90,16 +90,19 @@ fn item(a: &mut Asm) {
     a.ret_if(NotZero);
     a.xor(A);
     a.call(emit);
+    a.ld(C, true);
     a.fall_into(name);
 }
 
-/// Copies a name in capitals, and marks its end.
+/// Copies a name, in capitals if C is set, and marks its end.
 fn name(a: &mut Asm) {
-    a.takes(IY).returns(IY).clobbers(A | HL);
+    a.takes(C | IY).returns(IY).clobbers(A | HL);
     a.repeat(|a, letters| {
         a.ld(A, [IY + 0]);
         a.call(continues_name);
         a.jump_if(NoCarry, letters.done);
+        a.bit(0, C);
+        a.when(Zero, |a| a.ld(A, [IY + 0]));
         a.inc(IY);
         a.call(emit);
     });
@@ -138,6 +141,7 @@ fn variable(a: &mut Asm) {
     a.ld(A, PLAIN_NAME);
     a.ld(HL, 0);
     a.call(emit_with_word);
+    a.ld(C, false);
     a.call(name);
     a.ld(A, [IY + 0]);
     a.call(suffix);

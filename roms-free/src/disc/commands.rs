@@ -108,6 +108,8 @@ fn file_calls(a: &mut Asm) {
         a.dw(generated(name, move |a| {
             a.unchecked("changes a return address");
             a.call(leave_jumpblock);
+            // Amstrad's kernel forgets the workspace while it boots a program.
+            a.ld(IY, [WORKSPACE_ADDRESS]);
             a.jp(&routine);
         }));
     }

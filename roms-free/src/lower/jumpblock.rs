@@ -216,6 +216,10 @@ const ENTRIES: [(External, &dyn Routine); 190] = [
     (JUMP_RESTORE, &jump_restore),
 ];
 
+/// Two of the later models' entries, which programs call without asking what model this is.
+const LATER_ENTRIES: [(External, &dyn Routine); 2] =
+    [(KM_FLUSH, &km_flush), (KL_BANK_SWITCH, &kl_bank_switch)];
+
 fn routines(a: &mut Asm) {
     for ((entry, routine), address) in
         ENTRIES.into_iter().zip((KM_INITIALISE.address.0..).step_by(3))
@@ -247,6 +251,12 @@ pub fn jump_restore(a: &mut Asm) {
         a.store(DE);
         a.inc(HL);
     });
+    a.ld(A, rst_opcode(LOW_JUMP));
+    for (entry, routine) in LATER_ENTRIES {
+        a.ld([entry.address], A);
+        a.ld(HL, entry.interface.pointer(routine.item()) | UPPER_OFF);
+        a.ld([entry.address + 1], HL);
+    }
     a.ret();
 }
 

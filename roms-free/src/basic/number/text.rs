@@ -289,12 +289,12 @@ fn write_number(a: &mut Asm) {
     a.inc(A);
     a.dec(A);
     a.when(Minus, |a| {
-        // A small number is written in full if that takes no more than seven places.
+        // A small number is written in full if that takes no more than nine places.
         a.ld(A, C);
         a.sub(B);
         a.inc(B);
         a.dec(B);
-        a.when(NotZero, |a| a.cp(8)).otherwise(|a| a.scf());
+        a.when(NotZero, |a| a.cp(DIGITS + 1)).otherwise(|a| a.scf());
         a.when(Carry, |a| {
             put(a, '0');
             put(a, '.');

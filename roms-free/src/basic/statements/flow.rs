@@ -9,16 +9,18 @@ use crate::basic::prompt::ready;
 use crate::basic::run::*;
 use crate::basic::variables::{recall, store, variable};
 
-const MOST_FRAMES: usize = 32;
+const MOST_FRAMES: usize = 28;
 
 record! {
     /// An open `FOR`, `WHILE` or `GOSUB`.
     struct Frame {
         /// That keyword's token.
         KIND: u8,
-        /// The address of a `FOR`'s variable, or of a `WHILE` itself.
+        /// The address of a `FOR`'s variable, of a `WHILE` itself, or of a timer's event.
         KEY: u16,
         PLACE: Place,
+        /// What a timer's subroutine interrupted.
+        PRIORITY: u8,
         VARIABLE_TYPE: u8,
         /// How the variable compares with the limit once the loop is over.
         OVERSHOOT: u8,
@@ -168,6 +170,17 @@ pub fn gosub_line(a: &mut Asm) {
     a.jp(run_line);
 }
 
+/// Calls line DE for the event at HL, which is finished, at priority A, when the line returns.
+pub fn interrupt_with_line(a: &mut Asm) {
+    a.takes(A | DE | HL | IY).never_returns();
+    a.ex(DE, HL);
+    a.ld(C, A);
+    a.ld(A, token("GOSUB"));
+    a.call(open_frame);
+    a.ld([IX + Frame::PRIORITY], C);
+    a.jp(run_line);
+}
+
 pub fn return_(a: &mut Asm) {
     a.never_returns();
     a.ld(B, token("GOSUB"));
@@ -175,6 +188,10 @@ pub fn return_(a: &mut Asm) {
     a.call(find_frame);
     a.jp_if(NoCarry, Fault::UnexpectedReturn);
     a.call(close_frame);
+    counter(a);
+    a.test(HL);
+    a.ld(A, [IX + Frame::PRIORITY]);
+    a.call_if(NotZero, KL_DONE_SYNC);
     a.jp(resume_frame);
 }
 

@@ -7,6 +7,7 @@ mod flow;
 mod machine;
 mod printing;
 mod sound;
+mod timers;
 
 pub use data::*;
 pub use display::*;
@@ -15,5 +16,6 @@ pub use flow::*;
 pub use machine::*;
 pub use printing::*;
 pub use sound::*;
+pub use timers::*;
 
 pub use super::run::{clear, stop};

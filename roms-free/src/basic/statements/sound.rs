@@ -38,15 +38,6 @@ pub fn sound(a: &mut Asm) {
             });
         }
     });
-    // Without an envelope, the 464's BASIC has eight volumes.
-    a.ld(A, [GIVEN + 1]);
-    a.or(A);
-    a.when(Zero, |a| {
-        a.ld(HL, GIVEN + 6);
-        a.ld(A, [HL]);
-        a.cp(8);
-        a.when(Carry, |a| a.sla([HL]));
-    });
     a.ld(HL, GIVEN);
     a.call(SOUND_QUEUE);
     a.ret_if(Carry);

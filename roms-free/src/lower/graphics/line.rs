@@ -37,8 +37,12 @@ pub fn line(a: &mut Asm) {
     a.call(divide);
     a.ld([RUN], HL);
     a.ld([REMAINDER], DE);
+    // Starting just short of half puts each pixel where a 464 does.
+    a.ld(DE, [MINOR + Course::PIXELS]);
     a.srl(D);
     a.rr(E);
+    a.test(DE);
+    a.when(NotZero, |a| a.dec(DE));
     a.ld([ERROR], DE);
     a.forever(|a| {
         a.call(next_run);

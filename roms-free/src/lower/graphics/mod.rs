@@ -283,7 +283,7 @@ pub fn gra_win_height(a: &mut Asm) {
     a.ret();
 }
 
-/// Turns first pixel DE and last pixel HL into units, given a pixel's size in A.
+/// Turns pixel DE into its first unit and pixel HL into its last, given a pixel's size in A.
 fn scale_up(a: &mut Asm) {
     a.takes(A | DE | HL).returns(DE | HL).clobbers(A);
     a.forever(|a| {
@@ -304,14 +304,13 @@ pub fn gra_get_w_width(a: &mut Asm) {
     a.jp(scale_up);
 }
 
+/// As on a 464, it gives the inner of the two units of each edge's pixel.
 pub fn gra_get_w_height(a: &mut Asm) {
     a.implements(GRA_GET_W_HEIGHT);
-    a.ld(DE, [UP + Span::LOW]);
-    a.ld(HL, [UP + Span::HIGH]);
+    a.ld(DE, [UP + Span::HIGH]);
+    a.ld(HL, [UP + Span::LOW]);
     a.ld(A, 2);
-    a.call(scale_up);
-    a.ex(DE, HL);
-    a.ret();
+    a.jp(scale_up);
 }
 
 pub fn gra_clear_window(a: &mut Asm) {

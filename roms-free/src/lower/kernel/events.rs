@@ -216,8 +216,8 @@ fn count_off(a: &mut Asm) {
     a.ret();
 }
 
-/// A near routine is given the address of the block's last byte in DE, and a far one that of the
-/// routine's address in HL, so that each can find data kept after the block.
+/// A near routine is given the address of the block's byte 5 in DE, and a far one that of byte 4
+/// in HL, so that each can find data kept after the block.
 pub fn kl_do_sync(a: &mut Asm) {
     a.implements(KL_DO_SYNC);
     a.ld(DE, Event::CLASS);
@@ -226,7 +226,6 @@ pub fn kl_do_sync(a: &mut Asm) {
     a.inc(HL);
     a.jp_if(Zero, EVENT_ROUTINE.at(label_in(far_call, "through_hl")));
     a.fetch(DE);
-    a.inc(HL);
     a.ex(DE, HL);
     a.jp_indirect(HL, EVENT_ROUTINE);
 }
@@ -353,13 +352,13 @@ pub fn kl_choke_off(a: &mut Asm) {
             a.ld([list], HL);
         }
     });
-    a.ld(C, IN_RAM);
+    a.ld(B, IN_RAM);
     a.ld(DE, [FOREGROUND + Far::ADDRESS]);
     a.ld(A, [FOREGROUND + Far::ROM]);
-    a.ld(B, A);
+    a.ld(C, A);
     a.cp(0xFC);
     a.ret_if(Carry);
-    a.ld(B, H);
+    a.ld(C, H);
     a.ex(DE, HL);
     a.ret();
 }

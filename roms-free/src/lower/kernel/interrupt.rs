@@ -57,6 +57,8 @@ fn with_roms(a: &mut Asm) {
     a.region(HIGH).takes(A | HL).clobbers(A | HL).unchecked("works in the shadow registers");
     let jump = a.label("jump");
     a.exx();
+    // Unpackers that count in B' rely on the next interrupt to mend it.
+    a.ld(B, high(GATE_ARRAY));
     a.push(BC);
     take_rom_bits(a);
     a.exx();

@@ -140,8 +140,8 @@ fn restore_selection(a: &mut Asm) {
     a.region(HIGH).unchecked(SHADOW);
     a.di();
     a.exx();
-    a.pop(HL);
     a.pop(IY);
+    a.pop(HL);
     a.ex_af();
     a.ld(A, H);
     a.call(select);
@@ -178,11 +178,11 @@ pub fn far_call(a: &mut Asm) {
     a.place(known);
     a.cp(FIRST_STATE);
     a.jp_if(NoCarry, label_in(low_jump, "with_state"));
-    a.push(IY);
     a.ld(HL, SELECTED);
     a.ld(H, [HL]);
     a.ld(L, C);
     a.push(HL);
+    a.push(IY);
     a.call(select);
     a.cp(16);
     a.when(Carry, |a| {

@@ -193,6 +193,12 @@ pub fn km_read_char(a: &mut Asm) {
     a.ret();
 }
 
+pub fn km_flush(a: &mut Asm) {
+    a.implements(KM_FLUSH);
+    a.repeat_while(Carry, |a| a.call(km_read_char));
+    a.ret();
+}
+
 fn next_character(a: &mut Asm) {
     a.returns(Carry).may_return(A).clobbers(DE | HL);
     a.ld(HL, PUT_BACK);

@@ -25,7 +25,7 @@ ram! {
 
 fn standard_palettes(a: &mut Asm) {
     const STEADY: [usize; 15] = [1, 1, 24, 20, 6, 26, 0, 2, 8, 10, 12, 14, 16, 18, 22];
-    for flashing in [[1, 11], [24, 16]] {
+    for flashing in [[24, 16], [1, 11]] {
         for number in STEADY.into_iter().chain(flashing) {
             a.db(Colour::ALL[number].hardware());
         }

@@ -65,12 +65,7 @@ fn step_loudness(a: &mut Asm) {
     a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL);
     let (section, step) = (Channel::LOUDNESS + Runner::SECTION, Channel::LOUDNESS + Runner::STEP);
     a.repeat(|a, sections| {
-        a.ld(A, [IX + Channel::NOW + Sound::VOLUME_ENVELOPE]);
-        a.and(0x0F);
-        a.call(sound_a_address);
-        a.sbc(A, A);
-        a.and([HL]);
-        a.when(Zero, |a| a.ld(HL, steady));
+        a.call(volume_envelope);
         a.ld(A, [IX + section]);
         a.cp([HL]);
         a.when(NoCarry, |a| {
@@ -99,11 +94,27 @@ fn step_loudness(a: &mut Asm) {
     a.or(A);
     a.when(NotZero, |a| a.ld(A, [IX + VOLUME]));
     a.add(A, E);
-    a.and(0x0F);
+    // Steps of nothing are a pause, through which the chip's envelope goes on.
+    a.inc(E);
+    a.dec(E);
+    a.when(NotZero, |a| a.and(0x0F));
     a.ld([IX + VOLUME], A);
     count_step(a, section, step);
     a.call(send_volume);
     clear_carry(a);
+    a.ret();
+}
+
+/// The sound's volume envelope, with Z if it has none of its own.
+fn volume_envelope(a: &mut Asm) {
+    a.takes(IX).returns(HL | Zero).clobbers(A | BC);
+    a.ld(A, [IX + Channel::NOW + Sound::VOLUME_ENVELOPE]);
+    a.and(0x0F);
+    a.call(sound_a_address);
+    a.sbc(A, A);
+    a.and([HL]);
+    a.ret_if(NotZero);
+    a.ld(HL, steady);
     a.ret();
 }
 
@@ -352,6 +363,12 @@ fn start(a: &mut Asm) {
     a.when(NotZero, |a| a.ld(A, [IX + Channel::BIT]));
     a.or(E);
     a.ld([IX + Channel::NOW + Sound::STATUS], A);
+    // Without an envelope, a 464 has eight volumes.
+    a.call(volume_envelope);
+    a.ld(A, [IX + VOLUME]);
+    a.when(Zero, |a| a.add(A, A));
+    a.and(0x0F);
+    a.ld([IX + VOLUME], A);
     a.call(send_period);
     a.call(step_pitch);
     a.call(step_loudness);

@@ -133,7 +133,7 @@ fn bell(a: &mut Asm) {
         const ALL_CHANNELS_AT_ONCE: u8 = 0x87;
         a.bytes([ALL_CHANNELS_AT_ONCE, 0, 0]);
         a.dw(90);
-        a.bytes([0, 11]);
+        a.bytes([0, 6]);
         a.dw(20);
     }
     a.clobbers(A | BC | DE | HL);
@@ -255,9 +255,6 @@ fn define_glyph(a: &mut Asm) {
 fn define_window(a: &mut Asm) {
     parameters(a, &[Reg8::B, Reg8::D, Reg8::C, Reg8::E]);
     a.copy(HL, BC);
-    for edge in [Reg8::H, Reg8::L, Reg8::D, Reg8::E] {
-        a.dec(edge);
-    }
     a.jp(txt_win_enable);
 }
 

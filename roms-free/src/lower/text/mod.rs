@@ -46,6 +46,7 @@ pub fn txt_initialise(a: &mut Asm) {
     a.set_byte(HAS_USER_GLYPHS, false);
     a.times(C, STREAM_COUNT, |a| {
         a.ld(A, C);
+        a.dec(A);
         a.call(txt_str_select);
         a.ld(HL, CURRENT);
         a.ld(B, Stream::SIZE);
@@ -55,12 +56,12 @@ pub fn txt_initialise(a: &mut Asm) {
     a.fall_into(fit_to_mode);
 }
 
-/// Gives each stream the whole of a newly cleared screen, and selects stream 0.
+/// Gives each stream the whole of a newly cleared screen.
 pub fn fit_to_mode(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.times(C, STREAM_COUNT, |a| {
-        a.ld(A, C);
-        a.dec(A);
+        a.ld(A, [SELECTED]);
+        a.inc(A);
         a.call(txt_str_select);
         a.set_byte(CURRENT + Stream::STATE, 1 << CURSOR_OFF);
         for ink in [Stream::PEN, Stream::PAPER] {

@@ -58,6 +58,8 @@ external! {
 }
 
 external! {
+    /// Not on Amstrad's 464: discards every waiting key and character.
+    pub const KM_FLUSH at 0xBD3D { clobbers: A }
     /// Indirection: acts on Esc, with Control and Shift in C.
     pub const KM_TEST_BREAK at 0xBDEE { takes: C, clobbers: A | HL }
 }

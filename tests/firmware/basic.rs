@@ -1,0 +1,144 @@
+//! The prompt and the loader BASIC.
+
+use cpc464::Config;
+use cpc464::disc::Drive;
+use cpc464_media::Medium;
+use cpc464_roms_free::unsupported;
+
+use super::records::compare_with_amstrad;
+use super::*;
+
+const PROGRAM: Addr = Addr(0x0170);
+
+/// A machine that is about to run `source`, from a text file with these line ends.
+fn running(config: &Config, source: &str, line_end: &str) -> Result<Rig> {
+    let text = format!("1 MODE 2\n{source}").replace('\n', line_end);
+    let disc = disc_of(Format::Data, &[File::ascii("TEST.BAS", text)]);
+    Ok(Rig::start(config, &Medium::Disc(disc), Some("TEST"))?.0)
+}
+
+/// The mode 2 screen as text, with every space in its place.
+fn screen(rig: &Rig) -> String {
+    let (ram, font) = (rig.cpc().ram(), &rig.cpc().firmware()[0x3800..0x4000]);
+    let character = |cell: usize| {
+        let glyph: Vec<_> = (0..8).map(|line| ram[0xC000 + line * 0x800 + cell]).collect();
+        (' '..='~').find(|&code| font[code as usize * 8..][..8] == glyph).unwrap_or('?')
+    };
+    let line = |row: usize| (row * 80..).take(80).map(character).collect::<String>();
+    (0..25).map(|row| format!("{}\n", line(row).trim_end())).collect()
+}
+
+/// What the screen shows once the program has ended.
+fn output(rig: &mut Rig) -> Result<String> {
+    for _ in 0..60 {
+        rig.run_frames(50)?;
+        if let Some((output, _)) = screen(rig).split_once("Ready\n") {
+            return Ok(output.into());
+        }
+    }
+    panic!("the program has not ended:\n{}", screen(rig));
+}
+
+#[test]
+fn programs_print_what_they_do_under_locomotive_basic() -> Result {
+    compare_with_amstrad("basic.txt", |config| {
+        let mut record = String::new();
+        for program in include_str!("programs.bas").split("== ").skip(1) {
+            let (title, source) = program.split_once('\n').unwrap();
+            let mut rig = running(config, source, "\r\n")?;
+            record += &format!("== {title}\n{}", output(&mut rig)?);
+            if title == "tokens" {
+                let mut line = PROGRAM;
+                while let length @ 1.. = rig.word(line)? {
+                    record += &format!("{:02X?}\n", rig.read(line, length.into())?);
+                    line = line + length;
+                }
+            }
+        }
+        Ok(record)
+    })
+}
+
+#[test]
+fn a_text_program_may_end_its_lines_in_any_way() -> Result {
+    for line_end in ["\n", "\r", "\r\n", "\r\n\r\n"] {
+        let source = "20 print \"b\"\n10 PRINT \"a\";\n30\tPRINT 1";
+        assert_eq!(output(&mut running(&free_config(), source, line_end)?)?, "ab\n 1\n");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_prompt_edits_lines_and_saves_a_protected_program() -> Result {
+    let mut rig = at_prompt(disc_of(Format::Data, &[]))?;
+    rig.type_text("10 mode 2\n30 print \"gone\"\n20 input n,a$:print n*2;a$x")?;
+    rig.press(Key::Del)?;
+    rig.type_text("\n30\nsave\"secret\",p\n")?;
+    rig.run_until_loaded()?;
+    let disc = rig.cpc().disc_controller().disc(Drive::A).unwrap().clone();
+    assert!(disc.file("SECRET.BAS")?.protected);
+
+    let mut rig = Rig::boot(Medium::Disc(disc))?;
+    rig.run_until_loaded()?;
+    rig.type_text("x,y\n21, ok\n")?;
+    assert_eq!(output(&mut rig)?, "? x,y\n?Redo from start\n? 21, ok\n 42 ok\n");
+    Ok(())
+}
+
+#[test]
+fn a_loader_whose_line_lengths_lie_still_calls_its_code() -> Result {
+    const REM: u8 = 0xC5;
+    const CALL_HEX: [u8; 2] = [0x83, 0x1C];
+    let code = payload("", 7).data;
+    let lines =
+        [&[9, 9, 10, 0, REM, b'x', 0, 1, 0, 20, 0][..], &CALL_HEX, &[0x82, 0x01, 0, 0, 0], &code];
+    let mut rig =
+        Rig::boot(Medium::Disc(disc_of(Format::Data, &[File::basic("DISC.BAS", lines.concat())])))?;
+    rig.run_until_byte(DONE, RAN).map(drop)
+}
+
+#[test]
+fn escape_breaks_a_program_unless_it_forbids_that() -> Result {
+    for (guard, is_broken) in [("REM", true), ("ON BREAK CONT", false), ("CALL &BB48", false)] {
+        let mut rig =
+            running(&free_config(), &format!("10 {guard}\n20 PRINT \"on\"\n30 GOTO 30"), "\n")?;
+        rig.run_until_text("on")?;
+        rig.press(Key::Esc)?;
+        rig.run_frames(10)?;
+        assert_eq!(rig.shows("Break in 30"), is_broken, "{guard}");
+    }
+    Ok(())
+}
+
+#[test]
+fn what_is_lacking_is_named_on_the_screen_and_to_tools() -> Result {
+    for (statement, name) in [
+        ("RENUM", "BASIC keyword RENUM"),
+        ("x=LOG(SQR(2))", "BASIC keyword LOG"),
+        ("PRINT USING \"#\";1", "BASIC keyword USING"),
+        ("x=2^0.5", "BASIC fractional power"),
+        ("CALL &BD61", "firmware entry &BD61"),
+    ] {
+        let mut rig = running(&free_config(), &format!("10 INK 1,1:{statement}"), "\n")?;
+        rig.run_until("a notice", |rig| Ok(unsupported(rig.cpc().ram()).is_some()))?;
+        assert_eq!(unsupported(rig.cpc().ram()).unwrap(), name);
+        rig.expect_text(name)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_prompt_switches_between_tape_and_disc() -> Result {
+    let mut rig = at_prompt(disc_of(Format::Data, &[payload("ONDISC.BIN", 100)]))?;
+    rig.insert(Medium::Tape(tape_of(
+        Baud::FAST,
+        &[payload("FIRST", 100), payload("Second", 100)],
+    )))?;
+    rig.type_text("|tape:|disc:cat\n")?;
+    rig.run_until_text("ONDISC  .BIN   1K")?;
+    rig.type_text("|tape\nrun\"second\n")?;
+    rig.run_until_text("Press PLAY")?;
+    rig.press(Key::Space)?;
+    rig.within(Micros::seconds(30)).run_until_text("Found FIRST block 1")?;
+    rig.within(Micros::seconds(30)).run_to(PAYLOAD).map(drop)
+}

@@ -1,0 +1,101 @@
+//! Discs and tapes at their limits: large files, full discs, and odd speeds.
+
+use cpc464::disc::Drive;
+use cpc464_media::Medium;
+
+use super::*;
+
+fn disc_in(rig: &Rig) -> &Disc {
+    rig.cpc().disc_controller().disc(Drive::A).unwrap()
+}
+
+fn names(disc: &Disc) -> Vec<String> {
+    disc.directory().unwrap().entries.iter().map(|entry| entry.name.to_string()).collect()
+}
+
+/// Types a command, and waits for `reply` and for the drive.
+fn command(rig: &mut Rig, text: &str, reply: &str) -> Result {
+    rig.type_text(&format!("cls:{text}:print \"all\"+\" done\"\n"))?;
+    rig.within(Micros::seconds(90))
+        .run_until("the reply", |rig| Ok(rig.cpc().frames() % 25 == 0 && rig.shows(reply)))
+        .map(drop)
+}
+
+#[test]
+fn a_file_of_several_entries_is_saved_whole_in_either_format() -> Result {
+    for format in [Format::Data, Format::System] {
+        let mut rig = at_prompt(disc_of(format, &[payload("FIRST.BIN", 1500)]))?;
+        rig.write(0x1000, &noise(33_000))?;
+        command(&mut rig, "save\"big\",b,&1000,33000", "all done")?;
+        assert!(disc_in(&rig).file("BIG.BIN")?.data == noise(33_000));
+        assert_eq!(disc_in(&rig).file("FIRST.BIN")?, payload("FIRST.BIN", 1500));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_save_that_does_not_fit_leaves_the_old_file() -> Result {
+    let large = ["A.BIN", "B.BIN", "C.BIN"].map(|name| payload(name, 59_000)).to_vec();
+    let many: Vec<_> = (0..64)
+        .map(|number| payload(&format!("{}.BIN", ["A", &number.to_string()][number.min(1)]), 9))
+        .collect();
+    for (files, reply) in [(large, "disc full"), (many, "directory full")] {
+        let disc = disc_of(Format::Data, &files);
+        let mut rig = at_prompt(disc.clone())?;
+        command(&mut rig, "save\"a\",b,0,5000", reply)?;
+        assert_eq!(names(disc_in(&rig)), names(&disc));
+        assert_eq!(disc_in(&rig).file("A.BIN")?, files[0]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_protected_disc_asks_what_to_do() -> Result {
+    let disc = disc_of(Format::Data, &[]);
+    let mut rig = at_prompt(disc.clone())?;
+    rig.cpc_mut().disc_controller_mut().set_write_protected(Drive::A, true);
+    command(&mut rig, "save\"a\",b,0,9", "Retry, Ignore or Cancel?")?;
+    rig.expect_text("disc is write protected")?;
+    rig.type_text("c")?;
+    rig.run_until_text("Broken")?;
+    assert!(*disc_in(&rig) == disc);
+    Ok(())
+}
+
+#[test]
+fn a_disc_with_no_clear_choice_is_listed() -> Result {
+    let disc = disc_of(Format::Data, &[payload("ONE.BIN", 9), payload("TWO.BIN", 9)]);
+    let mut rig = Rig::new(cpc464::Cpc::new(&free_config()));
+    rig.insert(Medium::Disc(disc))?;
+    rig.run_until_text("Ready")?;
+    rig.expect_text("ONE .BIN 1K TWO .BIN 1K")
+}
+
+#[test]
+fn tapes_load_at_any_documented_speed_and_beyond() -> Result {
+    for baud in [700, 2500, 3500] {
+        let tape = tape_of(Baud(baud), &[payload("GAME", 600)]);
+        let mut rig = Rig::boot(Medium::Tape(tape))?;
+        rig.within(Micros::seconds(40)).run_to(PAYLOAD)?;
+        assert!(rig.read(PAYLOAD, 600)? == payload("GAME", 600).data, "{baud} baud");
+    }
+    Ok(())
+}
+
+#[test]
+fn what_is_saved_to_tape_loads_again() -> Result {
+    let file = payload("GAME", 2500);
+    for speed in [0, 1] {
+        let mut rig = at_prompt(disc_of(Format::Data, &[]))?;
+        rig.write(PAYLOAD, &file.data)?;
+        command(
+            &mut rig,
+            &format!("|tape:speed write {speed}:save\"!game\",b,1024,2500,1024"),
+            "all done",
+        )?;
+        let mut rig = Rig::boot(Medium::Tape(rig.cpc().deck().recording().unwrap()))?;
+        rig.within(Micros::seconds(90)).run_to(PAYLOAD)?;
+        assert!(rig.read(PAYLOAD, 2500)? == file.data);
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! Records of what Amstrad's ROMs do, which the free ones must match.
+//!
+//! With `CPC464_FIRMWARE` and `CPC464_DISC_ROM` naming those ROMs, a test writes its record
+//! instead of checking it.
+
+use std::path::Path;
+use std::{env, fs};
+
+use cpc464::Config;
+use cpc464_harness::start::{read_firmware, read_rom};
+use cpc464_harness::{Result, free_config};
+
+/// The most differences that a failure shows.
+const SHOWN: usize = 70;
+
+/// Runs `observe` on a machine, and holds what it says to the record of this name.
+pub fn compare_with_amstrad(name: &str, observe: impl Fn(&Config) -> Result<String>) -> Result {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("firmware/records").join(name);
+    if let (Ok(firmware), Ok(disc_rom)) = (env::var("CPC464_FIRMWARE"), env::var("CPC464_DISC_ROM"))
+    {
+        let mut config = free_config();
+        config.firmware = Some(read_firmware(firmware)?);
+        config.expansion_roms.insert(Config::DISC_ROM, read_rom(disc_rom)?);
+        fs::write(path, observe(&config)?).unwrap();
+        return Ok(());
+    }
+    let (theirs, ours) = (fs::read_to_string(path).unwrap(), observe(&free_config())?);
+    let (theirs, ours) = (paragraphs(&theirs), paragraphs(&ours));
+    let mut differences = Vec::new();
+    for (theirs, ours) in theirs.iter().zip(&ours) {
+        for line in 0..theirs.len().max(ours.len()) {
+            let [recorded, seen] = [theirs, ours].map(|lines| *lines.get(line).unwrap_or(&""));
+            if recorded != seen {
+                differences.push(format!("{}\n  Amstrad: {recorded}\n  free:    {seen}", ours[0]));
+            }
+        }
+    }
+    let shown = differences[..differences.len().min(SHOWN)].join("\n");
+    assert!(differences.is_empty(), "{} lines of {name} differ:\n{shown}", differences.len());
+    assert_eq!(ours.len(), theirs.len(), "{name} has another number of sections");
+    Ok(())
+}
+
+/// Each section begins with a line of `==` and its title.
+fn paragraphs(text: &str) -> Vec<Vec<&str>> {
+    text.split("== ").map(|section| section.lines().collect()).collect()
+}
