@@ -111,7 +111,7 @@ fn taking_the_disc_out_ends_a_command() {
 fn a_search_fails_at_the_second_index_hole() {
     let mut host = Host::with(numbered_disc());
     let reply = host.read(0x01);
-    assert_eq!((reply.status(), reply.took), ([0x40, 0x04, 0], TURN * 2));
+    assert_eq!((reply.status(), host.now), ([0x40, 0x04, 0], Micros::seconds(1) + TURN * 2));
     assert_eq!(host.transfer(READ & !0x40, 0xC1, 0xC1, &[]).status(), [0x40, 0x01, 0], "FM");
     assert_eq!(Host::with_track(Vec::clear).read(0xC1).status(), [0x40, 0x01, 0]);
     assert_eq!(host.command(&[0x1F], &[]).result, [0x80], "no such command");

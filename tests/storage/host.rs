@@ -72,6 +72,9 @@ impl Host {
 
     pub fn send(&mut self, command: &[u8]) {
         for &byte in command {
+            if self.fdc.status(self.now) & 0xF0 == 0x10 {
+                self.now = self.fdc.next_change(self.now);
+            }
             assert_eq!(self.fdc.status(self.now) & 0xE0, 0x80, "{command:02X?} is not wanted");
             self.fdc.write(self.now, byte);
         }

@@ -1,7 +1,7 @@
 //! The habits of real loaders, each as a small Z80 program.
 
 use cpc464::disc::Drive;
-use cpc464_asm::cpc::ports::{self, DISC_MOTOR, DISC_STATUS, PPI_B, PPI_C, TAPE_MOTOR};
+use cpc464_asm::cpc::ports::{self, DISC_DATA, DISC_MOTOR, DISC_STATUS, PPI_B, PPI_C, TAPE_MOTOR};
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Micros, Result, Rig};
 use cpc464_media::tape::{Block, Ticks};
@@ -124,6 +124,40 @@ fn a_drive_stays_ready_when_its_motor_is_off_for_a_moment() -> Result {
     })?;
     rig.call("loader").run()?;
     assert_eq!(rig.byte(REPLY)?, 0x30);
+    Ok(())
+}
+
+/// Every Second Counts, whose palette loop also reaches the controller.
+#[test]
+fn a_command_byte_sent_without_polling_replaces_the_one_before() -> Result {
+    let mut rig = with_disc(numbered_disc(), |a| {
+        a.ld(BC, DISC_DATA);
+        a.ld(DE, 0x0355);
+        a.out([C], D); // It would be Specify,
+        a.out([C], E); // but this is no command.
+        a.dec(C);
+        receive(a, 0);
+    })?;
+    rig.call("loader").run()?;
+    assert_eq!(rig.byte(REPLY)?, 0x80);
+    Ok(())
+}
+
+/// E.X.I.T.
+#[test]
+fn a_read_that_is_abandoned_with_the_motor_off_ends_in_an_overrun() -> Result {
+    let mut rig = with_disc(numbered_disc(), |a| {
+        read_sector_c1(a);
+        await_byte(a);
+        a.inc(C);
+        a.in_(A, [C]);
+        ports::send(a, DISC_MOTOR & 0xFF00, 0);
+        a.delay_us(D, 100);
+        a.ld(BC, DISC_STATUS);
+        receive(a, 0);
+    })?;
+    rig.call("loader").run()?;
+    assert_eq!(rig.read(REPLY, 2)?, [0x40, 0x10]);
     Ok(())
 }
 

@@ -66,6 +66,7 @@ fn perform(host: Host, actions: &[Action], nosy: bool) -> (Vec<u8>, Controller) 
         match *action {
             Action::Command(ref bytes) => {
                 for (index, &byte) in bytes.iter().enumerate() {
+                    now += Micros(10);
                     if index == 0 || fdc.status(now) & 0xF0 == 0x90 {
                         fdc.write(now, byte);
                     }

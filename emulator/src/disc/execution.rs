@@ -135,9 +135,12 @@ impl Execution {
         }
     }
 
-    /// Ends the command if its drive is no longer ready.
+    /// Ends the command if its drive is no longer ready. A disc coasts to the end of a sector.
     pub fn check_ready(&mut self, now: Micros, drives: &Drives) {
-        if !drives.is_ready(now, self.request.select.drive()) && self.until > now {
+        let drive = self.request.select.drive();
+        let coasts =
+            drives[drive].disc.is_some() && self.field.as_ref().is_some_and(|f| f.moved > 0);
+        if !drives.is_ready(now, drive) && !coasts && self.until > now {
             self.status = [0; 3];
             self.end(now, [st0::READY_CHANGED | st0::NOT_READY, 0, 0]);
         }

@@ -13,10 +13,12 @@
 //! fdc.set_motor(Micros::ZERO, true);
 //!
 //! let now = Micros::seconds(1);
-//! for byte in [0x4A, 0] {
-//!     fdc.write(now, byte); // Read ID, from drive A
+//! fdc.write(now, 0x4A); // Read ID
+//! let mut now = fdc.next_change(now);
+//! fdc.write(now, 0); // from drive A
+//! while fdc.status(now) & 0x80 == 0 {
+//!     now = fdc.next_change(now);
 //! }
-//! let now = fdc.next_change(now);
 //! let result = [(); 7].map(|()| fdc.read(now));
 //! assert_eq!(result, [0, 0, 0, 0, 0, 0xC1, 2]);
 //! ```
@@ -36,6 +38,8 @@ use execution::Execution;
 use serde::{Deserialize, Serialize};
 use status::{main, st0};
 
+/// The least time in which the chip takes in a byte of a command.
+const TAKE_BYTE: Micros = Micros(8);
 /// How long the chip stays busy with a Seek or Recalibrate before it leaves the drive to it.
 const SEEK_SET_UP: Micros = Micros(48);
 
@@ -47,7 +51,7 @@ pub struct Controller {
     /// The last byte that went through the data register, which a read at the wrong time gets.
     latch: u8,
     commands: u64,
-    /// Until when the chip shows busy after it has been told to seek.
+    /// Until when the chip is busy with a byte of a command, or with a seek that it has been given.
     busy_until: Micros,
 }
 
@@ -82,6 +86,7 @@ impl Controller {
         self.drives.seeking()
             | match &self.phase {
                 Phase::Command(bytes) if bytes.is_empty() && now >= self.busy_until => main::READY,
+                Phase::Command(bytes) if !bytes.is_empty() && now < self.busy_until => main::BUSY,
                 Phase::Command(_) => main::READY | main::BUSY,
                 Phase::Execution(execution) => main::BUSY | execution.status(now),
                 Phase::Result(_) => main::READY | main::TO_CPU | main::BUSY,
@@ -112,7 +117,12 @@ impl Controller {
         self.latch = byte;
         match &mut self.phase {
             Phase::Command(bytes) => {
+                if now < self.busy_until {
+                    // The chip had yet to take the last byte out of the register.
+                    bytes.pop();
+                }
                 bytes.push(byte);
+                self.busy_until = now + TAKE_BYTE;
                 if let Some(command) = Command::decode(bytes) {
                     self.phase = self.obey(now, command);
                 }
