@@ -82,8 +82,8 @@ impl Host {
 
     /// Carries a command through, giving it `supply` for as long as that lasts.
     pub fn command(&mut self, command: &[u8], supply: &[u8]) -> Reply {
-        self.send(command);
         let (start, mut reply, mut supply) = (self.now, Reply::default(), supply.iter());
+        self.send(command);
         loop {
             if self.fdc.status(self.now) & 0xA0 == 0xA0 {
                 self.now += self.delay;
