@@ -34,11 +34,11 @@ fn ids_pass_in_their_physical_order_once_a_turn() {
 }
 
 #[test]
-fn a_byte_must_be_taken_within_26_microseconds() {
+fn a_byte_must_be_taken_before_the_next_is_due() {
     let mut host = Host::with(numbered_disc());
-    host.delay = Micros(26);
+    host.delay = Micros(31);
     assert_eq!(host.read(0xC1).status(), GOOD);
-    host.delay = Micros(27);
+    host.delay = Micros(32);
     let reply = host.read(0xC1);
     assert_eq!((reply.status(), reply.data.len()), ([0x40, 0x10, 0], 0));
 }

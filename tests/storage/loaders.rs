@@ -95,6 +95,28 @@ fn a_loop_of_over_32_microseconds_overruns() -> Result {
     Ok(())
 }
 
+/// Operation Alexandra, which looks at a file's header in the middle of its first sector.
+#[test]
+fn one_byte_may_be_taken_31_microseconds_late() -> Result {
+    let mut rig = with_disc(numbered_disc(), |a| {
+        read_sector_c1(a);
+        await_byte(a);
+        // Up to 6 µs have gone in polling, and 8 more go before the port is read.
+        a.delay_us(D, 17);
+        a.inc(C);
+        a.in_(A, [C]);
+        a.dec(C);
+        receive(a, 0);
+    })?;
+    // Each call meets the byte at another point of the polling loop.
+    for _ in 0..7 {
+        rig.call("loader").run()?;
+        assert_eq!(rig.bytes(REPLY)?[511..514], GOOD);
+        rig.run_for(Micros(1))?;
+    }
+    Ok(())
+}
+
 /// Cosa Nostra.
 #[test]
 fn a_loader_may_wait_for_the_execution_bit_to_be_clear_after_its_command() -> Result {

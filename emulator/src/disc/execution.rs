@@ -9,9 +9,6 @@ use super::drive::Drives;
 use super::layout::{self, BYTE, CRC, PREAMBLE, TO_DATA, TO_ID, TO_ID_END, TRACK_BYTES, TURN};
 use super::status::{main, st0, st1, st2, when};
 
-/// How long the CPU has to take a byte, and to give one.
-const READ_WITHIN: Micros = Micros(26);
-const WRITE_WITHIN: Micros = Micros(30);
 /// From a command's last byte until the chip shows that it is executing. Some loaders count on
 /// there being such a delay; its length is a guess.
 const SET_UP: Micros = Micros(96);
@@ -92,11 +89,11 @@ impl Execution {
         matches!(self.request.operation, Read { .. } | ReadTrack | ReadId)
     }
 
-    /// When the next byte is due, and when it is too late.
+    /// When the next byte is due, and when it is too late: when the one after it is. The data
+    /// sheet promises only 26 of those 32 µs, but published loaders use them all.
     fn window(&self) -> Option<(Micros, Micros)> {
         let field = self.field.as_ref().filter(|field| field.moved < field.length)?;
-        let within = if self.is_reading() { READ_WITHIN } else { WRITE_WITHIN };
-        Some((field.due, field.due.saturating_add(within + Micros(1))))
+        Some((field.due, field.due.saturating_add(BYTE)))
     }
 
     fn wants_byte(&self, now: Micros) -> bool {
