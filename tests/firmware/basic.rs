@@ -98,6 +98,27 @@ fn a_loader_whose_line_lengths_lie_still_calls_its_code() -> Result {
 }
 
 #[test]
+fn a_program_that_runs_off_its_end_closes_its_file() -> Result {
+    let mut rig = running(&free_config(), "10 OPENOUT \"LOG\":PRINT #9,\"kept\"", "\n")?;
+    output(&mut rig)?;
+    let disc = rig.cpc().disc_controller().disc(Drive::A).unwrap();
+    assert!(disc.file("LOG")?.data.starts_with(b"kept\r\n\x1A"));
+    Ok(())
+}
+
+#[test]
+fn the_manual_lists_each_keyword_on_the_right_side() {
+    let manual = include_str!("../../docs/firmware.md");
+    for (heading, is_there) in [("| Present |", true), ("| Lacking |", false)] {
+        let row = manual.lines().find_map(|line| line.strip_prefix(heading)).unwrap();
+        let keywords =
+            cpc464_roms_free::keywords().into_iter().filter(|keyword| keyword.1 == is_there);
+        let expected: Vec<_> = keywords.map(|(name, _)| format!("`{name}`")).collect();
+        assert_eq!(row.trim_matches([' ', '|']), expected.join(" "));
+    }
+}
+
+#[test]
 fn escape_breaks_a_program_unless_it_forbids_that() -> Result {
     for (guard, is_broken) in [("REM", true), ("ON BREAK CONT", false), ("CALL &BB48", false)] {
         let mut rig =
@@ -118,6 +139,11 @@ fn what_is_lacking_is_named_on_the_screen_and_to_tools() -> Result {
         ("PRINT USING \"#\";1", "BASIC keyword USING"),
         ("x=2^0.5", "BASIC fractional power"),
         ("CALL &BD61", "firmware entry &BD61"),
+        (
+            "POKE &8000,&DF:POKE &8001,3:POKE &8002,&80:POKE &8003,&34:POKE &8004,&D2:POKE &8005,7:CALL &8000",
+            "AMSDOS routine &D234",
+        ),
+        ("CALL &B92A", "firmware entry &B92A"),
     ] {
         let mut rig = running(&free_config(), &format!("10 INK 1,1:{statement}"), "\n")?;
         rig.run_until("a notice", |rig| Ok(unsupported(rig.cpc().ram()).is_some()))?;

@@ -72,6 +72,43 @@ fn a_disc_with_no_clear_choice_is_listed() -> Result {
 }
 
 #[test]
+fn a_boot_sector_can_read_the_next_one() -> Result {
+    cpc464_asm::external! {
+        const READ_SECTOR at 0xBE89 { takes: C | DE | HL, clobbers: A }
+        const LOADED at 0x0400 { never_returns }
+    }
+    fn boot(a: &mut Asm) {
+        a.never_returns().ld(HL, LOADED.address);
+        a.ld(DE, 0);
+        a.ld(C, 0x42);
+        a.call(READ_SECTOR);
+        a.jp(LOADED);
+    }
+    let boot = Linker::new().region(Region::CODE, 0x100..=0x2FF).link(boot)?.image().bytes;
+    let mut disc = disc_of(Format::System, &[]);
+    for (id, bytes) in [(0x41, boot), (0x42, payload("", 9).data)] {
+        let mut sectors = disc.track_mut(0, 0).unwrap().sectors.iter_mut();
+        sectors.find(|sector| sector.id.record == id).unwrap().data[..bytes.len()]
+            .copy_from_slice(&bytes);
+    }
+    let mut rig = at_prompt(disc)?;
+    rig.type_text("|cpm\n")?;
+    rig.run_until_byte(DONE, RAN).map(drop)
+}
+
+#[test]
+fn a_tape_is_listed_until_escape() -> Result {
+    let mut rig = at_prompt(disc_of(Format::Data, &[]))?;
+    rig.insert(Medium::Tape(tape_of(Baud::FAST, &[payload("GAME", 9)])))?;
+    command(&mut rig, "|tape:cat", "Press PLAY")?;
+    rig.press(Key::Space)?;
+    rig.run_for(Micros::seconds(12))?;
+    rig.press(Key::Esc)?;
+    rig.run_until_text("Ready")?;
+    rig.expect_text("GAME block 1 & Ok")
+}
+
+#[test]
 fn tapes_load_at_any_documented_speed_and_beyond() -> Result {
     for baud in [700, 2500, 3500] {
         let tape = tape_of(Baud(baud), &[payload("GAME", 600)]);

@@ -1,6 +1,6 @@
 //! Records of what Amstrad's ROMs do, which the free ones must match.
 //!
-//! With `CPC464_FIRMWARE` and `CPC464_DISC_ROM` naming those ROMs, a test writes its record
+//! With `RECORD_FIRMWARE` and `RECORD_DISC_ROM` naming those ROMs, a test writes its record
 //! instead of checking it.
 
 use std::path::Path;
@@ -16,7 +16,7 @@ const SHOWN: usize = 70;
 /// Runs `observe` on a machine, and holds what it says to the record of this name.
 pub fn compare_with_amstrad(name: &str, observe: impl Fn(&Config) -> Result<String>) -> Result {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("firmware/records").join(name);
-    if let (Ok(firmware), Ok(disc_rom)) = (env::var("CPC464_FIRMWARE"), env::var("CPC464_DISC_ROM"))
+    if let (Ok(firmware), Ok(disc_rom)) = (env::var("RECORD_FIRMWARE"), env::var("RECORD_DISC_ROM"))
     {
         let mut config = free_config();
         config.firmware = Some(read_firmware(firmware)?);

@@ -3,7 +3,7 @@
 use super::fault::{ERROR_PLACE, KEYWORD, lacks_token, line_number};
 use super::keywords::{FIRST_BARE, function_routines};
 use super::number::maths::power;
-use super::number::real::{self, set_unsigned, sign, to_word};
+use super::number::real::{self, set_unsigned, to_word};
 use super::prelude::*;
 use super::run::Place;
 use super::strings::{compare_strings, join};
@@ -233,17 +233,25 @@ pub fn subtract(a: &mut Asm) {
 pub fn compare_values(a: &mut Asm) {
     a.returns(A).clobbers(BC | DE | HL | IX);
     is_of_type(a, STRING);
-    a.when(Zero, |a| a.call(compare_strings)).otherwise(|a| {
-        a.call(subtract);
-        a.call(sign);
-        a.add(A, A);
-    });
+    a.when(Zero, |a| a.call(compare_strings)).otherwise(|a| a.call(compare_numbers));
     a.ld(A, EQUAL);
     a.ret_if(Zero);
     a.ld(A, LESS);
     a.ret_if(Carry);
     a.ld(A, GREATER);
     a.ret();
+}
+
+fn compare_numbers(a: &mut Asm) {
+    a.returns(Carry | Zero).clobbers(A | BC | DE | HL);
+    a.call(both_integers);
+    a.jp_if(NotZero, real::compare_reals);
+    for high_byte in [Reg8::H, Reg8::D] {
+        a.ld(A, high_byte);
+        a.xor(0x80);
+        a.ld(high_byte, A);
+    }
+    a.jp(compare);
 }
 
 /// Gives the left operand in HL and the right in DE.

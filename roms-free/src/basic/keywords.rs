@@ -57,7 +57,7 @@ pub const STATEMENTS: [Keyword; 98] = [
     ("DRAW", Some(&draw)),
     ("DRAWR", Some(&drawr)),
     ("EDIT", None),
-    ("ELSE", Some(&rem)),
+    ("ELSE", Some(&else_)),
     ("END", Some(&end)),
     ("ENT", Some(&ent)),
     ("ENV", Some(&env)),
@@ -228,9 +228,11 @@ pub fn token(name: &str) -> u8 {
 /// Each keyword of Locomotive BASIC, and whether the free firmware has it.
 pub fn keywords() -> Vec<(&'static str, bool)> {
     let with_routines = STATEMENTS.into_iter().chain(functions().map(|(keyword, _)| keyword));
+    // `MID$` is a function, with a statement's token.
+    let with_routines =
+        with_routines.map(|(name, routine)| (name, routine.is_some() || name == "MID$"));
     let others = OTHERS.into_iter().map(|name| (name, !OTHERS_LACKING.contains(&name)));
     let mut all: Vec<_> = with_routines
-        .map(|(name, routine)| (name, routine.is_some()))
         .chain(others)
         .filter(|(name, _)| name.starts_with(char::is_alphabetic))
         .collect();

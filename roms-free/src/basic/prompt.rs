@@ -6,7 +6,7 @@ use super::fault::{HANDLER, IS_HANDLING};
 use super::memory::{TOKENS, erase_program, set_himem, store_line};
 use super::number::text::parse_digits;
 use super::prelude::*;
-use super::run::{LINE, STACK, arm_break, clear, run};
+use super::run::{LINE, arm_break, clear, run};
 use super::statements::{ZONE, cat, define_symbols_from, release_stream, run_file, stop_timers};
 use super::tokenise::tokenise;
 use crate::lower::POWER_ON;

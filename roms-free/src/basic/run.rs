@@ -7,12 +7,10 @@ use super::number::maths::IN_DEGREES;
 use super::prelude::*;
 use super::prompt::ready;
 use super::statements::{
-    command, forget_frames, gosub_line, interrupt_with_line, release_stream, restore_to,
+    command, end, forget_frames, gosub_line, interrupt_with_line, release_stream, restore_to,
     stop_timers, timer_line,
 };
 use super::variables::{assign, forget_variables};
-
-pub const STACK: u16 = 0xC000;
 
 record! {
     /// A place in the program, and the start of its line.
@@ -104,7 +102,11 @@ pub fn run(a: &mut Asm) {
             a.or(A);
             a.when(Zero, |a| {
                 a.call(next_line);
+                a.jump_if(NotZero, statements.again);
+                a.ld(A, [LINE + 1]);
+                a.or(A);
                 a.jp_if(Zero, ready);
+                a.jp(end);
             })
             .otherwise(|a| a.inc(IY));
             a.jump(statements.again);

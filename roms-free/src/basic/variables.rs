@@ -387,17 +387,26 @@ pub fn store(a: &mut Asm) {
     a.ld(A, C);
     a.cp(STRING);
     a.jp_if(Zero, store_string);
-    a.saving(BC | HL, |a| {
-        a.when(Carry, |a| {
+    a.saving(HL, |a| a.call(convert));
+    a.ex(DE, HL);
+    a.ld(HL, VALUE);
+    a.ld(B, 0);
+    a.ldir();
+    a.ret();
+}
+
+/// Makes the value a number of type C.
+pub fn convert(a: &mut Asm) {
+    a.takes(C).clobbers(A | DE | HL);
+    a.saving(BC, |a| {
+        a.ld(A, C);
+        a.cp(INTEGER);
+        a.when(Zero, |a| {
             a.call(to_integer);
             a.call(set_integer);
         })
         .otherwise(|a| a.call(to_real));
     });
-    a.ex(DE, HL);
-    a.ld(HL, VALUE);
-    a.ld(B, 0);
-    a.ldir();
     a.ret();
 }
 

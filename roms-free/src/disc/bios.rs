@@ -109,7 +109,7 @@ fn sector_command(a: &mut Asm, command: u8, prepare: impl FnOnce(&mut Asm)) {
     });
 }
 
-fn read_sector(a: &mut Asm) {
+pub fn read_sector(a: &mut Asm) {
     sector_command(a, controller::READ, |_| {});
 }
 

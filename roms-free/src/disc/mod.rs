@@ -10,6 +10,7 @@ mod commands;
 mod controller;
 mod directory;
 mod input;
+mod internals;
 mod name;
 mod output;
 mod workspace;
@@ -31,5 +32,6 @@ pub fn link() -> Result<Program, BuildError> {
     Linker::new()
         .bank(Region::CODE, 0xC000..=0xFFFF)
         .region(Region::RAM, 0xBE40..=0xBE7F)
+        .also(internals::trap)
         .link(commands::header)
 }

@@ -3,7 +3,7 @@
 use cpc464_asm::External;
 
 use super::graphics::*;
-use super::kernel::{commands::*, events::*, interrupt::*};
+use super::kernel::{commands::*, events::*, interrupt::*, paging::LOWER_ROM_ON};
 use super::keys::*;
 use super::machine::*;
 use super::prelude::*;
@@ -21,6 +21,9 @@ const ENTRY_SIZE: u16 = 3;
 /// and arithmetic, and on later models they begin with further firmware.
 const UNDOCUMENTED: std::ops::Range<u16> =
     JUMP_RESTORE.address.0 + ENTRY_SIZE..TXT_DRAW_CURSOR.address.0;
+
+/// The indirection that later models add.
+const LATER_INDIRECTION: u16 = MC_WAIT_PRINTER.address.0 + ENTRY_SIZE;
 
 /// Every entry, in order of address.
 const ENTRIES: [(External, &dyn Routine); 190] = [
@@ -251,6 +254,8 @@ pub fn jump_restore(a: &mut Asm) {
         a.store(DE);
         a.inc(HL);
     });
+    a.set_byte(LATER_INDIRECTION, CALL);
+    a.ld([LATER_INDIRECTION + 1], DE);
     a.ld(A, rst_opcode(LOW_JUMP));
     for (entry, routine) in LATER_ENTRIES {
         a.ld([entry.address], A);
@@ -261,42 +266,19 @@ pub fn jump_restore(a: &mut Asm) {
 }
 
 /// Each undocumented entry calls this, so the return address says which it was.
-fn undocumented(a: &mut Asm) {
+pub fn undocumented(a: &mut Asm) {
     a.region(super::HIGH).never_returns().unchecked("takes its return address");
     a.pop(HL);
-    a.rst(LOW_JUMP);
-    a.dw(addr(stop_at_entry) | UPPER_OFF);
+    a.di();
+    send(a, GATE_ARRAY, LOWER_ROM_ON);
+    a.jp(stop_at_entry);
 }
 
-/// Names the entry that ends at HL on a clean screen, and waits for a key to start afresh.
 fn stop_at_entry(a: &mut Asm) {
-    fn name(a: &mut Asm) {
-        a.bytes("firmware entry &\0");
-    }
     a.takes(HL).never_returns();
-    a.ld(DE, -(ENTRY_SIZE as i16));
-    a.add(HL, DE);
-    a.saving(HL, |a| {
-        a.call(super::start::initialise);
-        a.ld(HL, name);
-        a.ld(DE, LACKING);
-        a.call(append);
-    });
-    a.times(B, 4, |a| {
-        a.xor(A);
-        a.times(C, 4, |a| {
-            a.add(HL, HL);
-            a.rla();
-        });
-        a.call(hex_digit);
-        a.ld([DE], A);
-        a.inc(DE);
-    });
-    a.call(report_lack);
-    a.call(km_wait_key);
-    a.ld(BC, 0);
-    a.copy(HL, BC);
-    a.jp(mc_start_program);
+    a.ld(SP, STACK);
+    a.saving(HL, |a| a.call(super::start::initialise));
+    stop_at_call(a, "firmware entry");
 }
 
 /// Points indirections at their standard routines. Changes A and HL.

@@ -13,7 +13,6 @@ use crate::signature::{SIGNATURE, SIGNATURE_AT};
 /// What A holds when the BASIC ROM is entered after a reset, rather than after a program.
 pub const POWER_ON: u8 = 0x5A;
 
-const STACK: u16 = 0xC000;
 const BASIC_ENTRY: u16 = 0xC006;
 /// An `out` to here resets expansion hardware.
 const EXPANSION_RESET: u16 = 0xF8FF;

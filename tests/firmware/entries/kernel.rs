@@ -263,11 +263,46 @@ fn timers(s: &mut Script) {
     s.call(KL_TIME_PLEASE);
 }
 
+/// Counts the calls of each indirection, by patching it, as the entries that use it are called.
+fn indirections(s: &mut Script) {
+    s.title("indirections");
+    for (indirection, entry) in [
+        (TXT_DRAW_CURSOR, TXT_WR_CHAR),
+        (TXT_UNDRAW_CURSOR, TXT_WR_CHAR),
+        (TXT_WRITE_CHAR, TXT_WR_CHAR),
+        (TXT_UNWRITE, TXT_RD_CHAR),
+        (TXT_OUT_ACTION, TXT_OUTPUT),
+        (GRA_PLOT, GRA_PLOT_RELATIVE),
+        (GRA_TEST, GRA_TEST_ABSOLUTE),
+        (GRA_LINE, GRA_LINE_ABSOLUTE),
+        (SCR_READ, GRA_TEST_ABSOLUTE),
+        (SCR_WRITE, GRA_PLOT_ABSOLUTE),
+        (SCR_MODE_CLEAR, SCR_SET_MODE),
+        (MC_WAIT_PRINTER, MC_PRINT_CHAR),
+    ] {
+        forget_runs(s);
+        s.code(move |a| {
+            a.ld(HL, [indirection.address + 1]);
+            a.push(HL);
+            a.ld(HL, counter(0));
+            a.ld([indirection.address + 1], HL);
+            a.ld(A, 0x21);
+            a.ld(DE, 10);
+            a.ld(HL, 10);
+            a.call(entry);
+            a.pop(HL);
+            a.ld([indirection.address + 1], HL);
+        });
+        s.memory(indirection.interface.path.rsplit("::").next().unwrap(), RUNS, 1);
+    }
+}
+
 pub fn script(s: &mut Script) {
     roms(s);
     commands(s);
     events(s);
     timers(s);
+    indirections(s);
     s.title("printer");
     s.call(MC_RESET_PRINTER);
     s.call(MC_BUSY_PRINTER);

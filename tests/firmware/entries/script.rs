@@ -50,7 +50,7 @@ type Helper = Rc<dyn Fn(&mut Rig) -> Result<String>>;
 #[derive(Clone)]
 enum Step {
     Title(&'static str),
-    Call(Call),
+    Call(Box<Call>),
     Memory(&'static str, Expr, u16),
     Screen,
     Code(Code),
@@ -158,13 +158,13 @@ impl Script {
 
     pub fn call(&mut self, entry: External) -> &mut Call {
         let (pairs, inputs) = (PAIRS.map(|(_, value)| value.expr()), String::new());
-        self.0.push(Step::Call(Call {
+        self.0.push(Step::Call(Box::new(Call {
             entry,
             pairs,
             inputs,
             shown: Regs::NONE,
             hidden: Regs::NONE,
-        }));
+        })));
         let Some(Step::Call(call)) = self.0.last_mut() else { unreachable!() };
         call
     }

@@ -417,6 +417,36 @@ pub fn add_reals(a: &mut Asm) {
     a.jp(pack);
 }
 
+/// Compares the left operand with the right, as `cp` would.
+pub fn compare_reals(a: &mut Asm) {
+    a.returns(Carry | Zero).clobbers(A | BC | DE | HL);
+    a.call(both_real);
+    a.test(BC);
+    a.ret_if(Zero);
+    // Zero counts as positive, whatever its sign bit says.
+    for (sign, exponent, operand) in [(Reg8::D, Reg8::B, LEFT), (Reg8::E, Reg8::C, VALUE)] {
+        a.ld(A, exponent);
+        a.or(A);
+        a.when(NotZero, |a| a.ld(A, [operand + SIGN_BYTE]));
+        a.and(0x80);
+        a.ld(sign, A);
+    }
+    a.cp(D);
+    a.ret_if(NotZero);
+    a.or(A);
+    a.ld(DE, LEFT + EXPONENT);
+    a.ld(HL, VALUE + EXPONENT);
+    a.when(NotZero, |a| a.ex(DE, HL));
+    a.times(B, REAL, |a| {
+        a.ld(A, [DE]);
+        a.cp([HL]);
+        a.ret_if(NotZero);
+        a.dec(DE);
+        a.dec(HL);
+    });
+    a.ret();
+}
+
 /// Takes the exponent in HL, which may be out of range, into B. Returns zero if it is too small.
 fn check_exponent(a: &mut Asm) {
     a.bit(7, H);

@@ -91,11 +91,13 @@ pub fn openout(a: &mut Asm) {
 }
 
 pub fn closein(a: &mut Asm) {
-    parser(a).jp(CAS_IN_CLOSE);
+    parser(a).set_byte(BUFFERS_IN_USE, false);
+    a.jp(CAS_IN_CLOSE);
 }
 
 pub fn closeout(a: &mut Asm) {
-    parser(a).call(CAS_OUT_CLOSE);
+    parser(a).set_byte(BUFFERS_IN_USE, false);
+    a.call(CAS_OUT_CLOSE);
     a.ret_if(Carry);
     a.ret_if(NotZero);
     a.jp(Fault::Broken);
@@ -179,6 +181,7 @@ pub fn run_program(a: &mut Asm) {
         });
         a.call(find_line);
     });
+    a.call(abandon_files);
     a.saving(HL, |a| a.call(clear));
     a.jp(run_line);
 }

@@ -7,7 +7,7 @@ use crate::basic::number::real::sign;
 use crate::basic::prelude::*;
 use crate::basic::prompt::ready;
 use crate::basic::run::*;
-use crate::basic::variables::{recall, store, variable};
+use crate::basic::variables::{convert, recall, store, variable};
 
 const MOST_FRAMES: usize = 28;
 
@@ -220,6 +220,12 @@ pub fn if_(a: &mut Asm) {
     a.jp(run);
 }
 
+/// Reached only from the end of a `THEN`.
+pub fn else_(a: &mut Asm) {
+    parser(a).repeat_until(Zero, |a| a.call(skip_token));
+    a.ret();
+}
+
 pub fn rem(a: &mut Asm) {
     parser(a).jp(skip_line);
 }
@@ -268,14 +274,16 @@ pub fn for_(a: &mut Asm) {
     expect(a, token("="));
     a.saving(BC | HL, |a| {
         a.saving(BC | HL, |a| a.call(expression));
-        a.call(store);
+        a.saving(BC, |a| a.call(store));
         expect(a, token("TO"));
-        a.call(expression);
+        a.saving(BC, |a| a.call(expression));
+        a.call(convert);
         with_right(a, |a| {
             a.ld(A, 1);
             a.call(set_unsigned_byte);
             accept(a, token("STEP"));
-            a.call_if(Zero, expression);
+            a.saving(BC, |a| a.call_if(Zero, expression));
+            a.call(convert);
         });
     });
     a.ex(DE, HL);

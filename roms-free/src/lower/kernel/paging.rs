@@ -4,6 +4,7 @@
 use super::events::kl_poll_synchronous;
 use super::{USER_RESTART, USER_ROM_STATE};
 use crate::lower::HIGH;
+use crate::lower::jumpblock::undocumented;
 use crate::lower::prelude::*;
 
 /// The bits of C' that disable a ROM.
@@ -51,6 +52,10 @@ pub fn high_jumpblock(a: &mut Asm) {
     ];
     for entry in entries {
         a.jp(entry);
+    }
+    // Later models have three entries more.
+    for _ in 0..3 {
+        a.call(undocumented);
     }
 }
 
@@ -146,7 +151,7 @@ fn restore_selection(a: &mut Asm) {
     a.ld(A, H);
     a.call(select);
     a.ex_af();
-    a.jp(label_in(restore_state, "from_l"));
+    a.jr(label_in(restore_state, "from_l"));
 }
 
 /// Selects upper ROM A.
@@ -247,10 +252,7 @@ pub fn firm_jump(a: &mut Asm) {
     a.ret();
 
     a.place(back);
-    in_shadow(a, |a| {
-        a.set(LOWER_BIT, C);
-        a.out([C], C);
-    });
+    a.saving(AF, |a| a.call(kl_l_rom_disable));
     a.ret();
 }
 
@@ -325,7 +327,7 @@ fn kl_rom_select(a: &mut Asm) {
     a.region(HIGH).implements(KL_ROM_SELECT);
     a.call(kl_u_rom_enable);
     a.ld(B, A);
-    a.jp(swap_selection);
+    a.fall_into(swap_selection);
 }
 
 fn kl_rom_deselect(a: &mut Asm) {
