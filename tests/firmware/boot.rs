@@ -57,6 +57,22 @@ fn an_empty_drive_starts_the_tape() -> Result {
 }
 
 #[test]
+fn a_program_that_returns_is_not_started_again() -> Result {
+    let file = File::binary("DISC", PAYLOAD, PAYLOAD, [0xC9]);
+    let mut rig = with_disc(disc_of(Format::Data, std::slice::from_ref(&file)));
+    starts(&mut rig, &file)?;
+    rig.within(Micros::seconds(1)).run_until_text("Ready").map(drop)
+}
+
+#[test]
+fn escape_leaves_the_wait_for_a_tape() -> Result {
+    let mut rig = switched_on();
+    rig.run_until_text("Play the tape")?;
+    rig.press(Key::Esc)?;
+    rig.run_until_text("Ready").map(drop)
+}
+
+#[test]
 fn a_program_starts_on_a_machine_as_good_as_new() -> Result {
     let file = payload("DISC", 100);
     let files = std::slice::from_ref(&file);
@@ -66,6 +82,10 @@ fn a_program_starts_on_a_machine_as_good_as_new() -> Result {
         let cpu = rig.cpc().registers();
         assert_eq!((cpu.sp, cpu.de, cpu.hl, cpu.bc), (0xBFFA, 0x0040, 0xABFF, 0xB0FF));
         assert_eq!((cpu.im, cpu.iff1), (1, true));
+        assert_eq!(cpu.bc_alt, 0x7F8D);
+        let snapshot = rig.cpc().snapshot();
+        assert_eq!((snapshot.gate_array.rmr & 0x0F, snapshot.psg.registers[7]), (0x0D, 0x3F));
+        assert!(!snapshot.disc_motor && !rig.cpc().deck().motor());
         assert!(rig.read(0xC000, 0x4000)?.iter().all(|&byte| byte == 0));
         assert_eq!(rig.byte(0xBC77)?, 0xCF, "the file calls go to tape again");
     }

@@ -50,6 +50,23 @@ fn a_save_that_does_not_fit_leaves_the_old_file() -> Result {
 }
 
 #[test]
+fn text_is_copied_between_drives_of_different_formats_and_users() -> Result {
+    let text: String = (0..150).map(|number| format!("line {number}\r\n")).collect();
+    let mut rig = at_prompt(disc_of(Format::Data, &[File::ascii("FROM.TXT", text.clone())]))?;
+    let now = rig.now();
+    rig.cpc_mut().disc_controller_mut().insert(now, Drive::B, disc_of(Format::System, &[]));
+    let copy = "openin\"from.txt\":openout\"3b:to.txt\":while not eof:line input#9,a$:print#9,a$:wend:closeout";
+    command(&mut rig, copy, "all done")?;
+    let disc = rig.cpc().disc_controller().disc(Drive::B).unwrap();
+    let entry = &disc.directory()?.entries[0];
+    assert_eq!(entry.user, 3);
+    assert!(disc.read_file(entry)?.data.starts_with(format!("{text}\x1A").as_bytes()));
+    command(&mut rig, "|drive,\"b\":|user,3:|dir,\"t*.*\"", "167K free")?;
+    rig.expect_text("Drive B: user 3")?;
+    rig.expect_text("TO .TXT")
+}
+
+#[test]
 fn a_protected_disc_asks_what_to_do() -> Result {
     let disc = disc_of(Format::Data, &[]);
     let mut rig = at_prompt(disc.clone())?;
@@ -57,7 +74,7 @@ fn a_protected_disc_asks_what_to_do() -> Result {
     command(&mut rig, "save\"a\",b,0,9", "Retry, Ignore or Cancel?")?;
     rig.expect_text("disc is write protected")?;
     rig.type_text("c")?;
-    rig.run_until_text("Broken")?;
+    rig.run_until_text("Stopped")?;
     assert!(*disc_in(&rig) == disc);
     Ok(())
 }

@@ -60,7 +60,7 @@ const MESSAGES: [(Fault, &str); 25] = [
     (Fault::WendMissing, "WEND missing"),
     (Fault::UnexpectedWend, "Unexpected WEND"),
     (Fault::FileNotOpen, "File not open"),
-    (Fault::Broken, "Broken"),
+    (Fault::Broken, "Stopped"),
 ];
 
 impl Value for Fault {
