@@ -13,7 +13,9 @@ pub(super) fn symbols(paths: &[&str]) -> Vec<String> {
     let mut taken = HashSet::new();
     let shortest = |parts: &Vec<String>| {
         let name = suffixes(parts).find(|suffix| counts[suffix] == 1);
-        distinct(name.or_else(|| parts.last().cloned()).unwrap_or_default(), &mut taken)
+        let name = name.or_else(|| parts.last().cloned()).unwrap_or_default();
+        let is_name = name.starts_with(|first: char| !first.is_ascii_digit());
+        distinct(if is_name { name } else { format!("_{name}") }, &mut taken)
     };
     parts.iter().map(shortest).collect()
 }
@@ -61,6 +63,11 @@ mod tests {
     fn a_name_is_as_short_as_it_can_be() {
         let paths = ["game::cave::step", "game::mine::step", "game::draw<4>", "t::f::{{closure}}"];
         assert_eq!(symbols(&paths), ["cave_step", "mine_step", "draw_4", "f"]);
+    }
+
+    #[test]
+    fn a_generated_name_never_reads_as_a_number() {
+        assert_eq!(symbols(&["3d box", "?"]), ["_3d_box", "_"]);
     }
 
     #[test]

@@ -82,7 +82,10 @@ pub(super) fn place(linker: &Linker, items: &Items, report: &mut Report) -> Opti
         };
         let taken = taken.entry(bank).or_default();
         let room = taken.iter().fold(spans.clone(), |room, span| without(&room, span));
-        for region in area.regions {
+        for &region in &area.regions {
+            if area.regions.len() > 1 {
+                refuse_bytes_in_overlay(region, items, report);
+            }
             let mut blocks: Vec<_> =
                 waiting.extract_if(.., |block| block.placement.region == region).collect();
             let used = fill(region, &mut blocks, &room).unwrap_or_else(|message| {
@@ -110,6 +113,17 @@ pub(super) fn place(linker: &Linker, items: &Items, report: &mut Report) -> Opti
             .add(None, format!("`{name}` is in region `{region}`, which the linker was not given"));
     }
     (fits && waiting.is_empty()).then_some(placed)
+}
+
+/// Overlays share addresses, so the image has no place for their bytes.
+fn refuse_bytes_in_overlay(region: Region, items: &Items, report: &mut Report) {
+    for (body, name) in items.bodies.iter().zip(&items.names) {
+        if body.placement.region == region && body.reserved.is_none() {
+            let message =
+                format!("`{name}` has bytes, but overlay `{region}` holds only variables");
+            report.add(body.site, message);
+        }
+    }
 }
 
 fn stored_block(region: Region, store: Region, size: u32) -> Block {

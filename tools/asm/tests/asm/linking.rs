@@ -73,6 +73,13 @@ fn variables_follow_the_code_and_overlays_share_addresses() {
 }
 
 #[test]
+fn an_overlay_holds_no_bytes() {
+    let linker = Linker::new().overlays(&[ONE, OTHER], Region::RAM);
+    let built = linker.link(needing([table("font", 8, |a| a.region(ONE))]));
+    assert!(messages(built).ends_with("`font` has bytes, but overlay `one` holds only variables"));
+}
+
+#[test]
 fn banks_may_coincide_and_may_store_code_for_ram() {
     fn in_ram(a: &mut Asm) {
         a.region(Region::CODE).never_returns().jp(in_ram);
