@@ -53,13 +53,6 @@ pub struct Cursor {
     level: bool,
 }
 
-impl Cursor {
-    /// The index of the block that is playing.
-    pub fn block(&self) -> usize {
-        self.block
-    }
-}
-
 impl Tape {
     /// The blocks. A tape that was read has its loops, jumps and calls unrolled.
     pub fn blocks(&self) -> &[Block] {

@@ -1,6 +1,6 @@
 //! `cpc464 extract`
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -106,7 +106,7 @@ impl Args {
 
     /// Saves files under their own names, having first made sure that none replaces anything.
     fn save_all(&self, files: Vec<Listed>, folder: &Path) -> Result<()> {
-        let mut taken = HashSet::new();
+        let mut copies = HashMap::new();
         let (mut planned, mut faults) = (Vec::new(), Vec::new());
         for (_, file) in files {
             let file = match file {
@@ -117,13 +117,10 @@ impl Args {
                 }
             };
             // Some hosts do not tell letter cases apart.
-            let (plain, mut copy) = (file.name.to_host(), 1);
-            let mut name = plain.clone();
-            while !taken.insert(name.to_ascii_uppercase()) {
-                copy += 1;
-                name = format!("{plain}~{copy}");
-            }
-            let path = folder.join(name);
+            let name = file.name.to_host();
+            let copy =
+                *copies.entry(name.to_ascii_uppercase()).and_modify(|n| *n += 1).or_insert(1);
+            let path = folder.join(if copy == 1 { name } else { format!("{name}~{copy}") });
             ensure!(
                 self.force || path.symlink_metadata().is_err(),
                 "{} exists; pass --force to replace it, or -o to name another place",
