@@ -112,8 +112,10 @@ impl Keeper {
                 None => self.tape.insert(self.store.fresh("tapes", "cdt")?),
             };
             capture::write_tape(path, &tape)?;
-            let warning = if deck.recording_is_full() { capture::TAPE_IS_FULL } else { "" };
-            news = Some(format!("Saved to the tape {} {warning}", path.display()));
+            news = Some(match deck.recording_is_full() {
+                true => format!("{}: {}", path.display(), capture::TAPE_IS_FULL),
+                false => format!("Saved to the tape {}", path.display()),
+            });
         }
         self.pulses = deck.recorded_pulses();
         Ok(news)

@@ -1,10 +1,12 @@
 //! The host's default sound device, through cpal.
 
-use std::time::Instant;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, FromSample, SampleFormat, SizedSample, StreamConfig};
+use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
 
 use super::queue::{self, Feeder, Stereo};
 
@@ -13,12 +15,13 @@ pub struct Device {
     feeder: Feeder,
     /// The rate of the sound that it is fed.
     pub source_rate: u32,
+    underruns: Arc<AtomicU32>,
     _stream: cpal::Stream,
 }
 
 impl Device {
     /// Opens the default device for sound at `source_rate`, or else at the rate that suits it.
-    pub fn open(source_rate: Option<u32>) -> Result<Self> {
+    pub fn open(source_rate: Option<u32>, period: Duration) -> Result<Self> {
         // ALSA would print a screenful about a missing card.
         #[cfg(target_os = "linux")]
         let _quiet = alsa::Output::local_error_handler();
@@ -42,10 +45,10 @@ impl Device {
         };
         let usual = StreamConfig::from(supported);
         let source_rate = source_rate.unwrap_or(usual.sample_rate.clamp(8_000, 48_000));
-        let period = queue::PERIOD.as_secs_f64() * f64::from(usual.sample_rate);
-        let prompt = StreamConfig { buffer_size: BufferSize::Fixed(period as u32), ..usual };
-        start(&device, prompt, source_rate)
-            .or_else(|_| start(&device, usual, source_rate))
+        let samples = period.as_secs_f64() * f64::from(usual.sample_rate);
+        let prompt = StreamConfig { buffer_size: BufferSize::Fixed(samples as u32), ..usual };
+        start(&device, prompt, source_rate, period)
+            .or_else(|_| start(&device, usual, source_rate, period))
             .context("the sound device will not open")
     }
 
@@ -53,8 +56,10 @@ impl Device {
         device: &cpal::Device,
         config: StreamConfig,
         source_rate: u32,
+        period: Duration,
     ) -> Result<Self> {
-        let (feeder, mut drain) = queue::connect(source_rate, config.sample_rate, Instant::now());
+        let (feeder, mut drain) =
+            queue::connect(source_rate, config.sample_rate, period, Instant::now());
         let channels = usize::from(config.channels);
         let fill = move |buffer: &mut [T], _: &_| {
             let samples = drain.take(buffer.len() / channels, Instant::now());
@@ -63,14 +68,24 @@ impl Device {
             }
         };
         // Most errors pass, and each system names them differently. One that does not stops the calls.
-        let stream = device.build_output_stream(config, fill, |_| {}, None)?;
+        let underruns = Arc::new(AtomicU32::new(0));
+        let count = underruns.clone();
+        let on_error = move |error: cpal::Error| {
+            count.fetch_add((error.kind() == ErrorKind::Xrun).into(), Relaxed);
+        };
+        let stream = device.build_output_stream(config, fill, on_error, None)?;
         stream.play()?;
-        Ok(Self { feeder, source_rate, _stream: stream })
+        Ok(Self { feeder, source_rate, underruns, _stream: stream })
     }
 
     /// Whether the device has stopped for good, as when it is unplugged.
     pub fn is_lost(&self, now: Instant) -> bool {
         self.feeder.is_abandoned(now)
+    }
+
+    /// How often the device's own buffer has run out since the last call.
+    pub fn take_underruns(&self) -> u32 {
+        self.underruns.swap(0, Relaxed)
     }
 
     /// Plays the sound of the frame that fell due at `due`.

@@ -10,12 +10,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-/// The period to ask of a device, which holds two of them.
-pub const PERIOD: Duration = Duration::from_millis(8);
-/// How late a frame may come, in seconds, before the device runs dry.
-const MARGIN: f64 = 0.015;
-/// A frame that would wait this many seconds too long is dropped: the device has stalled.
-const SURPLUS: f64 = 0.025;
+/// How late a frame may come before the device runs dry, in the periods that were asked of it.
+const MARGIN: f64 = 1.875;
+/// A frame that would wait so many margins too long is dropped: the device has stalled.
+const SURPLUS: f64 = 1.7;
 /// A device that is this many seconds late has gone. A wireless one can take one to wake.
 const PATIENCE: f64 = 2.0;
 /// The stretch for each second of error: 0.5% is reached 3.3 ms from the target.
@@ -38,8 +36,14 @@ struct Shared {
     ran_dry: AtomicBool,
 }
 
-/// A queue that takes `source_rate` samples a second and gives `device_rate`.
-pub fn connect(source_rate: u32, device_rate: u32, epoch: Instant) -> (Feeder, Drain) {
+/// A queue that takes `source_rate` samples a second and gives `device_rate`, to a device that has
+/// been asked to take them a `period` at a time.
+pub fn connect(
+    source_rate: u32,
+    device_rate: u32,
+    period: Duration,
+    epoch: Instant,
+) -> (Feeder, Drain) {
     let (producer, consumer) = rtrb::RingBuffer::new(device_rate as usize / 2);
     let shared =
         Arc::new(Shared { epoch, next_call: 0.into(), period: 0.into(), ran_dry: true.into() });
@@ -49,7 +53,8 @@ pub fn connect(source_rate: u32, device_rate: u32, epoch: Instant) -> (Feeder, D
         shared: shared.clone(),
         rate,
         step: f64::from(source_rate) / rate,
-        period: PERIOD.as_secs_f64(),
+        period: period.as_secs_f64(),
+        margin: period.as_secs_f64() * MARGIN,
         error: 0.0,
         recent: [[0.0; 2]; 4],
         position: 0.0,
@@ -64,8 +69,9 @@ pub struct Feeder {
     rate: f64,
     /// Source samples for each device sample, were both clocks true.
     step: f64,
-    /// The device's period, in seconds.
+    /// The device's real period and the margin, in seconds.
     period: f64,
+    margin: f64,
     /// Seconds by which the feeder is further ahead than it should be, smoothed.
     error: f64,
     /// The last four source samples; output lies `position` past the second.
@@ -82,8 +88,8 @@ impl Feeder {
         if let period @ 1.. = self.shared.period.swap(0, Relaxed) {
             self.period += (period as f64 / self.rate - self.period) * SMOOTHING;
         }
-        let error = self.queued() + self.until_call(due).max(0.0) - (self.period + MARGIN);
-        if error > SURPLUS {
+        let error = self.queued() + self.until_call(due).max(0.0) - (self.period + self.margin);
+        if error > SURPLUS * self.margin {
             return;
         }
         if self.shared.ran_dry.swap(false, Relaxed) {
@@ -167,6 +173,7 @@ mod tests {
 
     use super::*;
     use crate::window::pace::real;
+    use crate::window::sound::PERIOD;
 
     /// A machine that plays one steady level to a simulated device.
     struct Simulation {
@@ -187,7 +194,7 @@ mod tests {
     impl Simulation {
         fn new(source_rate: u32, device_rate: u32, period: Duration, speed: f64) -> Self {
             let start = Instant::now();
-            let (feeder, drain) = connect(source_rate, device_rate, start);
+            let (feeder, drain) = connect(source_rate, device_rate, PERIOD, start);
             let period = (period.as_secs_f64() * f64::from(device_rate)) as usize;
             let interval = Duration::from_secs_f64(period as f64 / f64::from(device_rate) / speed);
             Self {
@@ -280,7 +287,7 @@ mod tests {
     #[test]
     fn resampling_keeps_a_tone_clean() {
         let start = Instant::now();
-        let (mut feeder, mut drain) = connect(44_100, 48_000, start);
+        let (mut feeder, mut drain) = connect(44_100, 48_000, PERIOD, start);
         let tone = |sample: f64| 0.5 * (sample * std::f64::consts::TAU / 44.1).sin();
         let source: Vec<_> = (0..900).map(|n| [(tone(n.into()) * 32768.0) as i16; 2]).collect();
         feeder.resample(&source, feeder.step);
