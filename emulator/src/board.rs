@@ -11,6 +11,7 @@ use crate::observe::{EventKind, Journal};
 use crate::ppi::{Ppi, PsgFunction};
 use crate::psg::Psg;
 use crate::shortcuts::Patience;
+use crate::video::crtc::{START_HIGH, START_LOW};
 use crate::video::{ScanWindow, Video};
 use crate::{Config, disc, tape, z80};
 
@@ -223,7 +224,10 @@ impl Board {
                 self.check(|board| finding::crtc_write(&board.video.crtc, value));
                 self.video.write_crtc(value);
                 self.scratch.window = ScanWindow::default();
-                self.recall();
+                // The start address moves no sync, so the forecast holds.
+                if !matches!(self.video.crtc.selected().into(), START_HIGH | START_LOW) {
+                    self.recall();
+                }
             }
             _ => {}
         }

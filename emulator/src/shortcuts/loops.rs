@@ -151,7 +151,7 @@ impl Board {
 /// Whether all that an instruction uses and changes is in view: the main registers and the bus.
 fn is_repeatable(kind: Kind, opcode: Opcode) -> bool {
     use Kind::*;
-    matches!(kind, Plain | Conditional | Djnz | Port | IndexedBits) && {
+    matches!(kind, Plain | Wait | Conditional | Djnz | Port | IndexedBits) && {
         let form = counters::form(opcode);
         form.mnemonic != Mnemonic::Exx && !form.operands().contains(&Operand::ShadowAf)
     }

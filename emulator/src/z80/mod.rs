@@ -252,6 +252,10 @@ impl Core {
     pub fn execute(&mut self, entry: &Entry, bus: &mut impl Bus) {
         let taken = match entry.kind {
             Kind::Plain | Kind::CopyOnce => false,
+            Kind::Wait => {
+                self.set_pc(self.pc().wrapping_add(1));
+                return self.charge(entry, false, bus);
+            }
             Kind::Conditional => self.get8(Reg8::F) & entry.detail == entry.wanted,
             Kind::Djnz => self.get8(Reg8::B) != 1,
             Kind::Port => {
