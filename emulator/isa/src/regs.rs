@@ -47,32 +47,38 @@ impl Regs {
     pub const COUNT: usize = 16;
 
     /// The members of either set.
+    #[inline]
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
     /// Whether every member of `other` is a member of this.
+    #[inline]
     pub const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
 
     /// Whether there are no members.
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// Each member as a set of its own; the high half of a pair comes before the low.
+    #[inline]
     pub fn members(self) -> impl Iterator<Item = Self> {
         (0..Self::COUNT).map(|bit| Self(1 << bit)).filter(move |&one| self.contains(one))
     }
 
     /// The position of the first member among those of [`Regs::ALL`].
+    #[inline]
     pub const fn index(self) -> usize {
         self.0.trailing_zeros() as usize
     }
 }
 
 impl From<Reg8> for Regs {
+    #[inline]
     fn from(register: Reg8) -> Self {
         match register {
             Reg8::A => Self::A,
@@ -93,6 +99,7 @@ impl From<Reg8> for Regs {
 }
 
 impl From<Reg16> for Regs {
+    #[inline]
     fn from(register: Reg16) -> Self {
         match register {
             Reg16::Af => Self::AF,
@@ -108,6 +115,7 @@ impl From<Reg16> for Regs {
 
 /// The flag that the condition tests.
 impl From<Condition> for Regs {
+    #[inline]
     fn from(condition: Condition) -> Self {
         [Self::ZERO, Self::CARRY, Self::PARITY, Self::SIGN][condition as usize / 2]
     }
@@ -115,12 +123,14 @@ impl From<Condition> for Regs {
 
 impl<T: Into<Regs>> BitOr<T> for Regs {
     type Output = Self;
+    #[inline]
     fn bitor(self, other: T) -> Self {
         self.union(other.into())
     }
 }
 
 impl BitOrAssign for Regs {
+    #[inline]
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
     }
@@ -128,6 +138,7 @@ impl BitOrAssign for Regs {
 
 impl BitAnd for Regs {
     type Output = Self;
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -135,6 +146,7 @@ impl BitAnd for Regs {
 
 impl<T: Into<Regs>> Sub<T> for Regs {
     type Output = Self;
+    #[inline]
     fn sub(self, other: T) -> Self {
         Self(self.0 & !other.into().0)
     }
