@@ -93,8 +93,8 @@ mod tests {
 
         for (second, sound, expected) in [(1, QUIET, AFTER_COMMAND), (2, MUSIC, 0)] {
             const RECALIBRATE: [u8; 2] = [0x07, 0];
-            for byte in RECALIBRATE {
-                cpc.disc_controller_mut().write(Micros::seconds(second), byte);
+            for (millis, byte) in (1000 * second..).zip(RECALIBRATE) {
+                cpc.disc_controller_mut().write(Micros::millis(millis), byte);
             }
             assert_eq!(hurried(&mut loading, &cpc, sound, 500), expected);
         }

@@ -84,6 +84,14 @@ fn an_expansion_rom_answers_to_its_number() {
 }
 
 #[test]
+fn what_the_free_firmware_lacks_is_named_with_the_way_out() {
+    let prompt = "hold Shift\nwait 12\nrelease Shift\nwait 20";
+    let folder = Folder::with("steps", format!("{prompt}\ntype \"renum\\n\"\nwait 20"));
+    let said = folder.run("run --script steps", 2);
+    assert!(said.contains("keyword RENUM") && said.contains("--firmware"), "{said}");
+}
+
+#[test]
 fn bench_reports_its_frames() {
     assert!(folder().run("bench a.sna --frames 20", 0).starts_with("20 frames in "));
 }
