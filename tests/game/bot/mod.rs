@@ -1,7 +1,8 @@
 //! A stand-in for a fair player. It plays through the keyboard alone, knows only what has been on
 //! the screen, and takes a quarter of a second to react to it.
 //!
-//! `BOT_RUNS=200 cargo test -p cpc464-tests --test game bot -- --nocapture` is the full trial.
+//! `BOT_RUNS=200 cargo test -p cpc464-tests --test game the_bot_clears -- --nocapture` is the
+//! full trial.
 
 mod policy;
 mod sight;
