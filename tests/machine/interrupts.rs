@@ -64,6 +64,20 @@ fn without_hsync_there_are_none_except_on_type_2() {
     assert_eq!(CrtcKind::ALL.map(count), [0, 0, 6]);
 }
 
+/// Found by the property tests.
+#[test]
+fn a_line_that_misses_r0_still_has_its_hsync() {
+    let mut cpc = machine(&Config::default(), |a| {
+        Timeline::new(a).crtc((10, 62), 0, 55);
+        take_interrupts(a);
+    });
+    let written = Micros::FRAME + Micros(10 * 64 + 62);
+    cpc.run(Run::until(written + Micros::LINE));
+    cpc.run(Run::until(Micros::frames(2)).or_breakpoints(&[Addr(0x38)]));
+    // The column wraps and reaches R2; 22 short lines follow; then HSYNC and the acknowledge.
+    assert_eq!(cpc.now() - written, Micros(256 - 62 + 46 + 22 * 56 + 14 + 6));
+}
+
 /// Found by Kevin Thacker's `cpu.bin`.
 #[test]
 fn reading_i_loses_its_flag_on_only_two_of_its_three_microseconds() {

@@ -54,7 +54,9 @@ fn out(port: u8, value: u8) -> Vec<u8> {
 
 fn crtc_write() -> impl Strategy<Value = Vec<u8>> {
     let value = prop_oneof![0..4u8, 0..66u8, any::<u8>()];
-    (0..14u8, value).prop_map(|(register, value)| [out(0xBC, register), out(0xBD, value)].concat())
+    // R0 moves every event in a line, so it gets more than its share.
+    (prop_oneof![1 => Just(0), 4 => 0..14u8], value)
+        .prop_map(|(register, value)| [out(0xBC, register), out(0xBD, value)].concat())
 }
 
 fn psg_write() -> impl Strategy<Value = Vec<u8>> {

@@ -46,8 +46,10 @@ impl Crtc {
             (None, _) => count.saturating_sub(1),
         };
         let (position, total) = (self.registers[HSYNC_POSITION], self.registers[HORIZONTAL_TOTAL]);
-        let start = if self.column < position && (position <= total || self.column > total) {
-            u64::from(position - self.column)
+        // A column counter that has missed R0 goes through 255 and 0, and may meet R2 on the way.
+        let ahead = u64::from(position.wrapping_sub(self.column));
+        let start = if ahead > 0 && ahead < self.rest_of_line() {
+            ahead
         } else if position <= total {
             self.rest_of_line() + u64::from(position)
         } else {
