@@ -24,9 +24,9 @@ impl Player<'_> {
             Action::Pause => self.paused ^= true,
             Action::Mute => self.muted ^= true,
             Action::ScanLines => self.view.scan_lines ^= true,
-            Action::Pad => self.input.modes().pad ^= true,
+            // The input has switched these two already.
+            Action::Pad => {}
             Action::Joystick => {
-                self.input.modes().joystick ^= true;
                 let on = self.input.modes().joystick;
                 self.say(if on {
                     "The cursor keys are the joystick; Tab fires"
@@ -138,7 +138,7 @@ impl Player<'_> {
     }
 
     fn lamps(&mut self, gait: Gait) -> Vec<(String, bool)> {
-        let modes = *self.input.modes();
+        let modes = self.input.modes();
         let states = [
             ("PAUSED", gait == Gait::Paused),
             ("<< REWIND", gait == Gait::Rewinding),

@@ -53,7 +53,8 @@ fn keys_stay_down_until_they_are_released_or_the_focus_goes() {
         let down = |rig: &Rig| Key::ALL.map(|key| rig.cpc().is_key_down(key));
         desktop.wait(&format!("{keys:?}"), |rig| down(rig) == Key::ALL.map(|k| keys.contains(&k)));
     };
-    desktop.xdotool("keydown q key F3 keydown Left keydown Tab");
+    // With no delay, F3 and the keys whose meaning it changes arrive within one frame.
+    desktop.xdotool("keydown q key --delay 0 F3 keydown --delay 0 Left keydown Tab");
     wait_for_keys(&[Key::Q, Key::JoyLeft, Key::Fire1]);
     desktop.xdotool("key F3 keyup Left");
     wait_for_keys(&[Key::Q, Key::Fire1]);

@@ -41,26 +41,22 @@ impl Input {
         }
     }
 
-    pub fn modes(&mut self) -> &mut Modes {
-        &mut self.keyboard.modes
+    pub fn modes(&self) -> Modes {
+        self.keyboard.modes
     }
 
     /// Takes in what the window heard in its last update, and returns the actions asked for.
     pub fn poll(&mut self, window: &mut Window) -> Vec<Action> {
         let mut actions = Vec::new();
         for stroke in self.strokes.take() {
-            if let Stroke::Down(host, _) = stroke
-                && !self.keyboard.is_held(host)
-            {
-                let held = |key| self.keyboard.is_held(key);
-                // Alt+F4 and its like are the desktop's.
-                if !held(HostKey::LeftAlt) {
-                    actions.extend(Action::of(
-                        host,
-                        held(HostKey::LeftShift) || held(HostKey::RightShift),
-                    ));
-                }
+            let action = self.action(stroke);
+            // These change what the strokes after them mean, so they cannot wait for the caller.
+            match action {
+                Some(Action::Joystick) => self.keyboard.modes.joystick ^= true,
+                Some(Action::Pad) => self.keyboard.modes.pad ^= true,
+                _ => {}
             }
+            actions.extend(action);
             self.keyboard.stroke(stroke);
         }
         let focused = window.is_active();
@@ -69,6 +65,18 @@ impl Input {
         }
         self.focused = focused;
         actions
+    }
+
+    /// What `stroke` asks of the emulator, if it is the first press of one of its keys.
+    fn action(&self, stroke: Stroke) -> Option<Action> {
+        let held = |key| self.keyboard.is_held(key);
+        match stroke {
+            // Alt+F4 and its like are the desktop's.
+            Stroke::Down(host, _) if !held(host) && !held(HostKey::LeftAlt) => {
+                Action::of(host, held(HostKey::LeftShift) || held(HostKey::RightShift))
+            }
+            _ => None,
+        }
     }
 
     /// Whether the key for `action` is being held.
