@@ -396,7 +396,7 @@ fn send_command(a: &mut Asm) {
     a.ret();
 }
 
-/// Moves each byte that the controller asks for, in under the 26 µs that it allows.
+/// Moves each byte that the controller asks for, within the 26 µs that its data sheet allows.
 fn execute(a: &mut Asm, move_byte: impl FnOnce(&mut Asm)) {
     a.repeat(|a, bytes| {
         a.in_(A, [C]);
