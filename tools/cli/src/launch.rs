@@ -210,14 +210,3 @@ pub fn unsupported(cpc: &Cpc) -> Option<String> {
          give them with --firmware FILE --disc-rom FILE"
     ))
 }
-
-/// Puts the disc or tape in `path` into the machine, and says whether it was a disc.
-pub fn insert(rig: &mut Rig, path: &Path) -> Result<bool> {
-    let Program { medium, read_only, .. } = Program::open(path)?;
-    rig.insert(&medium).with_context(|| path.display().to_string())?;
-    let is_disc = matches!(medium, Medium::Disc(_));
-    if is_disc {
-        rig.cpc_mut().disc_controller_mut().set_write_protected(Drive::A, read_only);
-    }
-    Ok(is_disc)
-}

@@ -15,7 +15,7 @@ use super::keeper::{DiscFile, Keeper};
 use super::store::Store;
 use super::watch::Stamp;
 use crate::capture::Outputs;
-use crate::launch::{self, Started, Subject};
+use crate::launch::{Started, Subject};
 use crate::output;
 
 pub struct Session<'a> {
@@ -39,7 +39,7 @@ impl<'a> Session<'a> {
     pub fn start(subject: &'a Subject, outputs: &Outputs, recording: bool) -> Result<Self> {
         let Started { rig, image, notice } = (subject.start)()?;
         for file in &subject.more {
-            launch::insert(&mut rig.clone(), file)?;
+            rig.clone().insert_file(file)?;
         }
         let store = Store::of(subject);
         let mut session = Self {
@@ -145,7 +145,7 @@ impl<'a> Session<'a> {
         self.latest = Some(slot);
         let file = DiscFile::at(&self.shelf[slot]);
         let mut rig = self.history.rig().clone();
-        let is_disc = launch::insert(&mut rig, &file.path)?;
+        let is_disc = rig.insert_file(&file.path)?;
 
         let step = format!("insert \"{}\"", std::path::absolute(&file.path)?.display());
         let in_use = self.history.alter(step);

@@ -44,6 +44,10 @@ fn a_read_only_image_is_a_write_protected_disc() {
     fs::set_permissions(folder.path("a.dsk"), permissions).unwrap();
     folder.run("run a.dsk --script save --save-disc b.dsk", 0);
     assert!(folder.read("b.dsk") == notepad_disc());
+
+    // So it is when a script puts it in place of a writable one.
+    folder.write("swap", [b"insert a.dsk\n", &folder.read("save")[..]].concat());
+    folder.run("run b.dsk --script swap", 0);
 }
 
 #[test]

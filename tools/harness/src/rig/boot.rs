@@ -112,6 +112,19 @@ impl Rig {
         Ok(())
     }
 
+    /// [`Rig::insert`] as a user does it: a disc from a read-only file or a zip is write-protected.
+    /// Returns whether it was a disc.
+    pub fn insert_file(&mut self, path: impl AsRef<Path>) -> Result<bool> {
+        let path = path.as_ref();
+        let start::Program { medium, read_only, .. } = start::Program::open(path)?;
+        self.insert(&medium).map_err(|error| error.at(path.display()))?;
+        let is_disc = matches!(medium, Medium::Disc(_));
+        if is_disc {
+            self.cpc.disc_controller_mut().set_write_protected(Drive::A, read_only);
+        }
+        Ok(is_disc)
+    }
+
     /// Runs until nothing is left to type, and the disc and the tape have been still for 3 s.
     /// Returns the time that took, which is none if there is no disc or tape.
     pub fn run_until_loaded(&mut self) -> Result<Micros> {

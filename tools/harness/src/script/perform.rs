@@ -50,7 +50,7 @@ impl Performer {
             Step::Release(keys) => keys.iter().for_each(|&key| _ = rig.release(key)),
             Step::Type(text) => rig.type_text(text)?,
             Step::Reset => rig.reset(),
-            Step::Insert(name) => rig.insert(self.store.find(name))?,
+            Step::Insert(name) => _ = rig.insert_file(self.store.find(name))?,
             Step::Rewind => {
                 let now = rig.now();
                 rig.cpc_mut().deck_mut().rewind(now);
