@@ -1,6 +1,6 @@
 //! The screens around the game: title, story and help, options, game over and scores.
 //!
-//! Each is a [`page`] of text among the large pictures, and a joystick alone can work them all.
+//! Each is a `page` of text among the large pictures, and a joystick alone can work them all.
 
 mod field;
 pub mod game_over;

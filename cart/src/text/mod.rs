@@ -9,7 +9,7 @@ use cpc464_asm::prelude::*;
 
 use crate::memory::{LINE_STRIDE, ROW_BYTES, SCREEN};
 
-/// The bytes of `text` for [`print`], with the 0 that ends them.
+/// The bytes of `text` for [`print()`], with the 0 that ends them.
 ///
 /// # Panics
 /// If the font lacks one of its characters.
