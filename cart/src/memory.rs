@@ -7,19 +7,20 @@
 //! | [`CODE_START`]-&BFFF | Code and data, with the panel's eight strips among them |
 //! | &C000-&FFFF | The screen; scrolling sweeps all of it |
 
+use cpc464_asm::cpc::video;
 use cpc464_asm::prelude::*;
 
 /// The lowest address of the game's image.
 pub const CODE_START: u16 = 0x2E00;
 /// The play area and the menus.
-pub const SCREEN: u16 = 0xC000;
+pub const SCREEN: u16 = video::SCREEN.0;
 /// The panel's top left byte. Each of its strips ends a 2K block of page &8000.
 pub const PANEL: u16 = 0x8000 + LINE_STRIDE - PANEL_STRIP_BYTES;
 
 /// Bytes across the screen, which is also the step from one character row to the next.
-pub const ROW_BYTES: u16 = 80;
+pub const ROW_BYTES: u16 = video::BYTES_PER_LINE;
 /// The step from one line to the next within a character row.
-pub const LINE_STRIDE: u16 = 0x800;
+pub const LINE_STRIDE: u16 = video::LINE_STRIDE;
 /// Character rows in the play area.
 pub const PLAY_ROWS: u16 = 20;
 /// Character rows in the panel.

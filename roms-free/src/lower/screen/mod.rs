@@ -17,7 +17,7 @@ use super::{graphics, text};
 
 pub const ROWS: u8 = 25;
 pub const LINES: u8 = ROWS * 8;
-const ROW_BYTES: u16 = 80;
+const ROW_BYTES: u16 = cpc464_asm::cpc::video::BYTES_PER_LINE;
 /// The bits of an address's high byte that count within a block, and those that choose the block.
 const WITHIN_BLOCK: u8 = 0x07;
 const WHICH_BLOCK: u8 = 0x38;

@@ -2,15 +2,11 @@
 
 use cpc464::{Config, Cpc};
 use cpc464_asm::Program;
+use cpc464_asm::cpc::video::{SCREEN, SCREEN_SIZE};
 use cpc464_media::Snapshot;
-use cpc464_spec::Addr;
 
 use super::Rig;
 use crate::Symbols;
-
-/// The standard screen.
-const SCREEN: Addr = Addr(0xC000);
-const SCREEN_SIZE: usize = 0x4000;
 
 /// A 64K CPC 464 with the free firmware and its disc ROM.
 pub fn free_config() -> Config {
@@ -50,8 +46,8 @@ impl Rig {
     pub fn bare_with(config: &Config) -> Self {
         let snapshot = Snapshot { ram: Cpc::new(config).ram().to_vec(), ..Snapshot::default() };
         let mut rig = Self::new(Cpc::from_snapshot(config, &snapshot));
-        rig.cpc.load(SCREEN, &[0; SCREEN_SIZE]);
-        rig.preloaded = Some(vec![(SCREEN, SCREEN_SIZE)]);
+        rig.cpc.load(SCREEN, &[0; SCREEN_SIZE as usize]);
+        rig.preloaded = Some(vec![(SCREEN, SCREEN_SIZE.into())]);
         rig
     }
 }
