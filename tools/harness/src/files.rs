@@ -1,4 +1,4 @@
-//! Reading and writing the files that describe a test: scripts, symbols and stored results.
+//! Reading a user's files within a limit, and showing their text safely.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -6,13 +6,14 @@ use std::path::Path;
 
 use crate::{Error, Result, output};
 
-/// The largest script, symbol file or stored result. A day of recorded play is a tenth of this.
+/// The largest file that is read whole. A script of a day's recorded play is a tenth of this.
 const MAX_BYTES: u64 = 64 << 20;
 
 /// The most characters of a user's line that a message repeats.
 const MAX_QUOTED: usize = 200;
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+/// All of a file of up to 64 MB.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -23,7 +24,8 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
         .map_err(|cause| Error::File { action: "read", path: path.into(), cause })
 }
 
-pub(crate) fn read_text(path: &Path) -> Result<String> {
+/// [`read`], as UTF-8 or as whatever a byte order mark says.
+pub fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
 }
 
@@ -40,18 +42,25 @@ pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> 
     (1..).zip(text.lines().flat_map(|line| line.trim_end().split('\r')).map(str::trim))
 }
 
-/// `text` made safe for a terminal: control codes escaped, and cut short if it is very long.
-pub(crate) fn printable(text: &str) -> String {
-    let mut safe = String::new();
-    for (count, character) in text.chars().enumerate() {
+/// `text` made safe for a terminal: each tab as a space, and other control codes as escapes.
+pub fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
         match character {
-            _ if count == MAX_QUOTED => return safe + "…",
             '\t' => safe.push(' '),
             _ if character.is_control() => safe.extend(character.escape_default()),
             _ => safe.push(character),
         }
     }
     safe
+}
+
+/// `text` as a message quotes it: [`escaped`], and cut short after 200 characters.
+pub fn printable(text: &str) -> String {
+    match text.char_indices().nth(MAX_QUOTED) {
+        Some((cut, _)) => escaped(&text[..cut]) + "…",
+        None => escaped(text),
+    }
 }
 
 #[cfg(test)]

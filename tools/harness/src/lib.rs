@@ -28,7 +28,7 @@
 //! | do all this without Rust | [`Script`], [`Monitor`] |
 
 mod error;
-mod files;
+pub mod files;
 mod keyboard;
 mod monitor;
 mod names;

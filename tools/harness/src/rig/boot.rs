@@ -125,6 +125,12 @@ impl Rig {
         Ok(is_disc)
     }
 
+    /// Winds the tape back to its start.
+    pub fn rewind_tape(&mut self) {
+        let now = self.now();
+        self.cpc.deck_mut().rewind(now);
+    }
+
     /// Runs until nothing is left to type, and the disc and the tape have been still for 3 s.
     /// Returns the time that took, which is none if there is no disc or tape.
     pub fn run_until_loaded(&mut self) -> Result<Micros> {

@@ -51,10 +51,7 @@ impl Performer {
             Step::Type(text) => rig.type_text(text)?,
             Step::Reset => rig.reset(),
             Step::Insert(name) => _ = rig.insert_file(self.store.find(name))?,
-            Step::Rewind => {
-                let now = rig.now();
-                rig.cpc_mut().deck_mut().rewind(now);
-            }
+            Step::Rewind => rig.rewind_tape(),
             Step::Poke(width, place, values) => {
                 let mut bytes = Vec::new();
                 for text in values {

@@ -34,7 +34,7 @@ impl Program {
     /// `game.zip/side2.dsk` names another.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let file = path.ancestors().skip(1).find(|above| above.is_file()).unwrap_or(path);
+        let file = Self::file_of(path);
         let member = path.strip_prefix(file).ok().filter(|member| *member != "");
         let unreadable = |cause| Error::File { action: "read", path: path.into(), cause };
 
@@ -49,6 +49,11 @@ impl Program {
             read_medium(head, source).map(|medium| Self { medium, member: None, read_only })
         };
         program.map_err(|error| error.at(path.display()))
+    }
+
+    /// The file on disk that `path` leads to: `game.zip` for `game.zip/side2.dsk`.
+    pub fn file_of(path: &Path) -> &Path {
+        path.ancestors().skip(1).find(|above| above.is_file()).unwrap_or(path)
     }
 
     /// Reads a file that is in memory.
