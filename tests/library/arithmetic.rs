@@ -1,8 +1,8 @@
-//! Bit arrays, random numbers and unpacking.
+//! Bit arrays, random numbers, texts and unpacking.
 
 use std::collections::BTreeSet;
 
-use cpc464_asm::cpc::{bits, random, zx0};
+use cpc464_asm::cpc::{bits, random, text, zx0};
 use cpc464_harness::Result;
 
 use crate::bench::{Bench, noise};
@@ -52,6 +52,20 @@ fn the_wide_generator_follows_its_formula() -> Result {
             assert_eq!(bench.rig.read(ARRAY, 4)?, state.to_le_bytes());
         }
     }
+    Ok(())
+}
+
+#[test]
+fn texts_are_joined_by_copying_one_after_the_other() -> Result {
+    const WORDS: u16 = 0x1000;
+    let mut bench = Bench::new(text::copy)?;
+    bench.rig.write(WORDS, b"Cold \0\0Cave\0")?;
+    bench.rig.write(ARRAY, &[b'#'; 11])?;
+    let mut end = ARRAY;
+    for word in [0, 6, 7] {
+        end = bench.call(|call| call.hl(WORDS + word).de(end))?.de;
+    }
+    assert_eq!(bench.rig.read(ARRAY, 11)?, b"Cold Cave\0#");
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! The routines that drive the Gate Array, the CRTC, the PSG and the keyboard.
 
-use cpc464_asm::cpc::{keyboard, ports, psg, video};
+use cpc464_asm::cpc::{crtc, keyboard, ports, psg, video};
 use cpc464_asm::prelude::*;
 use cpc464_harness::Result;
 
@@ -40,7 +40,7 @@ fn a_palette_colours_each_pen_and_the_border() -> Result {
 fn the_standard_screen_is_restored() -> Result {
     let mut bench = Bench::new(generated("disturb_and_restore", |a| {
         a.clobbers(A | B | DE | HL);
-        for register in [1, 6, 13] {
+        for register in [crtc::HORIZONTAL_DISPLAYED, crtc::VERTICAL_DISPLAYED, crtc::START_LOW] {
             a.ld(DE, pair(register, 9));
             a.call(video::set_crtc);
         }

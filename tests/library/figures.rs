@@ -2,7 +2,7 @@
 
 use std::{env, fs};
 
-use cpc464_asm::cpc::{bits, blit, keyboard, psg, random, sprite, video, zx0};
+use cpc464_asm::cpc::{bits, blit, keyboard, psg, random, sprite, text, video, zx0};
 use cpc464_asm::prelude::*;
 
 use crate::drawing::ghost;
@@ -24,7 +24,7 @@ fn routines() -> Vec<(&'static str, Item, Option<u64>)> {
         keyboard::scan => 170, keyboard::scan_to, keyboard::is_down, keyboard::first_down,
         video::wait_vsync, video::set_ink, video::set_palette, video::set_crtc,
         video::standard_crtc, video::fill_screen, video::locate,
-        psg::write, psg::write_all, psg::silence, zx0::unpack
+        psg::write, psg::write_all, psg::silence, text::copy, zx0::unpack
     ];
     let compiled = sprite::compiled("ghost", &ghost(), Mode::Zero);
     rows.insert(2, ("sprite::compiled(…)", compiled, Some(757)));

@@ -17,11 +17,22 @@ pub const TILE_SIZE: usize = TILE_WIDTH * TILE_HEIGHT;
 /// screen, addresses that are multiples of four always are.
 pub fn tile_4x8(a: &mut Asm) {
     a.takes(DE | HL).returns(HL).clobbers(A | BC | DE).budget_us(195);
+    tile_lines(a, TILE_HEIGHT);
+    a.ret();
+}
+
+/// In place: the body of [`tile_4x8`], for so many `lines`. DE may be on any line of a character
+/// row that has room for them.
+#[track_caller]
+pub fn tile_lines(a: &mut Asm, lines: usize) {
+    if lines > TILE_HEIGHT {
+        a.fail(format!("a character row has {TILE_HEIGHT} lines, not {lines}"));
+    }
     a.ld(A, D);
     a.ld(B, E);
     // LDI counts BC down; with this in C it never reaches B.
     a.ld(C, TILE_SIZE);
-    for line in 0..TILE_HEIGHT {
+    for line in 0..lines {
         if line > 0 {
             a.add(A, high(LINE_STRIDE));
             a.ld(D, A);
@@ -31,5 +42,4 @@ pub fn tile_4x8(a: &mut Asm) {
             a.ldi();
         }
     }
-    a.ret();
 }

@@ -6,13 +6,16 @@
 
 pub mod bits;
 pub mod blit;
+pub mod crtc;
 pub mod firmware;
 pub mod keyboard;
+pub mod opcodes;
 mod picture;
 pub mod ports;
 pub mod psg;
 pub mod random;
 pub mod sprite;
+pub mod text;
 pub mod video;
 pub mod zx0;
 

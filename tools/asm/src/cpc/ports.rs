@@ -32,6 +32,8 @@ pub const DISC_DATA: u16 = 0xFB7F;
 
 /// To the Gate Array: selects the border, as 0 to 15 select a pen.
 pub const BORDER: u8 = 0x10;
+/// To the Gate Array: gives the selected pen the hardware colour in the low five bits.
+pub const SET_INK: u8 = 0x40;
 /// To the Gate Array: sets the mode and ROM paging.
 pub const RMR: u8 = 0x80;
 /// In [`RMR`]: RAM shows at &0000-&3FFF.
@@ -60,7 +62,7 @@ pub const TAPE_OUT: u8 = 0x20;
 
 /// To the Gate Array: gives the selected pen this colour.
 pub const fn ink(colour: Colour) -> u8 {
-    0x40 | colour.hardware()
+    SET_INK | colour.hardware()
 }
 
 /// To the Gate Array: sets this mode, with both ROMs off.

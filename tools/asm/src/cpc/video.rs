@@ -17,9 +17,8 @@ pub const LINE_STRIDE: u16 = 0x800;
 pub const PENS: usize = 16;
 /// CRTC registers 0 to 13 for the standard 50 Hz screen.
 pub const STANDARD_CRTC: [u8; 14] = [63, 40, 46, 0x8E, 38, 0, 25, 30, 0, 7, 0, 0, 0x30, 0];
-
 /// The bits of an address's high byte that count lines within a character row.
-pub(super) const LINE_BITS: u8 = 0x38;
+pub const LINE_BITS: u8 = 0x38;
 
 /// The address of byte `x` of line `y` on the standard screen.
 pub const fn screen_address(x: u16, y: u16) -> Addr {

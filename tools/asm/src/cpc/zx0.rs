@@ -52,17 +52,13 @@ impl Direction {
 
     /// Points HL at the earlier output that the offset in IX names.
     fn look_back(self, a: &mut Asm) {
-        a.push(IX);
-        a.pop(HL);
+        a.copy_pair(HL, IX);
         match self {
             Self::Up => a.add(HL, DE),
-            Self::Down => {
-                a.push(DE);
+            Self::Down => a.saving(DE, |a| {
                 a.ex(DE, HL);
-                a.or(A);
-                a.sbc(HL, DE);
-                a.pop(DE);
-            }
+                a.subtract_pair(DE);
+            }),
         }
     }
 }

@@ -80,6 +80,12 @@ legal! {
 }
 
 legal! {
+    Word, "a pair cannot be moved a byte at a time through this operand",
+    "`load_pair` and `store_pair` take (HL) or (IX+d); `ld` moves a pair to or from (nn)";
+    [At<HL>, At<Indexed>];
+}
+
+legal! {
     Stack, "the Z80 has no `push` or `pop` of this operand",
     "the stack takes AF, BC, DE, HL, IX and IY";
     [AF, BC, DE, HL, IX, IY];

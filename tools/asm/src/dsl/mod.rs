@@ -6,6 +6,7 @@ pub(crate) mod contract;
 pub(crate) mod control;
 mod data;
 pub(crate) mod expr;
+mod idioms;
 pub(crate) mod item;
 pub mod legal;
 mod mnemonics;

@@ -29,10 +29,7 @@ const DEFAULT_CODE: RangeInclusive<u16> = 0x4000..=0xA67B;
 ///
 /// fn start(a: &mut Asm) {
 ///     a.never_returns().needs(interrupt);
-///     a.ld(HL, HANDLERS.stored_at());
-///     a.ld(DE, HANDLERS.start());
-///     a.ld(BC, HANDLERS.size());
-///     a.ldir();
+///     a.copy_bytes(HANDLERS.start(), HANDLERS.stored_at(), HANDLERS.size());
 ///     a.forever(|a| a.halt());
 /// }
 ///

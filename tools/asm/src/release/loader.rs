@@ -53,10 +53,7 @@ pub(super) fn build(release: &Release, source: Source) -> Result<Program, BuildE
 
 fn load(a: &mut Asm, release: &Release, source: Source) {
     a.never_returns();
-    a.ld(HL, UNPACKER.stored_at());
-    a.ld(DE, UNPACKER.start());
-    a.ld(BC, UNPACKER.size());
-    a.ldir();
+    a.copy_bytes(UNPACKER.start(), UNPACKER.stored_at(), UNPACKER.size());
     if let Some(picture) = &release.screen {
         read(a, &picture.part, source);
         screen::show(a, picture);

@@ -69,8 +69,7 @@ fn read_checked(a: &mut Asm) {
     // A block that broke off fails this too.
     sum_bytes(a);
     a.pop(HL);
-    a.or(A);
-    a.sbc(HL, DE);
+    a.subtract_pair(DE);
     a.scf();
     a.ret_if(Zero);
     a.ccf();
@@ -124,8 +123,7 @@ fn read_block(a: &mut Asm) {
         a.inc(HL);
         stripe_border(a);
         a.dec(IX);
-        a.ld(A, IXH);
-        a.or(IXL);
+        a.test_pair(IX);
     });
     a.ret();
 }

@@ -1,6 +1,7 @@
 //! The assembler as a user meets it: bytes, times, layouts and messages.
 
 mod contracts;
+mod idioms;
 mod linking;
 mod operands;
 mod output;
@@ -47,4 +48,9 @@ fn proof(entry: impl Fn(&mut Asm) + 'static) -> Proof {
 fn text(entry: impl Fn(&mut Asm) + 'static) -> String {
     let program = Linker::new().link_item(generated("f", entry)).unwrap();
     program.lines().iter().map(|line| &*line.text).collect::<Vec<_>>().join(" : ")
+}
+
+/// The [`text`] of a fragment that keeps no contract.
+fn code(body: impl Fn(&mut Asm) + 'static) -> String {
+    text(move |a| body(a.unchecked("only the text matters")))
 }

@@ -2,11 +2,7 @@
 
 use cpc464_asm::prelude::*;
 
-use crate::text;
-
-fn code(body: impl Fn(&mut Asm) + 'static) -> String {
-    text(move |a| body(a.unchecked("only the text matters")))
-}
+use crate::code;
 
 #[test]
 fn otherwise_is_jumped_over_unless_nothing_reaches_the_jump() {
