@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use cpc464_spec::Addr;
+
 use crate::dsl::item::{Item, Routine};
 use crate::dsl::region::Region;
 
@@ -49,6 +51,15 @@ pub struct Linker {
     /// Regions whose bytes are kept in another, and that other.
     pub(super) stores: Vec<(Region, Region)>,
     pub(super) roots: Vec<Item>,
+    pub(super) pins: Vec<Pin>,
+}
+
+/// Where an item must lie, and how long it must be.
+#[derive(Clone)]
+pub(super) struct Pin {
+    pub name: String,
+    pub address: Addr,
+    pub size: u16,
 }
 
 /// Room, and the region that fills it; or several regions that each may fill all of it.
@@ -112,6 +123,13 @@ impl Linker {
     /// Links `item` even if nothing refers to it.
     pub fn also(mut self, item: impl Routine) -> Self {
         self.roots.push(item.item());
+        self
+    }
+
+    /// Keeps the item whose symbol is `name` where an earlier build had it, for the sake of what
+    /// still points there, such as a snapshot. The build fails unless it is `size` bytes long.
+    pub fn pin(mut self, name: &str, address: Addr, size: u16) -> Self {
+        self.pins.push(Pin { name: name.into(), address, size });
         self
     }
 

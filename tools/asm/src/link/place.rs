@@ -1,12 +1,12 @@
 //! Giving each item an address.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use cpc464_spec::Addr;
 
 use super::gather::Items;
-use super::layout::{Linker, Room, Span};
+use super::layout::{Linker, Pin, Room, Span};
 use crate::dsl::body::Op;
 use crate::dsl::expr::{Expr, Term};
 use crate::dsl::region::{Placement, Region};
@@ -62,6 +62,11 @@ enum Contents {
 /// Places every item, or reports why not.
 pub(super) fn place(linker: &Linker, items: &Items, report: &mut Report) -> Option<Placed> {
     let mut waiting = chains(items, report);
+    let pinned = pinned_items(&linker.pins, items, report)?;
+    for block in &mut waiting {
+        let Contents::Items(chain) = &block.contents else { continue };
+        block.placement.at = block.placement.at.or(pinned.get(&chain[0]).copied());
+    }
     let mut placed = Placed { addresses: vec![Addr(0); items.bodies.len()], regions: Vec::new() };
     let mut taken = HashMap::from([(None, linker.holes.clone())]);
     let mut fits = true;
@@ -112,7 +117,28 @@ pub(super) fn place(linker: &Linker, items: &Items, report: &mut Report) -> Opti
         report
             .add(None, format!("`{name}` is in region `{region}`, which the linker was not given"));
     }
+    let mut moved = pinned.iter().filter(|&(&item, &address)| placed.addresses[item] != address);
+    if let Some((&item, address)) = moved.next().filter(|_| fits) {
+        let (name, found) = (&items.names[item], placed.addresses[item]);
+        report.add(None, format!("`{name}` is pinned at {address}, but has to be at {found}"));
+    }
     (fits && waiting.is_empty()).then_some(placed)
+}
+
+/// The address of each pinned item, unless one is missing or has another size.
+fn pinned_items(pins: &[Pin], items: &Items, report: &mut Report) -> Option<BTreeMap<usize, Addr>> {
+    let mut pinned = BTreeMap::new();
+    for Pin { name, address, size } in pins {
+        let item = items.names.iter().position(|linked| linked == name);
+        match item.map(|item| (item, items.bodies[item].size())) {
+            Some((item, found)) if found == u32::from(*size) => _ = pinned.insert(item, *address),
+            Some((_, found)) => {
+                report.add(None, format!("`{name}` is pinned with {size} bytes, but has {found}"));
+            }
+            None => report.add(None, format!("`{name}` is pinned, but is not linked")),
+        }
+    }
+    (pinned.len() == pins.len()).then_some(pinned)
 }
 
 /// Overlays share addresses, so the image has no place for their bytes.

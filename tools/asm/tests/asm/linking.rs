@@ -37,6 +37,23 @@ fn an_item_is_linked_once_however_often_it_is_used() {
 }
 
 #[test]
+fn a_pinned_item_keeps_its_address_or_fails_the_build() {
+    let link = |name, address, size| {
+        let items = [table("old", 4, |a| a), table("new", 9, |a| a.at(0x4100))];
+        Linker::new().pin(name, Addr(address), size).link(needing(items))
+    };
+    assert_eq!(addresses(&link("old", 0x4080, 4).unwrap(), ["old", "new"]), [0x4080, 0x4100]);
+    for (name, size, message) in [
+        ("old", 5, "`old` is pinned with 5 bytes, but has 4"),
+        ("gone", 4, "`gone` is pinned, but is not linked"),
+        ("new", 9, "`new` is pinned at &4080, but has to be at &4100"),
+    ] {
+        let error = link(name, 0x4080, size).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
 fn small_items_fill_the_gaps_that_alignment_and_holes_leave() {
     let items = [
         table("aligned", 256, |a| a.aligned(256)),
