@@ -8,7 +8,7 @@ pub const FONT_AT: u16 = 0x3800;
 const GRID: &str = include_str!("../assets/font.txt");
 
 /// The 256 glyphs: a byte for each line, with the leftmost pixel in bit 7.
-pub fn glyphs() -> Vec<[u8; 8]> {
+fn glyphs() -> Vec<[u8; 8]> {
     let is_pixels = |line: &&str| line.starts_with(['#', '.']);
     let pack =
         |pixels: &str| pixels.bytes().fold(0, |byte, pixel| byte << 1 | u8::from(pixel == b'#'));

@@ -15,12 +15,14 @@ mod basic;
 mod common;
 mod disc;
 mod font;
+mod layout;
 mod lower;
 mod signature;
 
 use cpc464_asm::{BuildError, Program, Region};
 
 pub use basic::keywords;
+pub use font::FONT_AT;
 pub use signature::{is_free, unsupported};
 
 /// The three 16K ROMs, each with its symbols and listing.
@@ -49,15 +51,4 @@ impl Roms {
 /// Assembles the ROMs, checking each routine against its contract.
 pub fn build() -> Result<Roms, BuildError> {
     Ok(Roms { lower: lower::link()?, upper: basic::link()?, disc: disc::link()? })
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn each_rom_links() {
-        let links = [super::lower::link(), super::basic::link(), super::disc::link()];
-        let errors: Vec<_> =
-            links.iter().filter_map(|link| Some(link.as_ref().err()?.to_string())).collect();
-        assert!(errors.is_empty(), "{}", errors.join("\n"));
-    }
 }

@@ -44,7 +44,7 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    Linker::new()
+    crate::layout::linker(include_str!("../../layout/basic.txt"))
         .bank(Region::CODE, 0xC000..=0xFFFF)
         .region(Region::RAM, VARIABLES)
         .link(prompt::header)

@@ -29,7 +29,7 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    Linker::new()
+    crate::layout::linker(include_str!("../../layout/disc.txt"))
         .bank(Region::CODE, 0xC000..=0xFFFF)
         .region(Region::RAM, 0xBE40..=0xBE7F)
         .also(internals::trap)

@@ -44,7 +44,7 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    Linker::new()
+    crate::layout::linker(include_str!("../../layout/lower.txt"))
         .bank(Region::CODE, 0x0000..=0x3FFF)
         .region(Region::RAM, NOTICE_AT + NOTICE_SIZE..=*VARIABLES.end())
         .region(HIGH, 0xB900..=0xBAFF)
