@@ -1,6 +1,7 @@
 //! How much of the border to show.
 
 use cpc464::Frame;
+use cpc464_harness::Picture;
 
 /// The size of the firmware's screen, and where the monitor shows its top left corner.
 const SCREEN: (usize, usize) = (640, 200);
@@ -40,6 +41,12 @@ impl Border {
     /// Pixels across, and lines.
     pub fn size(self) -> (usize, usize) {
         self.area().1
+    }
+
+    /// What is left of `frame`.
+    pub fn picture(self, frame: &Frame) -> Picture {
+        let ((left, top), (width, lines)) = self.area();
+        Picture::from(frame).crop(left, top, width, lines)
     }
 
     /// The lines that are left of a frame's `pixels`.

@@ -3,14 +3,37 @@
 use std::io;
 use std::process::ExitCode;
 
-/// Prints `error` with its causes, and gives the exit status: 1 if the program under test did not
-/// do what was expected of it, and 2 for bad input or usage.
-pub fn report(error: &anyhow::Error) -> ExitCode {
+use anyhow::{Error, Result};
+
+use crate::terminal;
+
+/// The program under test did not do what was expected of it.
+const UNMET: u8 = 1;
+/// Bad input or usage, or an output that cannot be written.
+const REFUSED: u8 = 2;
+
+/// Prints `error` with its causes, and gives the exit status.
+pub fn report(error: &Error) -> ExitCode {
     // `cpc464 ls disc.dsk | head` has not failed when its reader leaves.
     if error.downcast_ref().is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {error:#}");
+    tell(error);
     let unmet = error.downcast_ref().is_some_and(cpc464_harness::Error::is_unmet);
-    ExitCode::from(if unmet { 1 } else { 2 })
+    ExitCode::from(if unmet { UNMET } else { REFUSED })
+}
+
+/// Joins the outcomes of steps that were all tried, so that no failure hides another: the last
+/// error is returned, and those before it are printed now.
+pub fn join<E: Into<Error>>(outcomes: impl IntoIterator<Item = Result<(), E>>) -> Result<()> {
+    let errors = outcomes.into_iter().filter_map(Result::err).map(Into::into);
+    let last = errors.reduce(|earlier, later| {
+        tell(&earlier);
+        later
+    });
+    last.map_or(Ok(()), Err)
+}
+
+fn tell(error: &Error) {
+    terminal::tell(format!("error: {error:#}"));
 }

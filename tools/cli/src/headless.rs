@@ -1,19 +1,20 @@
 //! A run with no window and no sound device, as fast as the host can go.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use cpc464::Cpc;
 use cpc464::disc::Drive;
-use cpc464_harness::{Rig, Script};
+use cpc464_harness::{Rig, Script, output};
 use cpc464_media::Disc;
 use cpc464_spec::Micros;
 use indicatif::ProgressBar;
 
 use crate::capture::{self, Capture, Outputs, SAMPLE_RATE};
 use crate::launch::{self, Subject};
-use crate::{interrupt, output, progress};
+use crate::{failure, interrupt, paths, progress, terminal};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Without a window")]
@@ -26,7 +27,7 @@ pub struct Options {
     pub frames: Option<u64>,
     /// Follow this script of keys, waits and expectations; implies --headless
     #[arg(long, value_name = "FILE")]
-    script: Option<PathBuf>,
+    pub script: Option<PathBuf>,
     /// Store the script's screenshots and logs anew instead of comparing with them
     #[arg(long, requires = "script")]
     accept: bool,
@@ -57,28 +58,20 @@ pub fn run(subject: &Subject, options: &Options, outputs: &Outputs) -> Result<()
     rig.cpc_mut().set_sample_rate(capture.wav.is_some().then_some(SAMPLE_RATE));
     let writes = rig.cpc().disc_controller().writes(Drive::A);
     let follower = Follower::attach(&mut rig, capture, options.frames);
-    let end = rig.cpc().frames().saturating_add(options.frames.unwrap_or(0));
+    let outcome = follower.drive(&mut rig, script, options.frames.unwrap_or(0));
 
-    let mut outcome = script.map_or(Ok(Vec::new()), |script| script.run(&mut rig));
-    while outcome.is_ok() && rig.cpc().frames() < end && !follower.has_failed() {
-        outcome = rig.run_frames(1).and(outcome);
-    }
-
-    // The files are written even if the script failed, since they show why.
-    let captured = follower.finish(rig.cpc_mut());
-    let kept = keep_disc(rig.cpc(), writes, outputs).and(keep_tape(rig.cpc(), outputs));
-    if let Some(advice) = launch::unsupported(rig.cpc()) {
-        match outcome {
-            Ok(_) => bail!("{}: {advice}", subject.name),
-            Err(_) => eprintln!("{}: {advice}", subject.name),
-        }
-    }
-    outcome?.iter().for_each(|file| eprintln!("stored {}", file.display()));
-    captured?;
-    kept?;
+    // The files are written even if the script failed, since they show why. They are not if a
+    // recording failed, since that cut the run short.
+    let written = follower.stop().map_or(Ok(()), |capture| {
+        let captured = capture?.finish(rig.cpc_mut());
+        let cpc = rig.cpc();
+        failure::join([captured, keep_disc(cpc, writes, outputs), keep_tape(cpc, outputs)])
+    });
+    let supported = launch::check_firmware(rig.cpc()).with_context(|| subject.name.clone());
+    failure::join([written, supported, outcome])?;
     if options.check_hardware {
         rig.expect_no_findings()?;
-        eprintln!("The hardware check found nothing.");
+        terminal::tell("The hardware check found nothing.");
     }
     Ok(())
 }
@@ -87,7 +80,7 @@ pub fn run(subject: &Subject, options: &Options, outputs: &Outputs) -> Result<()
 #[derive(Clone)]
 struct Follower {
     /// The capture or why it failed, until it is finished.
-    capture: Arc<Mutex<Option<cpc464_harness::Result<Capture>>>>,
+    capture: Arc<Mutex<Option<Result<Capture>>>>,
     bar: ProgressBar,
 }
 
@@ -102,6 +95,20 @@ impl Follower {
             hook.frame(cpc, span);
         });
         follower
+    }
+
+    /// Follows `script`, and then runs on until `frames` have passed in all.
+    fn drive(&self, rig: &mut Rig, script: Option<Script>, frames: u64) -> Result<()> {
+        let end = rig.cpc().frames().saturating_add(frames);
+        if let Some(script) = script {
+            for file in script.run(rig)? {
+                self.bar.suspend(|| terminal::tell(format!("stored {}", file.display())));
+            }
+        }
+        while rig.cpc().frames() < end && !self.has_failed() {
+            rig.run_frames(1)?;
+        }
+        Ok(())
     }
 
     fn frame(&self, cpc: &mut Cpc, span: Micros) {
@@ -122,16 +129,12 @@ impl Follower {
         matches!(*self.state(), Some(Err(_)))
     }
 
-    fn finish(self, cpc: &mut Cpc) -> cpc464_harness::Result {
-        self.stop().map_or(Ok(()), |capture| capture?.finish(cpc))
-    }
-
-    fn stop(&self) -> Option<cpc464_harness::Result<Capture>> {
+    fn stop(&self) -> Option<Result<Capture>> {
         self.bar.finish_and_clear();
         self.state().take()
     }
 
-    fn state(&self) -> MutexGuard<'_, Option<cpc464_harness::Result<Capture>>> {
+    fn state(&self) -> MutexGuard<'_, Option<Result<Capture>>> {
         self.capture.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -141,29 +144,35 @@ fn keep_disc(cpc: &Cpc, writes_at_start: u64, outputs: &Outputs) -> Result<()> {
     if let Some(path) = &outputs.save_disc {
         let missing = || format!("cannot write {}: there is no disc in the drive", path.display());
         let bytes = drive.disc(Drive::A).map(Disc::write).with_context(missing)?;
-        if std::fs::read(path).ok().as_ref() != Some(&bytes) {
+        if !holds(path, &bytes) {
             output::write(path, &bytes)?;
         }
     } else if drive.writes(Drive::A) != writes_at_start {
-        eprintln!(
+        terminal::tell(
             "note: the program wrote to the disc, but a headless run leaves its input untouched; \
-             --save-disc FILE keeps the result"
+             --save-disc FILE keeps the result",
         );
     }
     Ok(())
 }
 
+/// Whether `path` is a file of just `bytes`. A pipe has no length, so it is never read.
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|old| old == bytes)
+}
+
 fn keep_tape(cpc: &Cpc, outputs: &Outputs) -> Result<()> {
     match (cpc.deck().recording(), &outputs.save_tape) {
-        (Some(tape), Some(path)) => capture::write_tape(path, &tape)?,
+        (Some(tape), Some(path)) => output::write(path, &paths::tape_for(path, &tape))?,
         (Some(_), None) => {
-            eprintln!("note: the program saved to tape; --save-tape FILE keeps that")
+            terminal::tell("note: the program saved to tape; --save-tape FILE keeps that")
         }
         (None, Some(path)) => bail!("cannot write {}: nothing was saved to tape", path.display()),
         (None, None) => {}
     }
     if cpc.deck().recording_is_full() {
-        eprintln!("warning: {}", capture::TAPE_IS_FULL);
+        terminal::tell(format!("warning: {}", capture::TAPE_IS_FULL));
     }
     Ok(())
 }

@@ -1,5 +1,8 @@
 //! The `cpc464` command: plays Antidote, and runs, tests and debugs Amstrad CPC programs.
 
+// These macros panic when they cannot write; see `terminal`.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 mod border;
 mod capture;
 mod commands;
@@ -7,14 +10,16 @@ mod failure;
 mod headless;
 mod interrupt;
 mod launch;
+mod paths;
 mod progress;
 mod settings;
+mod terminal;
 mod window;
+mod wording;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use cpc464_harness::output;
 
 /// An Amstrad CPC 464 to play on and to test with, and the cave roguelike Antidote
 #[derive(Parser)]

@@ -1,14 +1,15 @@
 //! The user's settings file, and the folder for what the window saves.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
+use cpc464_harness::{Error, files};
 use etcetera::BaseStrategy;
 use serde::Deserialize;
 
 use crate::border::Border;
-use crate::launch::Monitor;
+use crate::launch::{Monitor, RomChoice};
 
 /// The newest format of settings file that this release reads.
 const VERSION: u32 = 1;
@@ -21,8 +22,8 @@ const HOME: &str = "CPC464_HOME";
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     version: u32,
-    pub firmware: Option<PathBuf>,
-    pub disc_rom: Option<PathBuf>,
+    pub firmware: RomChoice,
+    pub disc_rom: RomChoice,
     pub window: WindowSettings,
 }
 
@@ -42,12 +43,14 @@ impl Settings {
     pub fn load() -> Result<Self> {
         let Some(folder) = folder(|base| base.config_dir()) else { return Ok(Self::default()) };
         let path = folder.join("settings.toml");
-        match fs::read_to_string(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            text => (text.map_err(Into::into))
-                .and_then(|text| Self::parse(&text, &folder))
-                .with_context(|| format!("cannot read the settings in {}", path.display())),
-        }
+        let text = match files::read_text(&path) {
+            Err(Error::File { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+                String::new()
+            }
+            text => text?,
+        };
+        Self::parse(&text, &folder)
+            .with_context(|| format!("cannot read the settings in {}", path.display()))
     }
 
     /// Reads the text of a settings file that lies in `folder`.
@@ -59,8 +62,8 @@ impl Settings {
             "they are for a later release of cpc464; this one reads version {VERSION}"
         );
         let mut settings: Self = toml::from_str(text)?;
-        let roms = [&mut settings.firmware, &mut settings.disc_rom].into_iter().flatten();
-        for rom in roms.filter(|rom| !matches!(rom.to_str(), Some("free" | "none"))) {
+        for choice in [&mut settings.firmware, &mut settings.disc_rom] {
+            let RomChoice::File(rom) = choice else { continue };
             *rom = match (rom.strip_prefix("~"), env::home_dir()) {
                 (Ok(rest), Some(home)) => home.join(rest),
                 _ => folder.join(&rom),
@@ -97,8 +100,8 @@ mod tests {
     fn a_stored_version_1_file_opens() {
         let expected = Settings {
             version: 1,
-            firmware: Some(env::home_dir().unwrap().join("roms/cpc464.rom")),
-            disc_rom: Some("config/amsdos.rom".into()),
+            firmware: RomChoice::File(env::home_dir().unwrap().join("roms/cpc464.rom")),
+            disc_rom: RomChoice::File("config/amsdos.rom".into()),
             window: WindowSettings {
                 monitor: Some(Monitor::Green),
                 border: Some(Border::Thin),

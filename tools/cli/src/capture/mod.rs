@@ -5,22 +5,24 @@ mod wav;
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use cpc464::Cpc;
-use cpc464_harness::output::{self, Pending};
-use cpc464_harness::{Picture, Result};
-use cpc464_media::Tape;
+use cpc464_harness::output;
+use cpc464_harness::start::Program;
+use cpc464_media::Medium;
 use cpc464_spec::Micros;
 
 pub use self::gif::{Gif, Shape};
 pub use self::wav::Wav;
 use crate::border::Border;
+use crate::{failure, paths};
 
 /// Samples a second, where no sound device has a say.
 pub const SAMPLE_RATE: u32 = 44_100;
 
 pub const TAPE_IS_FULL: &str = "the new tape is full, so the end of what was saved is missing";
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Outputs {
     /// Save the last frame as a PNG
@@ -52,76 +54,71 @@ pub struct Outputs {
     pub save_tape: Option<PathBuf>,
 }
 
-/// The files of a run in progress. They are opened first, so a bad path wastes no run.
+impl Outputs {
+    /// Every file that is asked for.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let Self { screenshot, gif, wav, save_sna, save_disc, save_tape, .. } = self;
+        [screenshot, gif, wav, save_sna, save_disc, save_tape].into_iter().flatten()
+    }
+
+    /// Whether `input` is a snapshot or a disc that is to be saved over itself. A zip is neither.
+    pub fn updates(&self, input: &Path) -> bool {
+        let is_input = |output: &Option<PathBuf>| {
+            output.as_deref().is_some_and(|path| paths::full_name(path) == paths::full_name(input))
+        };
+        let medium =
+            || Program::open(input).ok().filter(|it| it.member.is_none()).map(|it| it.medium);
+        is_input(&self.save_sna) && matches!(medium(), Some(Medium::Snapshot(_)))
+            || is_input(&self.save_disc) && matches!(medium(), Some(Medium::Disc(_)))
+    }
+}
+
+/// The pictures, sound and snapshot of a run in progress.
 pub struct Capture {
     pub gif: Option<Gif>,
     pub wav: Option<Wav>,
     pub shape: Shape,
+    /// Frames that are still to be left out.
     skip: u64,
-    screenshot: Option<Pending>,
-    snapshot: Option<Pending>,
+    screenshot: Option<PathBuf>,
+    snapshot: Option<PathBuf>,
 }
 
 impl Capture {
     pub fn start(outputs: &Outputs, border: Border, sample_rate: u32) -> Result<Self> {
-        // These are written elsewhere, and only if there is something new to put in them.
-        for path in [&outputs.save_disc, &outputs.save_tape].into_iter().flatten() {
-            Pending::create(path)?;
-        }
         let shape = Shape { border, small: outputs.small_gif };
         Ok(Self {
             gif: outputs.gif.as_deref().map(|path| Gif::create(path, shape)).transpose()?,
             wav: outputs.wav.as_deref().map(|path| Wav::create(path, sample_rate)).transpose()?,
             shape,
             skip: outputs.skip,
-            screenshot: outputs.screenshot.as_deref().map(Pending::create).transpose()?,
-            snapshot: outputs.save_sna.as_deref().map(Pending::create).transpose()?,
+            screenshot: outputs.screenshot.clone(),
+            snapshot: outputs.save_sna.clone(),
         })
     }
 
     /// Adds the frame that `cpc` has just finished, which lasted `span` and made `sound`.
     ///
-    /// A recording that cannot be written is abandoned.
-    pub fn add(&mut self, cpc: &mut Cpc, span: Micros, sound: &[[i16; 2]]) -> Result {
+    /// A recording that cannot be written is abandoned, and the other goes on.
+    pub fn add(&mut self, cpc: &mut Cpc, span: Micros, sound: &[[i16; 2]]) -> Result<()> {
         if self.skip > 0 {
             self.skip -= 1;
             return Ok(());
         }
-        if let Some(gif) = &mut self.gif {
-            gif.add(cpc.frame().pixels(), span).inspect_err(|_| self.gif = None)?;
-        }
-        if let Some(wav) = &mut self.wav {
-            wav.add(sound).inspect_err(|_| self.wav = None)?;
-        }
-        Ok(())
+        let gif = self.gif.as_mut().map_or(Ok(()), |gif| gif.add(cpc.frame().pixels(), span));
+        let wav = self.wav.as_mut().map_or(Ok(()), |wav| wav.add(sound));
+        failure::join([gif.inspect_err(|_| self.gif = None), wav.inspect_err(|_| self.wav = None)])
     }
 
-    /// Completes every file that can be, and reports the first that cannot.
-    pub fn finish(self, cpc: &mut Cpc) -> Result {
+    /// Completes every file that can be.
+    pub fn finish(self, cpc: &mut Cpc) -> Result<()> {
+        let border = self.shape.border;
         let outcomes = [
-            self.screenshot
-                .map(|file| file.commit_bytes(&screenshot(cpc, self.shape.border).to_png())),
-            self.snapshot.map(|file| file.commit_bytes(&cpc.snapshot().write())),
             self.gif.map(|gif| gif.finish().map(drop)),
             self.wav.map(|wav| wav.finish().map(drop)),
+            self.screenshot.map(|path| output::write(&path, &border.picture(cpc.frame()).to_png())),
+            self.snapshot.map(|path| output::write(&path, &cpc.snapshot().write())),
         ];
-        outcomes.into_iter().flatten().collect()
+        failure::join(outcomes.into_iter().flatten())
     }
-}
-
-/// The last frame, with so much of its border.
-pub fn screenshot(cpc: &mut Cpc, border: Border) -> Picture {
-    let lines: Vec<_> = border.crop(cpc.frame().pixels()).collect();
-    let (width, height) = border.size();
-    let rgb = |x: usize, y: usize| {
-        let [_, rgb @ ..] = lines[y][x].to_be_bytes();
-        rgb
-    };
-    Picture::from_fn(width, height, rgb)
-}
-
-/// Writes what the machine has saved to tape: as sound if `path` ends in `.wav`, else as a CDT.
-pub fn write_tape(path: &Path, tape: &Tape) -> Result {
-    let is_wav = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
-    output::write(path, &if is_wav { tape.write_wav() } else { tape.write() })
 }

@@ -6,7 +6,8 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::capture::SAMPLE_RATE;
-use crate::launch::Launch;
+use crate::launch::{self, Launch};
+use crate::terminal;
 
 /// Time the emulator, drawing every frame as 32-bit pixels and making all sound at 44.1 kHz
 #[derive(clap::Args)]
@@ -32,11 +33,11 @@ pub fn run(args: Args) -> Result<()> {
         black_box(rig.cpc_mut().take_samples());
     }
     let seconds = start.elapsed().as_secs_f64();
-    println!(
-        "{} frames in {seconds:.3} s: {:.0} frames a second, {:.1} times real time",
+    launch::check_firmware(rig.cpc())?;
+    terminal::print(format!(
+        "{} frames in {seconds:.3} s: {:.0} frames a second, {:.1} times real time\n",
         args.frames,
         args.frames as f64 / seconds,
         (rig.now() - before).as_seconds() / seconds
-    );
-    Ok(())
+    ))
 }

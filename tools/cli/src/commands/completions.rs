@@ -1,10 +1,10 @@
 //! `cpc464 completions`
 
-use std::io::{self, Write};
-
 use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
+
+use crate::terminal;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -19,5 +19,5 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Cli::command(), "cpc464", &mut script);
-    Ok(io::stdout().write_all(&script)?)
+    terminal::print(script)
 }

@@ -1,15 +1,19 @@
 //! `cpc464 debug`
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
-use cpc464_harness::Monitor;
+use cpc464_harness::{Monitor, Names, files};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
 use crate::launch::Launch;
+use crate::terminal;
+
+const PROMPT: &str = "(cpc) ";
 
 /// The longest command, in bytes.
 const MAX_LINE: u64 = 1 << 20;
@@ -41,7 +45,7 @@ fn is_quit(line: &str) -> bool {
 
 /// Runs the commands on standard input, printing each with its answer, until one fails.
 fn follow(mut monitor: Monitor) -> Result<()> {
-    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let mut input = io::stdin().lock();
     for number in 1.. {
         let mut bytes = Vec::new();
         let length = input.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)?;
@@ -50,10 +54,10 @@ fn follow(mut monitor: Monitor) -> Result<()> {
         if length == 0 || is_quit(&line) {
             break;
         }
-        let shown: String = line.trim().chars().filter(|it| !it.is_control()).take(200).collect();
+        let shown = files::printable(line.trim());
         let answer = monitor.execute(&line).with_context(|| format!("line {number}, `{shown}`"))?;
         if !answer.is_empty() {
-            writeln!(output, "(cpc) {shown}\n{answer}")?;
+            terminal::print(format!("{PROMPT}{shown}\n{answer}\n"))?;
         }
     }
     Ok(())
@@ -62,12 +66,11 @@ fn follow(mut monitor: Monitor) -> Result<()> {
 fn converse(mut monitor: Monitor) -> Result<()> {
     let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List);
     let mut editor = Editor::<Vocabulary, DefaultHistory>::with_config(config.build())?;
-    let mut output = io::stdout();
-    writeln!(output, "`help` lists the commands.\n{}", monitor.position())?;
+    terminal::print(format!("`help` lists the commands.\n{}\n", monitor.position()))?;
     let mut repeat = "";
     loop {
         editor.set_helper(Some(Vocabulary(monitor.rig().names().clone())));
-        let line = match editor.readline("(cpc) ") {
+        let line = match editor.readline(PROMPT) {
             Ok(line) if is_quit(&line) => return Ok(()),
             Ok(line) if line.trim().is_empty() => repeat.into(),
             Ok(line) => line,
@@ -79,14 +82,14 @@ fn converse(mut monitor: Monitor) -> Result<()> {
         repeat = REPEATED.into_iter().find(|it| it.eq_ignore_ascii_case(command)).unwrap_or("");
         match monitor.execute(&line) {
             Ok(answer) if answer.is_empty() => {}
-            Ok(answer) => writeln!(output, "{answer}")?,
-            Err(error) => eprintln!("{error}"),
+            Ok(answer) => terminal::print(answer + "\n")?,
+            Err(error) => terminal::tell(error),
         }
     }
 }
 
 /// What Tab completes: a command first, and symbols after it.
-struct Vocabulary(std::sync::Arc<cpc464_harness::Names>);
+struct Vocabulary(Arc<Names>);
 
 impl Completer for Vocabulary {
     type Candidate = String;

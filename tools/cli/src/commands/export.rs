@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cpc464_harness::output;
 
-use crate::output;
+use crate::terminal;
 
 /// Write Antidote's disc, tapes, snapshot and source, and the free ROMs
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub fn run(args: Args) -> Result<()> {
     for (name, bytes) in cpc464_images::exports() {
         let path = args.folder.join(name);
         output::write(&path, &bytes)?;
-        eprintln!("{:>9} {}", bytes.len(), path.display());
+        terminal::tell(format!("{:>9} {}", bytes.len(), path.display()));
     }
     Ok(())
 }

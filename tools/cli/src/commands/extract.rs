@@ -1,14 +1,14 @@
 //! `cpc464 extract`
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use cpc464_harness::output;
 use cpc464_harness::start::Program;
 use cpc464_media::{Error, File, Kind, Medium, Name};
 
-use crate::output;
+use crate::{failure, paths, terminal};
 
 /// Copy a file out of a disc, tape or snapshot
 #[derive(clap::Args)]
@@ -42,22 +42,23 @@ type Listed = (Name, Result<File, Error>);
 
 pub fn run(args: Args) -> Result<()> {
     let source = args.file.display();
-    let files = list(Program::open(&args.file)?.medium).with_context(|| source.to_string())?;
+    let listed = list(Program::open(&args.file)?.medium).with_context(|| source.to_string())?;
     let output = args.output.as_deref().unwrap_or(Path::new("."));
     let Some(name) = args.name.as_deref().map(Name::from) else {
         ensure!(output != "-", "--all writes to a folder, not to standard output");
-        ensure!(!files.is_empty(), "{source} holds no files");
-        return args.save_all(files, output);
+        ensure!(!listed.is_empty(), "{source} holds no files");
+        return args.save_all(listed, output);
     };
-    let Some((_, file)) = name.find(&files, |(name, _)| name) else {
+    let Some((_, file)) = name.find(&listed, |(name, _)| name) else {
         bail!("{source} has no file named {name}; `cpc464 ls` lists what it has");
     };
     let file = file.clone().with_context(|| source.to_string())?;
     if output == "-" {
-        Ok(io::stdout().write_all(&args.contents(&file))?)
+        terminal::print(args.contents(&file))
     } else if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
         args.save_all(vec![(name, Ok(file))], output)
     } else {
+        paths::check_outputs([output], [&args.file])?;
         args.save(&file, output)
     }
 }
@@ -84,10 +85,11 @@ fn list(medium: Medium) -> Result<Vec<Listed>, Error> {
 /// Cuts text at the Ctrl-Z in its last record. Other data with no header has no known end.
 fn without_padding(mut file: File) -> File {
     const RECORD: usize = 128;
+    const CTRL_Z: u8 = 0x1A;
     let is_text = |byte: &&u8| byte.is_ascii_whitespace() || !byte.is_ascii_control();
     let text = file.data.iter().take_while(is_text).count();
     if file.kind == Kind::Ascii
-        && file.data.get(text) == Some(&0x1A)
+        && file.data.get(text) == Some(&CTRL_Z)
         && file.data.len() - text <= RECORD
     {
         file.data.truncate(text);
@@ -95,8 +97,15 @@ fn without_padding(mut file: File) -> File {
     file
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+/// A safe name for each file, with `~2` and so on after any that an earlier one has.
+fn host_names(files: &[&File]) -> impl Iterator<Item = String> {
+    let mut copies = HashMap::new();
+    files.iter().map(move |file| {
+        let name = file.name.to_host();
+        // Some hosts do not tell letter cases apart.
+        let copy = *copies.entry(name.to_ascii_uppercase()).and_modify(|n| *n += 1).or_insert(1);
+        if copy == 1 { name } else { format!("{name}~{copy}") }
+    })
 }
 
 impl Args {
@@ -104,49 +113,43 @@ impl Args {
         if self.header { file.write() } else { file.data.clone() }
     }
 
-    /// Saves files under their own names, having first made sure that none replaces anything.
-    fn save_all(&self, files: Vec<Listed>, folder: &Path) -> Result<()> {
-        let mut copies = HashMap::new();
-        let (mut planned, mut faults) = (Vec::new(), Vec::new());
-        for (_, file) in files {
-            let file = match file {
-                Ok(file) => file,
-                Err(fault) => {
-                    faults.push(fault.to_string());
-                    continue;
-                }
-            };
-            // Some hosts do not tell letter cases apart.
-            let name = file.name.to_host();
-            let copy =
-                *copies.entry(name.to_ascii_uppercase()).and_modify(|n| *n += 1).or_insert(1);
-            let path = folder.join(if copy == 1 { name } else { format!("{name}~{copy}") });
-            ensure!(
-                self.force || path.symlink_metadata().is_err(),
-                "{} exists; pass --force to replace it, or -o to name another place",
-                path.display()
-            );
-            planned.push((file, path));
-        }
+    /// Saves each readable file under its own name, having first made sure that all can be.
+    fn save_all(&self, listed: Vec<Listed>, folder: &Path) -> Result<()> {
+        let readable: Vec<_> = listed.iter().filter_map(|(_, file)| file.as_ref().ok()).collect();
+        let paths: Vec<_> = host_names(&readable).map(|name| folder.join(name)).collect();
+        paths.iter().try_for_each(|path| self.check_free(path))?;
         output::create_folder(folder)?;
-        planned.iter().try_for_each(|(file, path)| self.save(file, path))?;
-        ensure!(faults.is_empty(), "{}: {}", self.file.display(), faults.join("; "));
+        paths::check_outputs(&paths, [&self.file])?;
+        readable.iter().zip(&paths).try_for_each(|(file, path)| self.save(file, path))?;
+
+        let faults = listed.into_iter().map(|(_, file)| file.map(drop));
+        failure::join(faults.map(|fault| fault.with_context(|| self.file.display().to_string())))
+    }
+
+    /// Refuses a name from a medium if the folder has something there that must not be replaced.
+    fn check_free(&self, path: &Path) -> Result<()> {
+        let Ok(there) = path.symlink_metadata() else { return Ok(()) };
+        let path = path.display();
+        // Writing through a link would let the name reach outside the folder.
+        ensure!(
+            there.is_file(),
+            "{path} exists and is not a plain file; name another place with -o"
+        );
+        ensure!(
+            self.force,
+            "{path} exists; pass --force to replace it, or -o to name another place"
+        );
         Ok(())
     }
 
     fn save(&self, file: &File, path: &Path) -> Result<()> {
-        ensure!(
-            !is_same_file(path, &self.file),
-            "{} is the file being read; name another place with -o",
-            path.display()
-        );
         let contents = self.contents(file);
         output::write(path, &contents)?;
         let addresses = match file.kind {
             Kind::Binary => format!(", loads at {}, entry {}", file.load, file.entry),
             _ => String::new(),
         };
-        eprintln!("wrote {} ({} bytes{addresses})", path.display(), contents.len());
+        terminal::tell(format!("wrote {} ({} bytes{addresses})", path.display(), contents.len()));
         Ok(())
     }
 }

@@ -1,7 +1,6 @@
 //! `cpc464 ls`
 
-use std::fmt::Write as _;
-use std::io::{self, Write as _};
+use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +8,10 @@ use cpc464_harness::start::{self, Program};
 use cpc464_media::disc::{Sector, Track, sector_bytes};
 use cpc464_media::tape::{Block, Ticks};
 use cpc464_media::{Disc, Error, File, Kind, Medium, Name, Snapshot, Tape};
-use cpc464_spec::{Addr, Colour, Micros};
+use cpc464_spec::{Addr, Colour};
+
+use crate::terminal;
+use crate::wording::{clock, count};
 
 /// List what a disc, tape or snapshot holds
 #[derive(clap::Args)]
@@ -39,17 +41,7 @@ pub fn run(args: Args) -> Result<()> {
             list_file(&mut out, Ok(file.clone()), Vec::new())?;
         }
     }
-    Ok(io::stdout().write_all(out.as_bytes())?)
-}
-
-fn count(number: impl Into<u64>, noun: &str) -> String {
-    let number = number.into();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-fn clock(time: Micros) -> String {
-    let seconds = time.as_seconds().round() as u64;
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+    terminal::print(out)
 }
 
 fn list_file(out: &mut String, file: Result<File, Error>, mut notes: Vec<String>) -> Result<()> {
@@ -76,7 +68,7 @@ fn list_disc(out: &mut String, disc: &Disc, layout: bool) -> Result<()> {
     let directory = disc.directory();
     match &directory {
         Ok(directory) => {
-            let files = count(directory.entries.len() as u64, "file");
+            let files = count(directory.entries.len(), "file");
             let free = directory.free_bytes() / 1024;
             writeln!(out, "{} format, {files}, {free}K free", directory.format)?;
             out.extend((!directory.entries.is_empty()).then_some(HEADING));
@@ -141,8 +133,8 @@ fn sectors(track: &Track) -> String {
 
 fn list_tape(out: &mut String, tape: &Tape, layout: bool) -> Result<()> {
     let files: Vec<_> = tape.files().collect();
-    let blocks = count(tape.blocks().len() as u64, "block");
-    let listed = count(files.len() as u64, "firmware file");
+    let blocks = count(tape.blocks().len(), "block");
+    let listed = count(files.len(), "firmware file");
     writeln!(out, "tape, {} long, {blocks}, {listed}", clock(tape.length()))?;
     let layout = layout || files.is_empty();
     out.extend((!files.is_empty()).then_some(HEADING));
@@ -165,10 +157,10 @@ fn describe_block(block: &Block) -> String {
         Block::Turbo { bits, .. } | Block::Data { bits, .. } => {
             let mean_bit = u64::from(bits.zero.0) + u64::from(bits.one.0);
             let baud = Ticks::PER_SECOND / mean_bit.max(1);
-            format!("{} at {baud} baud", count(bits.data.len() as u64, "byte"))
+            format!("{} at {baud} baud", count(bits.data.len(), "byte"))
         }
         Block::Tone { pulses, .. } => format!("tone of {}", count(*pulses, "pulse")),
-        Block::Pulses(pulses) => count(pulses.len() as u64, "pulse"),
+        Block::Pulses(pulses) => count(pulses.len(), "pulse"),
         Block::Samples { .. } => format!("recording of {}", clock(Ticks::to_micros(block.ticks()))),
         Block::Pause(millis) => format!("pause of {millis} ms"),
         Block::Level(high) => format!("level {}", if *high { "high" } else { "low" }),
@@ -177,6 +169,11 @@ fn describe_block(block: &Block) -> String {
 }
 
 fn list_snapshot(out: &mut String, snapshot: &Snapshot) -> Result<()> {
+    // The fields of the Gate Array's mode and ROM register.
+    const MODE: u8 = 0b0011;
+    const LOWER_ROM_OFF: u8 = 0b0100;
+    const UPPER_ROM_OFF: u8 = 0b1000;
+
     let Snapshot { cpu, gate_array, crtc, model, ram, .. } = snapshot;
     let kind = crtc.kind.map(|kind| format!(", CRTC type {kind}")).unwrap_or_default();
     let on = |on: bool| if on { "on" } else { "off" };
@@ -185,9 +182,9 @@ fn list_snapshot(out: &mut String, snapshot: &Snapshot) -> Result<()> {
     write!(out, "Z80   PC={:04X} SP={:04X} AF={:04X} BC={:04X} ", cpu.pc, cpu.sp, cpu.af, cpu.bc)?;
     write!(out, "DE={:04X} HL={:04X} IX={:04X} IY={:04X}", cpu.de, cpu.hl, cpu.ix, cpu.iy)?;
     writeln!(out, ", IM {}, interrupts {}", cpu.im, on(cpu.iff1))?;
-    let (lower, upper) = (on(gate_array.rmr & 4 == 0), on(gate_array.rmr & 8 == 0));
+    let [lower, upper] = [LOWER_ROM_OFF, UPPER_ROM_OFF].map(|off| on(gate_array.rmr & off == 0));
     writeln!(out, "ROMs  lower {lower}, upper {upper} (number {})", snapshot.upper_rom)?;
-    writeln!(out, "mode  {}", gate_array.rmr & 3)?;
+    writeln!(out, "mode  {}", gate_array.rmr & MODE)?;
     let [inks @ .., border] =
         gate_array.inks.map(|ink| Colour::from_hardware(ink).firmware().to_string());
     writeln!(out, "inks  {}, border {border}", inks.join(" "))?;

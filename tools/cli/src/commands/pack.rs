@@ -1,19 +1,18 @@
 //! `cpc464 pack`
 
-use std::fs;
-use std::io::Read;
+use std::ffi::OsStr;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use cpc464_harness::start::{DISC_LOADS, TAPE_LOADS, read_firmware};
-use cpc464_harness::{Rig, Symbols, free_config};
+use cpc464_harness::start::{DISC_LOADS, TAPE_LOADS};
+use cpc464_harness::{Rig, files, free_config, output};
 use cpc464_media::tape::Baud;
 use cpc464_media::{Disc, File, Format, Kind, Medium, Name, Snapshot, Tape};
 use cpc464_spec::{Addr, Micros};
 
-use super::extract::is_same_file;
-use crate::output;
+use crate::launch::{RomChoice, SymbolFiles};
+use crate::{paths, terminal};
 
 /// Put a program on a disc or a tape, or in a snapshot
 #[derive(clap::Args)]
@@ -42,12 +41,11 @@ pub struct Args {
     /// The tape's speed
     #[arg(long, default_value_t = Baud::FAST.0, value_parser = clap::value_parser!(u16).range(700..=2500))]
     baud: u16,
-    /// A symbol file, so that addresses can be given by name
+    #[command(flatten)]
+    symbols: SymbolFiles,
+    /// The firmware that a snapshot is taken under, or `free` [default: free]
     #[arg(long, value_name = "FILE")]
-    symbols: Option<PathBuf>,
-    /// The firmware that a snapshot is taken under [default: the free one]
-    #[arg(long, value_name = "FILE")]
-    firmware: Option<PathBuf>,
+    firmware: Option<RomChoice>,
     /// Take the snapshot with no firmware in RAM, and interrupts off
     #[arg(long, conflicts_with = "firmware")]
     bare: bool,
@@ -57,58 +55,64 @@ pub struct Args {
 }
 
 /// All of a DATA disc, which is more than the 64K that a program can be.
-const LARGEST_FILE: u64 = 178 * 1024;
+const LARGEST_FILE: usize = 178 * 1024;
+/// A tape loads a snapshot's stand-in well within this.
+const LOADING_LIMIT: Micros = Micros::seconds(30);
 
 pub fn run(args: Args) -> Result<()> {
-    let program = args.program().with_context(|| args.bin.display().to_string())?;
-    let others =
-        args.add.iter().map(|path| read_file(path).with_context(|| path.display().to_string()));
-    let others = others.collect::<Result<Vec<_>>>()?;
-    // Everything is made before anything is written, so that a mistake changes no file.
-    let images = args.output.iter().map(|path| {
-        let mut inputs = args.add.iter().chain([&args.bin]);
-        ensure!(!inputs.any(|input| is_same_file(input, path)), "it is also an input");
-        args.image(path, &program, &others)
-    });
-    let images = images
-        .zip(&args.output)
-        .map(|(image, path)| image.with_context(|| format!("cannot make {}", path.display())));
-    for (image, path) in images.collect::<Result<Vec<_>>>()?.iter().zip(&args.output) {
+    let program = args.program()?;
+    let others = args.add.iter().map(|path| read_file(path)).collect::<Result<Vec<_>>>()?;
+    // Everything is made and checked before anything is written, so that a mistake changes no file.
+    let make = |path: &PathBuf| {
+        let image = args.image(path, &program, &others);
+        image.with_context(|| format!("cannot make {}", path.display()))
+    };
+    let images = args.output.iter().map(make).collect::<Result<Vec<_>>>()?;
+    paths::check_outputs(&args.output, args.add.iter().chain([&args.bin]))?;
+    for (image, path) in images.iter().zip(&args.output) {
         output::write(path, image)?;
-        eprintln!("wrote {}", path.display());
+        terminal::tell(format!("wrote {}", path.display()));
     }
     Ok(())
 }
 
-/// Reads a file, and names it as nearly as AMSDOS allows after its path.
+/// Reads a file, with or without an AMSDOS header, and names it after its path.
 fn read_file(path: &Path) -> Result<File> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is larger than a disc");
-    let file = if File::has_header(&bytes) { File::read(&bytes)? } else { File::ascii("", bytes) };
-    let part = |part: Option<&std::ffi::OsStr>, length| -> String {
+    let bytes = files::read(path)?;
+    ensure!(bytes.len() <= LARGEST_FILE, "{} is larger than a disc", path.display());
+    let file = match File::has_header(&bytes) {
+        true => File::read(&bytes).with_context(|| path.display().to_string())?,
+        false => File::ascii("", bytes),
+    };
+    Ok(File { name: name_after(path), ..file })
+}
+
+/// The name of `path`, as nearly as AMSDOS allows.
+fn name_after(path: &Path) -> Name {
+    let part = |part: Option<&OsStr>, length| -> String {
         let text = part.unwrap_or_default().to_string_lossy().to_ascii_uppercase();
-        text.bytes()
-            .filter(|&b| Name::allows(b) && b != b'"')
-            .take(length)
-            .map(char::from)
-            .collect()
+        let allowed = text.bytes().filter(|&byte| Name::allows(byte) && byte != b'"');
+        allowed.take(length).map(char::from).collect()
     };
     let stem = Some(part(path.file_stem(), 8)).filter(|stem| !stem.is_empty());
     let name = format!("{}.{}", stem.as_deref().unwrap_or("PROGRAM"), part(path.extension(), 3));
-    Ok(File { name: name.trim_end_matches('.').into(), ..file })
+    name.trim_end_matches('.').into()
 }
 
 impl Args {
+    /// The program, with its name and addresses.
     fn program(&self) -> Result<File> {
-        let mut rig = Rig::new(cpc464::Cpc::new(&cpc464::Config::default()));
-        if let Some(path) = &self.symbols {
-            rig.add_symbols(Symbols::open(path)?);
-        }
+        let mut rig = Rig::bare();
+        self.symbols.add_to(&mut rig)?;
         let address = |text: &Option<String>| text.as_deref().map(|it| rig.address(it)).transpose();
-        let (load, entry) = (address(&self.load)?, address(&self.entry)?);
+        let load = address(&self.load).context("--load")?;
+        let entry = address(&self.entry).context("--entry")?;
+        self.place(read_file(&self.bin)?, load, entry)
+            .with_context(|| self.bin.display().to_string())
+    }
 
-        let mut file = read_file(&self.bin)?;
+    /// Gives `file` its name, and the addresses asked for in place of its header's.
+    fn place(&self, mut file: File, load: Option<Addr>, entry: Option<Addr>) -> Result<File> {
         ensure!(!file.data.is_empty(), "it is empty");
         if file.kind == Kind::Ascii {
             if let Some(found) = Medium::identify(&file.data) {
@@ -138,20 +142,20 @@ impl Args {
     }
 
     fn image(&self, path: &Path, program: &File, others: &[File]) -> Result<Vec<u8>> {
-        let mut files = [program].into_iter().chain(others);
+        let mut contents = [program].into_iter().chain(others);
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
             "dsk" => {
                 self.check_fit(program, DISC_LOADS, "disc")?;
                 let mut disc = Disc::formatted(Format::Data);
-                files.try_for_each(|file| disc.add_file(file))?;
+                contents.try_for_each(|file| disc.add_file(file))?;
                 Ok(disc.write())
             }
             "cdt" | "wav" => {
                 self.check_fit(program, TAPE_LOADS, "tape")?;
                 let mut tape = Tape::default();
-                files.try_for_each(|file| tape.add_file(file, Baud(self.baud)))?;
-                Ok(if extension == "wav" { tape.write_wav() } else { tape.write() })
+                contents.try_for_each(|file| tape.add_file(file, Baud(self.baud)))?;
+                Ok(paths::tape_for(path, &tape))
             }
             "sna" => {
                 ensure!(others.is_empty(), "a snapshot has no room for --add");
@@ -180,16 +184,17 @@ impl Args {
         }
         self.check_fit(program, TAPE_LOADS, "tape")?;
         let mut config = free_config();
-        if let Some(path) = &self.firmware {
-            config.firmware = Some(read_firmware(path)?);
+        if let Some(choice) = &self.firmware {
+            choice.fit_as_firmware(&mut config)?;
         }
         config.expansion_roms.clear();
-        // Only the entry goes through the tape, as a loop that waits for the rest.
-        const WAIT: [u8; 2] = [0x18, 0xFE];
-        let at = Addr(program.entry.0.clamp(0x0040, 0xB0FE));
+        // To save time the firmware runs a stand-in at the entry, and the program then replaces it.
+        const WAIT: [u8; 2] = [0x18, 0xFE]; // jr $
+        let at = program.entry.index().clamp(TAPE_LOADS.start, TAPE_LOADS.end - WAIT.len());
+        let at = Addr(at as u16);
         let (mut rig, _) = Rig::start(&config, &File::binary("", at, at, WAIT).into(), None)?;
         let entered = |rig: &Rig| Ok(rig.cpc().pc() == at && rig.cpc().peek(at) == WAIT[0]);
-        rig.within(Micros::seconds(30)).run_until("the firmware to start a program", entered)?;
+        rig.within(LOADING_LIMIT).run_until("the firmware to start a program", entered)?;
         rig.cpc_mut().load(at, &[0; WAIT.len()]);
         rig.cpc_mut().load(program.load, &program.data);
         let mut snapshot = rig.cpc().snapshot();

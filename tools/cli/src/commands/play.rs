@@ -29,7 +29,7 @@ pub fn run(Args { seed, hardware, how }: Args) -> Result<()> {
     let start = move || {
         let mut rig = Rig::boot_with(&hardware.fit(free_config()), antidote::SNA)?;
         rig.add_symbols(Symbols::antidote());
-        // The game clears its variables as it starts, so the seed goes in at the title.
+        // Scripts and recordings count their frames from the title.
         rig.run_to("title_update")?;
         if let Some(seed) = seed {
             rig.write_word("SEED_CHOICE", seed)?;

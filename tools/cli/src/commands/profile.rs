@@ -1,13 +1,12 @@
 //! `cpc464 profile`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use cpc464_harness::{Rig, Script};
+use anyhow::{Context, Result};
+use cpc464_harness::{Rig, Script, output};
 
 use crate::launch::{self, Launch};
-use crate::{output, progress};
+use crate::{paths, progress, terminal};
 
 /// Show where a program's CPC microseconds go, by routine and in its worst frame
 #[derive(clap::Args)]
@@ -54,26 +53,26 @@ struct Options {
 }
 
 pub fn run(Args { launch, options }: Args) -> Result<()> {
+    let inputs = launch.file().into_iter().chain(options.script.as_deref());
+    paths::check_outputs(options.png.iter().chain(&options.folded), inputs)?;
     let script = options.script.as_ref().map(Script::open).transpose()?;
     let mut rig = launch.rig()?;
     let reached = options.reach_start(&mut rig, script);
-    if let Some(advice) = launch::unsupported(rig.cpc()) {
-        bail!(advice);
-    }
-    reached?;
+    launch::check_firmware(rig.cpc()).and(reached)?;
 
     let bar = progress::bar(options.frames, "frames");
     rig.on_frame(move |_| bar.inc(1));
     let profile = rig.profile(options.frames)?;
-    drop(rig);
+    drop(rig); // This clears the bar.
 
-    if let (Some(path), Some(chart)) = (&options.png, profile.chart()) {
+    if let Some(path) = &options.png {
+        let chart = profile.chart().context("--png: the profile has no whole frame to draw")?;
         output::write(path, &chart.to_png())?;
     }
     if let Some(path) = &options.folded {
         output::write(path, profile.folded_stacks().as_bytes())?;
     }
-    Ok(write!(io::stdout(), "{profile:.*}", options.top.into())?)
+    terminal::print(format!("{profile:.*}", options.top.into()))
 }
 
 impl Options {

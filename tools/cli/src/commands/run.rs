@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::capture::Outputs;
 use crate::launch::{Launch, Subject};
-use crate::{headless, window};
+use crate::{headless, paths, window};
 
 /// Start a disc, tape, snapshot or binary, with no typing
 #[derive(clap::Args)]
@@ -40,6 +40,11 @@ pub struct How {
 
 impl How {
     pub fn run(&self, subject: &Subject) -> Result<()> {
+        let inputs = subject.file.iter().chain(&subject.more).chain(&self.headless.script);
+        paths::check_outputs(
+            self.outputs.paths().chain(&self.window.record),
+            inputs.filter(|input| !self.outputs.updates(input)),
+        )?;
         if !self.headless.chosen() {
             return window::run(subject, &self.window, &self.outputs, self.headless.frames);
         }

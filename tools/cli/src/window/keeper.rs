@@ -5,21 +5,23 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cpc464::Cpc;
 use cpc464::disc::Drive;
-use cpc464_media::Disc;
+use cpc464_harness::output;
+use cpc464_media::{Disc, Tape};
 
-use super::store::Store;
+use super::store::{Kept, Store};
 use super::watch::Stamp;
 use crate::capture::{self, Outputs};
-use crate::output;
+use crate::paths;
 
 /// A disc image's file, as it was when last read or written.
 #[derive(Clone)]
 pub struct DiscFile {
     pub path: PathBuf,
     pub stamp: Stamp,
+    /// Whether the disc has been kept in it.
     pub written: bool,
 }
 
@@ -44,8 +46,9 @@ pub struct Keeper {
     pub file: Option<DiscFile>,
     disc: Option<Disc>,
     writes: u64,
-    /// Where the new tape is kept, and how many of its pulses have been.
-    tape: Option<PathBuf>,
+    /// Where the new tape is kept, and that tape as last kept.
+    tape_file: Option<PathBuf>,
+    tape: Option<Tape>,
     pulses: u64,
 }
 
@@ -57,7 +60,8 @@ impl Keeper {
             file: None,
             disc: None,
             writes: 0,
-            tape: outputs.save_tape.clone(),
+            tape_file: outputs.save_tape.clone(),
+            tape: None,
             pulses: 0,
         }
     }
@@ -67,9 +71,9 @@ impl Keeper {
         self.disc = cpc.disc_controller().disc(Drive::A).cloned();
         self.writes = cpc.disc_controller().writes(Drive::A);
         // Another machine's tape need not begin with this one's, so it must not replace it.
-        let pulses = cpc.deck().recorded_pulses();
-        self.tape.take_if(|_| self.pulses > 0 && self.pulses != pulses);
-        self.pulses = pulses;
+        let tape = cpc.deck().recording();
+        self.tape_file.take_if(|_| self.tape.is_some() && self.tape != tape);
+        (self.tape, self.pulses) = (tape, cpc.deck().recorded_pulses());
     }
 
     /// Whether the machine has written something that is not in a file yet.
@@ -84,21 +88,27 @@ impl Keeper {
         let written = drive.disc(Drive::A).filter(|_| drive.writes(Drive::A) != self.writes);
         let mut news = None;
         if let Some(disc) = written.filter(|&disc| Some(disc) != self.disc.as_ref()) {
-            let trouble = match self.file.as_mut().map(|file| file.write(disc)) {
+            news = match self.file.as_mut().map(|file| file.write(disc)) {
                 Some(Ok(())) => None,
-                Some(Err(error)) => Some(format!(", because {error:#}")),
-                None => Some(String::new()),
+                Some(Err(why)) => {
+                    let kept = self.keep_apart(disc);
+                    let kept =
+                        kept.map_err(|also| anyhow!("The disc is not saved: {why:#}; {also:#}"))?;
+                    Some(format!("{kept}, because {why:#}"))
+                }
+                None => Some(self.keep_apart(disc).context("The disc is not saved")?),
             };
-            if let Some(trouble) = trouble {
-                let mut file = DiscFile::at(&self.store.fresh("discs", "dsk")?);
-                file.write(disc)?;
-                news = Some(format!("The disc is kept as {}{trouble}", file.path.display()));
-                self.file = Some(file);
-            }
             self.disc = Some(disc.clone());
         }
         self.writes = drive.writes(Drive::A);
         Ok(news)
+    }
+
+    /// Keeps `disc` in a new file from now on, and says where.
+    fn keep_apart(&mut self, disc: &Disc) -> Result<String> {
+        let mut file = DiscFile::at(&self.store.fresh(Kept::Disc)?);
+        file.write(disc)?;
+        Ok(format!("The disc is kept as {}", self.file.insert(file).path.display()))
     }
 
     /// Keeps the new tape if it has grown, and gives any news for the user.
@@ -107,11 +117,12 @@ impl Keeper {
         if deck.recorded_pulses() != self.pulses
             && let Some(tape) = deck.recording()
         {
-            let path = match &self.tape {
+            let path = match &self.tape_file {
                 Some(path) => path,
-                None => self.tape.insert(self.store.fresh("tapes", "cdt")?),
+                None => self.tape_file.insert(self.store.fresh(Kept::Tape)?),
             };
-            capture::write_tape(path, &tape)?;
+            output::write(path, &paths::tape_for(path, &tape))?;
+            self.tape = Some(tape);
             news = Some(match deck.recording_is_full() {
                 true => format!("{}: {}", path.display(), capture::TAPE_IS_FULL),
                 false => format!("Saved to the tape {}", path.display()),
@@ -119,5 +130,35 @@ impl Keeper {
         }
         self.pulses = deck.recorded_pulses();
         Ok(news)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cpc464::{Config, Micros};
+
+    use super::*;
+
+    /// A machine that has saved a hundred pulses of this `length` to tape.
+    fn having_saved(length: Micros) -> Cpc {
+        let mut cpc = Cpc::new(&Config::default());
+        cpc.deck_mut().set_motor(Micros::ZERO, true);
+        (1..=100).for_each(|edge| cpc.deck_mut().set_output(length * edge, edge % 2 == 1));
+        cpc
+    }
+
+    #[test]
+    fn a_kept_tape_is_not_replaced_by_another_of_the_same_length() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut keeper = Keeper::new(Store::of("CPC", None), &Outputs::default());
+        keeper.tape_file = Some(folder.path().join("new.cdt"));
+        let [first, second] = [Micros(200), Micros(400)].map(having_saved);
+        assert_eq!(first.deck().recorded_pulses(), second.deck().recorded_pulses());
+
+        assert!(keeper.keep_tape(&first).unwrap().is_some());
+        keeper.adopt(&first);
+        assert!(keeper.tape_file.is_some());
+        keeper.adopt(&second);
+        assert_eq!(keeper.tape_file, None);
     }
 }

@@ -11,15 +11,18 @@ mod loading;
 mod pace;
 mod session;
 mod sound;
+mod status;
 mod store;
 mod view;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use cpc464::Monitor;
+use cpc464_harness::output;
+use cpc464_harness::start::Program;
 use cpc464_spec::Micros;
 use input::{Action, Input};
 use loading::Loading;
@@ -31,14 +34,15 @@ use view::View;
 use watch::Watch;
 
 use crate::capture::{Capture, Outputs};
-use crate::interrupt;
 use crate::launch::{self, Subject};
-use crate::output::Pending;
 use crate::settings::Settings;
+use crate::{failure, interrupt, terminal};
 
-/// Frames in each turn of the loop while rewinding, while fast-forwarding, and at most to catch up.
+/// Frames undone in each turn of the loop while rewinding.
 const REWIND: u64 = 2;
+/// Frames run in each turn while fast-forwarding.
 const FAST_FORWARD: u32 = 8;
+/// The most frames run in one turn to catch up with the host's clock.
 const CATCH_UP: u32 = 6;
 /// The longest that something saved waits to reach its file.
 const KEEP_EVERY: Duration = Duration::from_millis(200);
@@ -64,7 +68,7 @@ pub struct Options {
     slow_load: bool,
     /// Write the run's input as a script that repeats it frame for frame
     #[arg(long, value_name = "FILE", conflicts_with_all = ["headless", "script", "check_hardware"])]
-    record: Option<PathBuf>,
+    pub record: Option<PathBuf>,
     /// Start again whenever a build replaces the file
     #[arg(long, conflicts_with_all = ["record", "headless", "script", "check_hardware"])]
     watch: bool,
@@ -80,6 +84,7 @@ enum Gait {
     Loading,
 }
 
+/// The window, and the machine, input and sound that it brings together.
 struct Player<'a> {
     window: Window,
     view: View,
@@ -98,9 +103,12 @@ struct Player<'a> {
     end: u64,
     /// The status line's message, and when it was given.
     message: Option<(String, Instant)>,
+    /// When what the program saves was last put into files.
     kept: Instant,
     /// Whether the user has been told that the free firmware cannot run this program.
     advised: bool,
+    /// Whether a GIF or a WAV had to be abandoned.
+    lost_recording: bool,
 }
 
 pub fn run(
@@ -115,7 +123,8 @@ pub fn run(
     let scale = options.scale.or(settings.scale).unwrap_or(1.0);
     ensure!((0.5..=8.0).contains(&scale), "the window's scale must be from 0.5 to 8, not {scale}");
     ensure!(!options.watch || subject.file.is_some(), "--watch needs a file to watch");
-    let watch = subject.file.as_deref().filter(|_| options.watch).map(Watch::new);
+    let watch =
+        subject.file.as_deref().filter(|_| options.watch).map(Program::file_of).map(Watch::new);
     let mut session = Session::start(subject, outputs, options.record.is_some())?;
     let border = outputs.border.or(settings.border).unwrap_or_default();
     let view = View::new(border, options.scan_lines || settings.scan_lines);
@@ -123,7 +132,6 @@ pub fn run(
     let speaker = if options.silent { Speaker::silent() } else { Speaker::open() };
 
     interrupt::defer();
-    let script = options.record.as_deref().map(Pending::create).transpose()?;
     let mut player = Player {
         input: Input::new(&mut window, options.joystick || settings.joystick),
         capture: Capture::start(outputs, border, speaker.rate())?,
@@ -142,18 +150,10 @@ pub fn run(
         end: frames.unwrap_or(u64::MAX),
         kept: Instant::now(),
         advised: false,
+        lost_recording: false,
     };
     let played = player.play();
-
-    // Whatever ended the run, everything that can be kept is.
-    let ended = player.end_gif().and(player.end_wav());
-    let Player { mut session, capture, .. } = player;
-    let kept = session.keep();
-    session.news.iter().for_each(|news| eprintln!("{news}"));
-    let recorded = script.map(|file| file.commit_bytes(session.history().script().as_bytes()));
-    let captured = capture.finish(session.cpc_mut());
-    played.and(kept).and(ended)?;
-    Ok(recorded.unwrap_or(Ok(())).and(captured)?)
+    failure::join([player.finish(options.record.as_deref()), played])
 }
 
 /// Starts this command again without Wayland, if there is X11 as well.
@@ -201,6 +201,19 @@ impl Player<'_> {
             std::thread::sleep(self.pace.idle(Instant::now()));
             self.window.update();
         }
+        Ok(())
+    }
+
+    /// Keeps all that can be kept, with the run's input as a script in `record`.
+    fn finish(mut self, record: Option<&Path>) -> Result<()> {
+        let kept = self.session.keep();
+        self.session.news.iter().for_each(terminal::tell);
+        let script = |path| Ok(output::write(path, self.session.history().script().as_bytes())?);
+        let recorded = record.map_or(Ok(()), script);
+        let (gif, wav) = (self.end_gif(), self.end_wav());
+        let captured = self.capture.finish(self.session.cpc_mut());
+        failure::join([kept, recorded, gif, wav, captured])?;
+        ensure!(!self.lost_recording, "a recording could not be written, and was abandoned");
         Ok(())
     }
 
@@ -273,7 +286,8 @@ impl Player<'_> {
             self.speaker.play(&sound, due);
         }
         let captured = self.capture.add(cpc, span, &sound);
-        self.complain(captured.map_err(Into::into));
+        self.lost_recording |= captured.is_err();
+        self.complain(captured);
         Ok(span)
     }
 
@@ -290,7 +304,7 @@ impl Player<'_> {
             let restarted = self.act(Action::Restart);
             self.complain(restarted);
         }
-        let advice = launch::unsupported(self.session.cpc());
+        let advice = launch::check_firmware(self.session.cpc()).err().map(|it| it.to_string());
         let is_new = !std::mem::replace(&mut self.advised, advice.is_some());
         let news = std::mem::take(&mut self.session.news).into_iter();
         for news in news.chain(self.speaker.tend(now)).chain(advice.filter(|_| is_new)) {

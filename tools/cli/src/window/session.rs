@@ -1,13 +1,12 @@
 //! The machine in the window, and everything that can be done to it there.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use cpc464::Cpc;
 use cpc464::disc::Drive;
-use cpc464_harness::Rig;
+use cpc464_harness::{Rig, files, output};
 use cpc464_spec::{Key, Micros};
 
 use super::history::History;
@@ -16,7 +15,6 @@ use super::store::Store;
 use super::watch::Stamp;
 use crate::capture::Outputs;
 use crate::launch::{Started, Subject};
-use crate::output;
 
 pub struct Session<'a> {
     subject: &'a Subject,
@@ -31,17 +29,18 @@ pub struct Session<'a> {
     recording: bool,
     /// What the user has yet to be told.
     pub news: Vec<String>,
-    /// What the terminal has been told about the start.
+    /// What the status line first shows, which the terminal has been told already.
     pub notice: Option<String>,
 }
 
 impl<'a> Session<'a> {
     pub fn start(subject: &'a Subject, outputs: &Outputs, recording: bool) -> Result<Self> {
         let Started { rig, image, notice } = (subject.start)()?;
+        // A bad file is better refused now than half-way through a game.
         for file in &subject.more {
             rig.clone().insert_file(file)?;
         }
-        let store = Store::of(subject);
+        let store = Store::of(&subject.name, subject.file.as_deref());
         let mut session = Self {
             subject,
             keeper: Keeper::new(store.clone(), outputs),
@@ -102,9 +101,10 @@ impl<'a> Session<'a> {
     /// Puts what the program has saved into files.
     pub fn keep(&mut self) -> Result<()> {
         let cpc = self.history.rig().cpc();
-        self.news.extend(self.keeper.keep_disc(cpc)?);
-        self.news.extend(self.keeper.keep_tape(cpc)?);
-        Ok(())
+        // The tape is kept even if the disc cannot be.
+        let kept = [self.keeper.keep_disc(cpc), self.keeper.keep_tape(cpc)];
+        let [disc, tape] = kept.map(|news| news.map(|news| self.news.extend(news)));
+        disc.and(tape)
     }
 
     /// Whether a file with this stamp is one that the session itself wrote.
@@ -123,9 +123,7 @@ impl<'a> Session<'a> {
 
     pub fn rewind_tape(&mut self) -> Result<()> {
         ensure!(self.cpc().deck().tape().is_some(), "There is no tape in the deck");
-        let cpc = self.history.alter("rewind".into()).cpc_mut();
-        let now = cpc.now();
-        cpc.deck_mut().rewind(now);
+        self.history.alter("rewind".into()).rewind_tape();
         Ok(())
     }
 
@@ -182,10 +180,11 @@ impl<'a> Session<'a> {
     pub fn quick_load(&mut self) -> Result<()> {
         self.refuse_while_recording("Quick load")?;
         self.keep()?;
-        let path = self.store.quick_save()?;
-        ensure!(path.exists(), "There is no quick save of {} yet: F5 makes one", self.subject.name);
-        let read = || anyhow::Ok(Cpc::from_state(&fs::read(&path)?)?);
-        let mut cpc = read().with_context(|| format!("cannot read {}", path.display()))?;
+        let missing =
+            || format!("There is no quick save of {} yet: F5 makes one", self.subject.name);
+        let path = self.store.last_quick_save()?.with_context(missing)?;
+        let state = Cpc::from_state(&files::read(&path)?);
+        let mut cpc = state.with_context(|| format!("cannot read {}", path.display()))?;
 
         let (now, drive) = (cpc.now(), self.cpc().disc_controller());
         let loaded = cpc.disc_controller_mut();

@@ -1,45 +1,92 @@
-//! Where the window keeps a program's quick save, captures and new tapes.
+//! Where the window keeps a program's quick save, captures, and new discs and tapes.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use cpc464_harness::output;
+use cpc464_harness::start::Program;
 
-use crate::launch::Subject;
-use crate::{output, settings};
+use crate::{paths, settings};
+
+/// What is kept under a numbered name.
+#[derive(Clone, Copy)]
+pub enum Kept {
+    Screenshot,
+    Gif,
+    Wav,
+    Disc,
+    Tape,
+}
 
 #[derive(Clone)]
 pub struct Store {
     /// The program's file name, without its extension.
     stem: String,
-    /// Tells apart programs of one name in different folders.
+    /// Tells apart programs of one name in different folders or archives.
     tag: String,
+    is_in_archive: bool,
 }
 
 impl Store {
-    pub fn of(subject: &Subject) -> Self {
-        let stem = Path::new(&subject.name).file_stem().unwrap_or_default();
-        let path = subject.file.as_ref().and_then(|file| file.canonicalize().ok());
-        let hash = path.map(|path| crc32fast::hash(path.as_os_str().as_encoded_bytes()));
+    /// The store of the program called `name`, which may come from a `file`.
+    pub fn of(name: &str, file: Option<&Path>) -> Self {
+        let stem = Path::new(name).file_stem().unwrap_or_default();
+        let hash =
+            file.map(|it| crc32fast::hash(paths::full_name(it).as_os_str().as_encoded_bytes()));
         Self {
             stem: stem.to_string_lossy().to_lowercase(),
             tag: hash.map_or_else(String::new, |hash| format!("-{hash:08x}")),
+            is_in_archive: file.is_some_and(|file| Program::file_of(file) != file),
         }
     }
 
+    /// Where a quick save is to be written.
     pub fn quick_save(&self) -> Result<PathBuf> {
         Ok(folder("states")?.join(format!("{}{}.state", self.stem, self.tag)))
     }
 
-    /// A numbered name in the folder `kind` that no file has yet.
-    pub fn fresh(&self, kind: &str, extension: &str) -> Result<PathBuf> {
-        let folder = folder(kind)?;
+    /// The quick save, if there is one.
+    pub fn last_quick_save(&self) -> Result<Option<PathBuf>> {
+        let path = self.quick_save()?;
+        // Release 0.1.0 gave no tag to a file in an archive.
+        let untagged =
+            self.is_in_archive.then(|| path.with_file_name(format!("{}.state", self.stem)));
+        Ok([path].into_iter().chain(untagged).find(|path| path.exists()))
+    }
+
+    /// A numbered name that no file has yet.
+    pub fn fresh(&self, kept: Kept) -> Result<PathBuf> {
+        let (name, extension) = match kept {
+            Kept::Screenshot => ("captures", "png"),
+            Kept::Gif => ("captures", "gif"),
+            Kept::Wav => ("captures", "wav"),
+            Kept::Disc => ("discs", "dsk"),
+            Kept::Tape => ("tapes", "cdt"),
+        };
+        let folder = folder(name)?;
         let mut names = (1..).map(|n| folder.join(format!("{}-{n:03}.{extension}", self.stem)));
         Ok(names.find(|path| !path.exists()).expect("numbers never run out"))
     }
 }
 
-fn folder(kind: &str) -> Result<PathBuf> {
-    let folder = settings::data_folder()?.join(kind);
+fn folder(name: &str) -> Result<PathBuf> {
+    let folder = settings::data_folder()?.join(name);
     output::create_folder(&folder)?;
     Ok(folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn discs_of_one_name_in_two_archives_do_not_share_a_quick_save() {
+        let folder = tempfile::tempdir().unwrap();
+        let [one, other] = ["one.zip", "other.zip"].map(|name| {
+            let archive = folder.path().join(name);
+            std::fs::write(&archive, "").unwrap();
+            Store::of("side1.dsk", Some(&archive.join("side1.dsk")))
+        });
+        assert_ne!(one.tag, other.tag);
+    }
 }

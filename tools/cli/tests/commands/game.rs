@@ -2,9 +2,12 @@
 
 use crate::support::Folder;
 
+/// A script for `play` that starts a game.
+pub const ENTER_FIRST_CAVE: &str = "wait 20\npress Space\nwait for play::update\nwait 10";
+
 #[test]
 fn a_seed_fixes_the_run() {
-    let folder = Folder::with("start", "wait 20\npress Space\nwait for play::update\nwait 10");
+    let folder = Folder::with("start", ENTER_FIRST_CAVE);
     let first_cave = |seed| {
         folder.run(&format!("play --seed {seed} --script start --screenshot cave.png"), 0);
         folder.read("cave.png")

@@ -3,6 +3,7 @@
 use cpc464_harness::Picture;
 use serde_json::Value;
 
+use crate::game::ENTER_FIRST_CAVE;
 use crate::support::Folder;
 
 fn levels(arguments: &str) -> Vec<Value> {
@@ -33,7 +34,7 @@ fn the_text_form_has_a_letter_for_each_thing() {
 
 #[test]
 fn the_picture_is_the_view_that_the_game_shows() {
-    let folder = Folder::with("start", "wait 20\npress Space\nwait for play::update\nwait 10");
+    let folder = Folder::with("start", ENTER_FIRST_CAVE);
     folder.run("level --seed 7 --png level.png", 0);
     folder.run("play --seed 7 --script start --screenshot play.png", 0);
     let [level, play] =

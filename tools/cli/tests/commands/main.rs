@@ -9,3 +9,4 @@ mod saving;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;
+mod unwritable;

@@ -50,6 +50,8 @@ fn pack_refuses_what_would_not_run_and_then_writes_nothing() {
         ("--load 0x4000 --entry 0x3FFF -o x.dsk", "the entry &3FFF is outside"),
         ("--load 0xA700 -o x.cdt -o x.dsk", "from disc can load only &0040-&A6FF"),
         ("--load 0x4000 -o x.dsk -o x.tap", "must end in .dsk"),
+        ("--load 0x4000 -o x.dsk -o none/x.cdt", "cannot write none/x.cdt"),
+        ("--load start -o x.dsk", "--load: no symbol is named"),
         ("--load 0x4000 --name far.too.long -o x.dsk", "up to 8 letters"),
     ] {
         let said = folder.run(&format!("pack game.bin {arguments}"), 2);
@@ -103,9 +105,20 @@ fn extract_replaces_no_file_that_it_was_not_told_to() {
     let folder = Folder::with("x.dsk", disc_of(&[File::ascii("NOTES", "new")]).write());
     folder.write("NOTES", "old");
     assert!(folder.run("extract x.dsk notes", 2).contains("pass --force"));
-    assert!(folder.run("extract x.dsk notes -o x.dsk", 2).contains("the file being read"));
+    assert!(folder.run("extract x.dsk notes -o x.dsk", 2).contains("it is also an input"));
     assert!(folder.run("extract x.dsk other", 2).contains("has no file named other"));
     assert_eq!(folder.read("NOTES"), b"old");
     folder.run("extract x.dsk notes --force", 0);
     assert_eq!(folder.read("NOTES"), b"new");
+}
+
+#[cfg(unix)]
+#[test]
+fn extract_follows_no_link_out_of_the_folder() {
+    let folder = Folder::with("x.dsk", disc_of(&[File::ascii("NOTES", "new")]).write());
+    folder.write("outside", "old");
+    std::fs::create_dir(folder.path("out")).unwrap();
+    std::os::unix::fs::symlink("../outside", folder.path("out/NOTES")).unwrap();
+    assert!(folder.run("extract x.dsk --all --force -o out", 2).contains("not a plain file"));
+    assert_eq!(folder.read("outside"), b"old");
 }

@@ -1,4 +1,4 @@
-//! Screenshots, GIFs and WAVs, and what happens when they cannot be written.
+//! Screenshots, GIFs and WAVs.
 
 use std::fs::File;
 
@@ -6,15 +6,10 @@ use cpc464_harness::Picture;
 use cpc464_spec::{Colour, Micros};
 
 use crate::support::Folder;
-use crate::support::programs::beacon;
-
-fn folder() -> Folder {
-    Folder::with("a.sna", beacon(Colour::Orange))
-}
 
 #[test]
 fn a_screenshot_has_the_border_and_the_monitor_asked_for() {
-    let folder = folder();
+    let folder = Folder::with_beacon();
     let shot = |options| {
         folder.run(&format!("run a.sna --headless --frames 3 --screenshot a.png {options}"), 0);
         Picture::open(folder.path("a.png")).unwrap()
@@ -29,7 +24,7 @@ fn a_screenshot_has_the_border_and_the_monitor_asked_for() {
 
 #[test]
 fn a_wav_has_the_run_s_length_pitch_and_sides() {
-    let folder = folder();
+    let folder = Folder::with_beacon();
     folder.run("run a.sna --headless --frames 60 --skip 10 --wav a.wav", 0);
     let mut wav = hound::WavReader::open(folder.path("a.wav")).unwrap();
     let samples: Vec<i16> = wav.samples().map(Result::unwrap).collect();
@@ -46,7 +41,7 @@ fn a_wav_has_the_run_s_length_pitch_and_sides() {
 
 #[test]
 fn a_gif_has_the_run_s_length_and_stores_only_what_changes() {
-    let folder = folder();
+    let folder = Folder::with_beacon();
     folder.run("run a.sna --headless --frames 52 --skip 2 --gif a.gif", 0);
     let mut gif = gif::Decoder::new(File::open(folder.path("a.gif")).unwrap()).unwrap();
     assert_eq!((gif.width(), gif.height()), (768, 544));
@@ -54,29 +49,4 @@ fn a_gif_has_the_run_s_length_and_stores_only_what_changes() {
     let (delays, heights): (Vec<_>, Vec<_>) = std::iter::from_fn(next).unzip();
     assert_eq!(delays.iter().sum::<u16>(), 100);
     assert!(heights.len() > 40 && heights[1..].iter().all(|&height| height == 2), "{heights:?}");
-}
-
-#[test]
-fn an_output_that_cannot_be_made_stops_the_run_before_it_starts() {
-    for option in ["screenshot", "gif", "wav", "save-sna", "save-disc", "save-tape"] {
-        let run = format!("run a.sna --headless --frames 99999999999 --{option} none/out");
-        assert!(folder().run(&run, 2).contains("cannot write none/out"));
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn running_out_of_room_leaves_the_old_file_whole_and_nothing_else() {
-    for option in ["wav", "gif", "save-sna"] {
-        let folder = folder();
-        folder.write("out", "old");
-        // A limit on the size of files fails a write just as a full disk does.
-        let limited = r#"trap '' XFSZ; ulimit -f 1; exec "$@""#;
-        let mut shell = folder.isolate("sh");
-        shell.args(["-c", limited, "sh", env!("CARGO_BIN_EXE_cpc464"), "run", "a.sna"]);
-        shell.args(["--headless", "--frames", "10", &format!("--{option}"), "out"]);
-        assert!(crate::support::printed(shell.output().unwrap(), 2).contains("cannot write out"));
-        assert_eq!(folder.read("out"), b"old");
-        assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
-    }
 }

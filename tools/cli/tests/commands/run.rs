@@ -7,10 +7,6 @@ use cpc464_spec::Colour;
 use crate::support::programs::beacon;
 use crate::support::{Folder, printed};
 
-fn folder() -> Folder {
-    Folder::with("a.sna", beacon(Colour::Orange))
-}
-
 #[test]
 fn a_bad_file_is_named_with_its_cause_and_status_2() {
     let folder = Folder::with("cut.sna", &beacon(Colour::Red)[..1000]);
@@ -25,15 +21,15 @@ fn a_bad_file_is_named_with_its_cause_and_status_2() {
 
 #[test]
 fn a_run_that_could_not_end_or_be_seen_names_the_way_out() {
-    assert!(folder().run("run a.sna --headless", 2).contains("--frames N"));
+    assert!(Folder::with_beacon().run("run a.sna --headless", 2).contains("--frames N"));
     if cfg!(target_os = "linux") {
-        assert!(folder().run("run a.sna", 2).contains("--headless"));
+        assert!(Folder::with_beacon().run("run a.sna", 2).contains("--headless"));
     }
 }
 
 #[test]
 fn a_failed_expectation_is_status_1_and_still_leaves_its_screenshot() {
-    let folder = folder();
+    let folder = Folder::with_beacon();
     folder.write("good", "wait 2\nexpect &9000 == 0");
     folder.write("unmet", "wait 2\nexpect &9000 == 1");
     folder.write("nonsense", "wait 2\nexcept &9000 == 1");
@@ -45,7 +41,7 @@ fn a_failed_expectation_is_status_1_and_still_leaves_its_screenshot() {
 
 #[test]
 fn a_snapshot_s_machine_stands_unless_another_is_asked_for() {
-    let folder = folder();
+    let folder = Folder::with_beacon();
     let machine = |arguments| {
         folder.run(&format!("run {arguments} --headless --frames 1 --save-sna b.sna"), 0);
         let snapshot = Snapshot::read(&folder.read("b.sna")).unwrap();
@@ -68,7 +64,15 @@ fn roms_come_from_the_command_line_then_the_environment_then_the_settings() {
     assert!(complaint("", None).contains("settings.rom"));
     assert!(complaint("", Some("variable.rom")).contains("variable.rom"));
     assert!(complaint("--firmware option.rom", Some("variable.rom")).contains("option.rom"));
-    folder.run("run --headless --frames 1 --firmware free", 0);
+    assert!(complaint("", Some("")).contains("settings.rom"));
+    folder.run("run --headless --frames 1 --firmware Free --disc-rom NONE", 0);
+}
+
+#[test]
+fn control_codes_in_the_settings_do_not_reach_the_terminal() {
+    let said =
+        Folder::with("settings.toml", "firmware = \x1B[2J").run("run --headless --frames 1", 2);
+    assert!(said.contains(r"firmware = \u{1b}[2J"), "{said}");
 }
 
 #[test]
@@ -87,13 +91,15 @@ fn an_expansion_rom_answers_to_its_number() {
 fn what_the_free_firmware_lacks_is_named_with_the_way_out() {
     let prompt = "hold Shift\nwait 12\nrelease Shift\nwait 20";
     let folder = Folder::with("steps", format!("{prompt}\ntype \"renum\\n\"\nwait 20"));
-    let said = folder.run("run --script steps", 2);
-    assert!(said.contains("keyword RENUM") && said.contains("--firmware"), "{said}");
+    for command in ["run --script steps --save-sna stopped.sna", "bench stopped.sna --frames 1"] {
+        let said = folder.run(command, 2);
+        assert!(said.contains("keyword RENUM") && said.contains("--firmware"), "{said}");
+    }
 }
 
 #[test]
 fn bench_reports_its_frames() {
-    assert!(folder().run("bench a.sna --frames 20", 0).starts_with("20 frames in "));
+    assert!(Folder::with_beacon().run("bench a.sna --frames 20", 0).starts_with("20 frames in "));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::support::Folder;
 use crate::support::programs::{notepad, notepad_disc, notes_on};
 
 /// A folder with the notepad's disc, and a script that saves and expects this `outcome`.
-fn folder(outcome: &str) -> Folder {
+pub fn folder(outcome: &str) -> Folder {
     let folder = Folder::with("a.dsk", notepad_disc());
     let steps = format!("wait for text \"Note:\"\ntype \"hi\\n\"\nwait for text \"{outcome}\"");
     folder.write("save", steps);

@@ -161,7 +161,12 @@ impl Desktop {
 
     /// Asks the program to end, and gives what it printed.
     pub fn close(&mut self) -> String {
-        printed(self.program.terminate().unwrap().wait_with_output().unwrap(), 0)
+        self.close_with_status(0)
+    }
+
+    /// [`Desktop::close`], for a run that should end with this exit `status`.
+    pub fn close_with_status(&mut self, status: i32) -> String {
+        printed(self.program.terminate().unwrap().wait_with_output().unwrap(), status)
     }
 
     /// Ends the program with no chance to tidy up.

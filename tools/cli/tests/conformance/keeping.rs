@@ -73,3 +73,13 @@ fn a_save_to_tape_makes_a_new_tape() {
     let tape = || Tape::read(&fs::read(desktop.folder.path("tapes/a-001.cdt")).ok()?).ok();
     assert_eq!(until("the tape", || tape()?.file("NOTES").ok()).data, b"hi");
 }
+
+#[test]
+#[ignore = "outside check: make conformance"]
+fn a_recording_that_finds_no_room_fails_the_run_but_the_rest_is_kept() {
+    let folder = Folder::with("a.dsk", notepad_disc());
+    let mut desktop = open(folder, "run a.dsk --wav /dev/full --record run.txt");
+    save(&desktop, "kept", "a.dsk", "kept");
+    assert!(desktop.close_with_status(2).contains("cannot write /dev/full"));
+    assert!(String::from_utf8(desktop.folder.read("run.txt")).unwrap().contains("hold K"));
+}

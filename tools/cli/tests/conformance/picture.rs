@@ -7,8 +7,7 @@ use crate::support::Folder;
 use crate::support::programs::beacon;
 
 fn open(options: &str) -> Desktop {
-    let folder = Folder::with("a.sna", beacon(Colour::Orange));
-    let desktop = Desktop::open(folder, "us", &format!("run a.sna {options}"));
+    let desktop = Desktop::open(Folder::with_beacon(), "us", &format!("run a.sna {options}"));
     desktop.wait("a few frames", |rig| rig.cpc().frames() > 2);
     desktop
 }

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use cpc464_spec::Colour;
 use tempfile::TempDir;
 
 /// An empty folder that is both the current one and `CPC464_HOME`, with no display.
@@ -21,6 +22,11 @@ impl Folder {
         let folder = Self::new();
         folder.write(name, bytes);
         folder
+    }
+
+    /// A folder that holds `a.sna`, an orange [beacon](programs::beacon).
+    pub fn with_beacon() -> Self {
+        Self::with("a.sna", programs::beacon(Colour::Orange))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -2,16 +2,15 @@
 
 mod picture;
 
-use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::thread;
 
 use antidote::level::{self, LEVEL, MAPS, Survey};
 use anyhow::{Context, Result};
-use cpc464_harness::Rig;
+use cpc464_harness::{Rig, output};
 
-use crate::{output, progress};
+use crate::{progress, terminal};
 
 /// The levels that a thread builds before they are printed.
 const BATCH: usize = 16;
@@ -71,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
                 workers.into_iter().map(|worker| worker.join().expect("a worker panicked"));
             joined.collect::<Result<String>>()
         })?;
-        bar.suspend(|| io::stdout().write_all(text.as_bytes()))?;
+        bar.suspend(|| terminal::print(text))?;
         bar.inc(round.len() as u64);
     }
     Ok(())

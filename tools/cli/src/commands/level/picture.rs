@@ -1,5 +1,7 @@
 //! A whole level in the game's own tiles. The game's Z80 code chooses each one.
 
+use std::collections::HashMap;
+
 use antidote::art::{self, Scenery, sprites};
 use antidote::input::DOWN;
 use antidote::level::{self, LEVEL, Level, Thing, thing};
@@ -40,7 +42,7 @@ pub fn draw(rig: &mut Rig) -> Result<Picture> {
         }
     }
 
-    let mut drawings = std::collections::HashMap::new();
+    let mut drawings = HashMap::new();
     let picture = Picture::from_fn(side * TILE, side * TILE, |x, y| {
         let (cell, x, y) = (y / TILE * side + x / TILE, x % TILE, y % TILE);
         let tile = drawings.entry(tiles[cell]).or_insert_with(|| scenery.tile(tiles[cell]));

@@ -121,12 +121,14 @@ fn abridged(text: &str, columns: usize) -> String {
 
 #[cfg(test)]
 mod tests {
+    use cpc464::Frame;
+
     use super::*;
 
     #[test]
     fn the_help_page_and_any_message_fit_the_smallest_picture() {
         let mut view = View::new(Border::None, false);
-        view.canvas.fill(Border::None.crop(&[0; 768 * 272]));
+        view.canvas.fill(Border::None.crop(&[0; Frame::WIDTH * Frame::HEIGHT]));
         view.draw_help();
         let lamps = vec![("DISC".into(), true)];
         view.draw_status(&Status { message: Some(&"é".repeat(500)), lamps });

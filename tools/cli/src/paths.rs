@@ -1,0 +1,50 @@
+//! The paths that a command is given: whether they are safe to write, and what their names ask for.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use cpc464_harness::output::Pending;
+use cpc464_harness::start::Program;
+use cpc464_media::Tape;
+
+/// Makes sure, before any work is done or file changed, that each of `outputs` can be written, and
+/// would replace neither one of `inputs` nor another output.
+pub fn check_outputs(
+    outputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
+    let inputs: Vec<_> =
+        inputs.into_iter().map(|path| full_name(Program::file_of(path.as_ref()))).collect();
+    let mut earlier = Vec::new();
+    for path in outputs {
+        let path = path.as_ref();
+        // A device or a pipe has nothing to lose, and opening it twice would end its reader.
+        if fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+            continue;
+        }
+        let (name, shown) = (full_name(path), path.display());
+        ensure!(!inputs.contains(&name), "cannot write {shown}: it is also an input");
+        ensure!(!earlier.contains(&name), "cannot write {shown}: it is named for two outputs");
+        Pending::create(path)?;
+        earlier.push(name);
+    }
+    Ok(())
+}
+
+/// One name for a file however `path` spells it, whether the file exists or only what holds it.
+pub fn full_name(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolve = |known: &Path| {
+        let mut name = known.canonicalize().ok()?;
+        name.extend(path.strip_prefix(known).ok()?);
+        Some(name)
+    };
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
+}
+
+/// `tape` as the contents of the file `path`: sound if that ends in `.wav`, or else a CDT.
+pub fn tape_for(path: &Path, tape: &Tape) -> Vec<u8> {
+    let is_wav = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
+    if is_wav { tape.write_wav() } else { tape.write() }
+}
