@@ -5,7 +5,8 @@ WORKLOADS ?= ../shared/workloads
 SETUP = sh tools/setup.sh
 # Nothing where sound and gamepads can be built, else the flags that leave them out.
 FEATURES = $$($(SETUP) build)
-CPC464 = $(CARGO) run --release -p cpc464-cli $(FEATURES) --
+# The dev profile optimises the emulator and the window, and rebuilds the game in seconds.
+CPC464 = $(CARGO) run -p cpc464-cli $(FEATURES) --
 
 .PHONY: help play test conformance z80-tests bench lint dist install clean
 
@@ -19,9 +20,9 @@ play: ## Build Antidote and play it in a window (SEED=N fixes the run)
 test: ## Run the tests, which need nothing but Rust
 	$(CARGO) test --workspace $(FEATURES)
 
-conformance: ## Check against MAME, cpmtools, pasmo and a real window under Xvfb
+conformance: ## Check against MAME, cpmtools, pasmo and a real window under Xvfb (SKIP=names leaves some out)
 	@$(SETUP) conformance
-	$(CARGO) test --workspace $(FEATURES) --test conformance -- --ignored
+	$(CARGO) test --workspace $(FEATURES) --test conformance -- --ignored $(addprefix --skip ,$(SKIP))
 
 z80-tests: ## Run every SingleStepTests *.json in DIR=folder
 	$(if $(DIR),,$(error name the folder of test cases: make z80-tests DIR=folder))
