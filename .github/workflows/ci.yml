@@ -14,7 +14,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2
-      - run: .ci/run
+      - run: make test lint
+      # These three need reference data that is not in the repository.
+      - run: 'make conformance SKIP="assembler:: cpu:: video::"'
 
   without-system-libraries:
     runs-on: ubuntu-latest
