@@ -3,21 +3,20 @@
 //! It asks the disc ROM only for documented sector commands, so it works with Amstrad's too.
 
 use super::prelude::*;
-use crate::disc::{READ_SECTOR, SET_MESSAGE, SET_RETRY_COUNT};
+use crate::disc::{
+    DATA, ENTRIES, Entry, NOT_READY, READ_SECTOR, SET_MESSAGE, SET_RETRY_COUNT, SYSTEM,
+};
 
 /// Memory is empty at this point, so the directory can go anywhere.
 const DIRECTORY: u16 = 0x4000;
-const ENTRIES: u8 = 64;
-const ENTRY_SIZE: u16 = 32;
-const EXTENT: u16 = 12;
 /// The track and first sector of the directory on a DATA disc and on a SYSTEM disc.
-const DIRECTORY_PLACES: [(u8, u8); 2] = [(0, 0xC1), (2, 0x41)];
+const DIRECTORY_PLACES: [(u8, u8); 2] = [(0, DATA), (2, SYSTEM)];
 /// The bit of a sector command's error that means an empty drive.
-const NOT_READY_BIT: u8 = 3;
+const NOT_READY_BIT: u8 = NOT_READY.ilog2() as u8;
 
 ram! {
     static COMMAND_NAME: [u8; 4];
-    static FAR_ADDRESS: [u8; 3];
+    static FAR_ADDRESS: Far;
     /// The chosen file's name, with its dot.
     static CHOSEN: [u8; 12];
 }
@@ -50,6 +49,7 @@ fn tape_command(a: &mut Asm) {
     a.bytes(command_name("TAPE"));
 }
 
+/// An empty name stands for the tape's first file.
 fn choose_tape(a: &mut Asm) {
     a.returns(Carry | B | HL).clobbers(A);
     a.say("Play the tape, or press Esc.\n");
@@ -73,7 +73,7 @@ fn find_named(a: &mut Asm) {
     a.saving(DE, |a| a.call(KL_FIND_COMMAND));
     a.ld([FAR_ADDRESS], HL);
     a.ld(A, C);
-    a.ld([FAR_ADDRESS + 2], A);
+    a.ld([FAR_ADDRESS + Far::ROM], A);
     a.ret();
 }
 
@@ -150,7 +150,7 @@ fn choose_file(a: &mut Asm) {
             a.saving(BC | DE, |a| a.call(try_entry));
             a.when(Zero, |a| a.inc(C));
             a.saving(DE, |a| {
-                a.ld(DE, ENTRY_SIZE);
+                a.ld(DE, Entry::SIZE);
                 a.add(IX, DE);
             });
         });
@@ -170,10 +170,10 @@ fn choose_file(a: &mut Asm) {
 /// gives Z.
 fn try_entry(a: &mut Asm) {
     a.takes(DE | IX).returns(Zero).clobbers(A | BC | DE | HL);
-    a.ld(A, [IX + 0]);
-    a.or([IX + EXTENT]);
+    a.ld(A, [IX + Entry::USER]);
+    a.or([IX + Entry::EXTENT]);
     a.ret_if(NotZero);
-    a.copy(HL, IX);
+    a.copy_pair(HL, IX);
     a.inc(HL);
     a.ld(B, CHOSEN.size() - 1);
     a.saving(HL, |a| a.call(fits));

@@ -2,6 +2,7 @@
 
 use super::fault::{ERROR_PLACE, KEYWORD, lacks_token, line_number};
 use super::keywords::{FIRST_BARE, function_routines};
+use super::number::arithmetic::*;
 use super::number::maths::power;
 use super::number::real::{self, set_unsigned, to_word};
 use super::prelude::*;
@@ -39,8 +40,8 @@ fn operators(a: &mut Asm) {
     let others: [(u8, &dyn Routine); 10] = [
         (6, &add),
         (6, &subtract),
-        (9, &real::multiply),
-        (9, &real::divide_reals),
+        (9, &multiply_reals),
+        (9, &divide_reals),
         (11, &power),
         (8, &quotient),
         (3, &and),
@@ -88,7 +89,7 @@ fn tighter_than(a: &mut Asm) {
         a.saving(BC, |a| {
             a.ld(B, [HL]);
             a.inc(HL);
-            a.fetch(HL);
+            a.load_pair(HL, [HL]);
             a.saving(HL, |a| with_right(a, |a| a.call(tighter_than)));
             a.call_indirect(HL, OPERATOR);
         });
@@ -143,7 +144,7 @@ fn constant(a: &mut Asm) {
         take(a, H);
         a.jp(set_integer);
     });
-    a.copy(HL, IY);
+    a.copy_pair(HL, IY);
     a.ld(BC, REAL);
     a.add(IY, BC);
     a.jp(recall);
@@ -217,11 +218,11 @@ pub fn add(a: &mut Asm) {
     is_of_type(a.implements(OPERATOR), STRING);
     a.jp_if(Zero, join);
     a.call(both_integers);
-    a.jp_if(NotZero, real::add_reals);
+    a.jp_if(NotZero, add_reals);
     a.or(A);
     a.adc(HL, DE);
     a.jp_if(ParityOdd, set_integer);
-    a.jp(real::add_reals);
+    a.jp(add_reals);
 }
 
 pub fn subtract(a: &mut Asm) {
@@ -245,7 +246,7 @@ pub fn compare_values(a: &mut Asm) {
 fn compare_numbers(a: &mut Asm) {
     a.returns(Carry | Zero).clobbers(A | BC | DE | HL);
     a.call(both_integers);
-    a.jp_if(NotZero, real::compare_reals);
+    a.jp_if(NotZero, compare_reals);
     for high_byte in [Reg8::H, Reg8::D] {
         a.ld(A, high_byte);
         a.xor(0x80);
@@ -291,7 +292,7 @@ fn xor(a: &mut Asm) {
 fn divide_words(a: &mut Asm) {
     a.returns(BC | DE | HL).clobbers(A);
     a.call(words);
-    a.test(DE);
+    a.test_pair(DE);
     a.jp_if(Zero, Fault::DivisionByZero);
     a.ld(B, H);
     a.ld(C, D);

@@ -1,5 +1,7 @@
 //! Errors, and stopping at something that this BASIC lacks.
 
+use cpc464_asm::cpc::text;
+
 use super::keywords::spellings;
 use super::prelude::*;
 use super::prompt::{fresh_line, ready};
@@ -105,7 +107,7 @@ pub fn raise(a: &mut Asm) {
     a.or(A);
     a.when(Zero, |a| {
         a.ld(HL, [HANDLER]);
-        a.test(HL);
+        a.test_pair(HL);
         a.ld([IS_HANDLING], A);
         a.jp_if(NotZero, run_line);
     });
@@ -143,11 +145,11 @@ pub fn stop_saying(a: &mut Asm) {
 /// The number of the line at HL, or Z and zero for a typed command.
 pub fn line_number(a: &mut Asm) {
     a.takes(HL).returns(HL | Zero).clobbers(A);
-    a.test(HL);
+    a.test_pair(HL);
     a.ret_if(Zero);
     a.inc(HL);
     a.inc(HL);
-    a.fetch(HL);
+    a.load_pair(HL, [HL]);
     a.ret();
 }
 
@@ -172,7 +174,7 @@ pub fn lacks_keyword(a: &mut Asm) {
     a.never_returns();
     a.ld(IY, spellings);
     a.repeat_until(Zero, |a| {
-        a.copy(BC, IY);
+        a.copy_pair(BC, IY);
         a.ld(A, [BC]);
         a.or(A);
         a.jp_if(Zero, Fault::Syntax);
@@ -184,7 +186,7 @@ pub fn lacks_keyword(a: &mut Asm) {
     });
     a.ld(HL, introduction);
     a.ld(DE, LACKING);
-    a.call(append);
+    a.call(text::copy);
     a.repeat_until(Carry, |a| {
         a.ld(A, [BC]);
         a.and(0x7F);
@@ -206,7 +208,7 @@ pub fn lacks(what: &'static str) -> Item {
         a.never_returns();
         a.ld(HL, name);
         a.ld(DE, LACKING);
-        a.call(append);
+        a.call(text::copy);
         a.jp(stop_for_lack);
         a.place(name);
         a.bytes(format!("BASIC {what}\0"));

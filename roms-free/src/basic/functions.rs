@@ -16,7 +16,7 @@ pub fn peek_byte(a: &mut Asm) {
 
 pub fn inp(a: &mut Asm) {
     parser(a).call(to_word);
-    a.copy(BC, HL);
+    a.copy_pair(BC, HL);
     a.in_(A, [C]);
     a.jp(set_unsigned_byte);
 }

@@ -1,5 +1,6 @@
 //! Every keyword of Locomotive BASIC, with its token and the routine that we have for it, if any.
 
+use super::arrays::dim;
 use super::fault::lacks_keyword;
 use super::functions::*;
 use super::number::maths::*;
@@ -7,7 +8,7 @@ use super::number::real::to_real;
 use super::prelude::*;
 use super::statements::*;
 use super::strings::*;
-use super::variables::{assign, defint, defreal, defstr, dim};
+use super::variables::{assign, defint, defreal, defstr};
 
 /// The tokens that are not keywords.
 pub mod marks {

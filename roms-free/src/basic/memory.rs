@@ -117,9 +117,9 @@ pub fn seek_line(a: &mut Asm) {
     a.takes(DE).returns(HL | Carry).clobbers(A | BC);
     a.ld(HL, PROGRAM);
     a.forever(|a| {
-        a.fetch(BC);
+        a.load_pair(BC, [HL]);
         a.dec(HL);
-        a.test(BC);
+        a.test_pair(BC);
         a.ret_if(Zero);
         a.saving(HL, |a| {
             a.call(super::fault::line_number);
@@ -143,10 +143,10 @@ pub fn store_line(a: &mut Asm) {
     a.saving(BC | DE, |a| {
         a.call(seek_line);
         a.when(Carry, |a| {
-            a.fetch(BC);
+            a.load_pair(BC, [HL]);
             a.dec(HL);
             a.saving(HL, |a| {
-                a.copy(DE, HL);
+                a.copy_pair(DE, HL);
                 a.add(HL, BC);
                 a.call(move_tail);
             });
@@ -159,18 +159,18 @@ pub fn store_line(a: &mut Asm) {
         a.saving(DE | HL, |a| {
             a.ld(HL, LINE_HEADER);
             a.add(HL, BC);
-            a.copy(BC, HL);
+            a.copy_pair(BC, HL);
             a.call(allocate);
         });
         a.saving(BC | DE | HL, |a| {
-            a.copy(DE, HL);
+            a.copy_pair(DE, HL);
             a.add(HL, BC);
             a.ex(DE, HL);
             a.call(move_tail);
         });
-        a.store(BC);
+        a.store_pair([HL], BC);
         a.inc(HL);
-        a.store(DE);
+        a.store_pair([HL], DE);
     });
     a.ld(DE, LINE_HEADER);
     a.add(HL, DE);
@@ -184,10 +184,10 @@ pub fn store_line(a: &mut Asm) {
 fn move_tail(a: &mut Asm) {
     a.takes(DE | HL).clobbers(A | BC | DE | HL);
     a.saving(HL, |a| {
-        a.copy(BC, HL);
+        a.copy_pair(BC, HL);
         a.ld(HL, [PROGRAM_END]);
         a.subtract(BC);
-        a.copy(BC, HL);
+        a.copy_pair(BC, HL);
         a.add(HL, DE);
         a.call(end_program_at);
     });

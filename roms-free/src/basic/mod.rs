@@ -9,9 +9,11 @@
 //! | `HIMEM` down | the strings that the current statement has made |
 //! | &AC00-&B0FF | BASIC's own variables |
 
+mod arrays;
 mod autostart;
 mod expression;
 mod fault;
+mod frames;
 mod functions;
 mod keywords;
 mod memory;
@@ -45,7 +47,7 @@ mod prelude {
 
 pub fn link() -> Result<Program, BuildError> {
     crate::layout::linker(include_str!("../../layout/basic.txt"))
-        .bank(Region::CODE, 0xC000..=0xFFFF)
+        .bank(Region::CODE, crate::common::UPPER_ROM..=0xFFFF)
         .region(Region::RAM, VARIABLES)
         .link(prompt::header)
 }

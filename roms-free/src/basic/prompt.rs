@@ -4,7 +4,7 @@ use super::VARIABLES;
 use super::autostart::choose;
 use super::fault::{HANDLER, IS_HANDLING};
 use super::memory::{TOKENS, erase_program, set_himem, store_line};
-use super::number::text::parse_digits;
+use super::number::parse::parse_digits;
 use super::prelude::*;
 use super::run::{LINE, arm_break, clear, run};
 use super::statements::{ZONE, cat, define_symbols_from, release_stream, run_file, stop_timers};
@@ -12,10 +12,12 @@ use super::tokenise::tokenise;
 use crate::lower::POWER_ON;
 use crate::signature::NOTICE_AT;
 
-/// The class of the ROM that answers for every empty socket.
-const ON_BOARD: u8 = 0x80;
-const DELETE: u8 = 0x7F;
 const LONGEST_LINE: u8 = 255;
+/// The first of the codes that Copy and the cursor keys give.
+const FIRST_EDITING_KEY: u8 = 0xE0;
+/// What `SYMBOL AFTER` and `ZONE` start as.
+const USUAL_SYMBOLS: u16 = 240;
+const USUAL_ZONE: u8 = 13;
 
 ram! {
     /// A line as it was typed or read, ending in a zero.
@@ -25,14 +27,7 @@ ram! {
 }
 
 pub fn header(a: &mut Asm) {
-    a.at(0xC000).unchecked("a table of entry points");
-    let names = a.label("names");
-    a.bytes([ON_BOARD, 1, 0, 0]);
-    a.dw(names);
-    a.jp(start);
-    a.place(names);
-    a.bytes(command_name("BASIC"));
-    a.db(0);
+    rom_header(a, ON_BOARD, &[(command_name("BASIC"), &start)]);
 }
 
 /// Shift, held through a reset, asks for the prompt rather than the autostart.
@@ -58,9 +53,9 @@ fn start(a: &mut Asm) {
         a.call(clear);
     });
     a.call(set_himem);
-    a.ld(DE, 240);
+    a.ld(DE, USUAL_SYMBOLS);
     a.call(define_symbols_from);
-    a.set_byte(ZONE, 13);
+    a.set_byte(ZONE, USUAL_ZONE);
     a.say("\n cpc464 free firmware and loader BASIC\n\n");
     a.pop(AF);
     a.jp_if(NotZero, ready);
@@ -142,7 +137,7 @@ pub fn edit_line(a: &mut Asm) {
         // Control codes and the cursor keys are no part of a line.
         a.cp(' ');
         a.jump_if(Carry, keys.again);
-        a.cp(0xE0);
+        a.cp(FIRST_EDITING_KEY);
         a.jump_if(NoCarry, keys.again);
         a.inc(B);
         a.when(Zero, |a| a.dec(B)).otherwise(|a| {

@@ -1,14 +1,15 @@
 //! Running statements one after another.
 
 use super::fault::{HANDLER, IS_HANDLING, KEYWORD, stop_saying};
+use super::frames::forget_frames;
 use super::keywords::{STATEMENTS, statement_routines};
 use super::memory::{LINE_HEADER, PROGRAM, STRINGS_BOTTOM, STRINGS_TOP, seek_line};
 use super::number::maths::IN_DEGREES;
 use super::prelude::*;
 use super::prompt::ready;
 use super::statements::{
-    command, end, forget_frames, gosub_line, interrupt_with_line, release_stream, restore_to,
-    stop_timers, timer_line,
+    command, end, gosub_line, interrupt_with_line, release_stream, restore_to, stop_timers,
+    timer_line,
 };
 use super::variables::{assign, forget_variables};
 
@@ -85,7 +86,7 @@ pub fn next_line(a: &mut Asm) {
 /// Runs from the line at HL.
 pub fn run_line(a: &mut Asm) {
     a.takes(HL).never_returns();
-    a.copy(IY, HL);
+    a.copy_pair(IY, HL);
     a.call(enter_line);
     a.jp_if(Zero, ready);
     a.fall_into(run);

@@ -2,8 +2,9 @@
 
 use super::expression::expression;
 use super::memory::new_string;
+use super::number::format::format;
+use super::number::parse::parse_signed;
 use super::number::real::to_word;
-use super::number::text::{format, parse_signed};
 use super::prelude::*;
 
 /// The left operand's C characters at DE, and the right's B at HL.
@@ -191,7 +192,7 @@ pub fn parse_string(a: &mut Asm) {
             a.jp_if(Zero, Fault::StringTooLong);
             a.call(new_string);
         });
-        a.copy(IY, DE);
+        a.copy_pair(IY, DE);
         a.call(copy_characters);
         a.xor(A);
         a.ld([DE], A);
@@ -346,7 +347,7 @@ fn in_base(a: &mut Asm) {
     a.call(close_bracket);
     a.ld(B, MOST_DIGITS);
     a.call(new_string);
-    a.copy(IX, DE);
+    a.copy_pair(IX, DE);
     a.ld(DE, MOST_DIGITS);
     a.add(IX, DE);
     a.ld(B, 0);
@@ -360,7 +361,7 @@ fn in_base(a: &mut Asm) {
         a.inc(B);
         a.pop(DE);
         a.push(DE);
-        a.test(HL);
+        a.test_pair(HL);
         a.neg();
         a.when(NoCarry, |a| {
             a.ld(A, B);
@@ -369,6 +370,6 @@ fn in_base(a: &mut Asm) {
         a.ld(D, 0);
     });
     a.pop(DE);
-    a.copy(HL, IX);
+    a.copy_pair(HL, IX);
     a.jp(set_string);
 }

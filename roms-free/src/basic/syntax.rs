@@ -181,7 +181,7 @@ pub fn skip_name(a: &mut Asm) {
 /// closes it too.
 pub fn quoted(a: &mut Asm) {
     a.takes(IY).returns(IY | B | HL).clobbers(A);
-    a.copy(HL, IY);
+    a.copy_pair(HL, IY);
     a.ld(B, 0);
     a.forever(|a| {
         a.ld(A, [IY + 0]);
@@ -265,6 +265,6 @@ pub fn dispatch(a: &mut Asm) {
     parser(a).takes(A | HL);
     a.add(A, A);
     a.call(index);
-    a.fetch(HL);
+    a.load_pair(HL, [HL]);
     a.jp_indirect(HL, PARSER);
 }

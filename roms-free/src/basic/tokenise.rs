@@ -2,7 +2,7 @@
 
 use super::keywords::spellings;
 use super::memory::{PROGRAM, TOKENS};
-use super::number::text::{parse_digits, parse_number};
+use super::number::parse::{parse_digits, parse_number};
 use super::prelude::*;
 
 const BINARY_WORD: u8 = 0x1B;
@@ -30,7 +30,7 @@ pub fn tokenise(a: &mut Asm) {
     a.ld(HL, [NEXT_TOKEN]);
     a.ld(BC, TOKENS.wrapping_neg());
     a.add(HL, BC);
-    a.copy(BC, HL);
+    a.copy_pair(BC, HL);
     a.ret();
 }
 
@@ -160,11 +160,11 @@ fn find_keyword(a: &mut Asm) {
         a.ld(A, [HL]);
         a.or(A);
         a.ret_if(Zero);
-        a.copy(DE, IY);
+        a.copy_pair(DE, IY);
         a.call(spells);
         a.when(Carry, |a| {
-            a.copy(IY, DE);
-            a.fetch(DE);
+            a.copy_pair(IY, DE);
+            a.load_pair(DE, [HL]);
             a.ret();
         });
         a.inc(HL);

@@ -1,27 +1,19 @@
-//! Variables and arrays, in a list after the program.
+//! Variables, in a list after the program.
 //!
-//! Each has a link to the one made before it, its type, its name in capitals, and its value. An
-//! array's value is its three sizes and then its elements. A string's is its length and address,
-//! as machine code expects, and then the room at that address, which it keeps until it outgrows it.
+//! Each has a link to the one made before it, its type, its name in capitals, and its value. A
+//! string's value is its length and address, as machine code expects, and then the room at that
+//! address, which it keeps until it outgrows it.
 
+use super::arrays::{element, subscripts};
 use super::expression::expression;
-use super::fault::lacks;
 use super::memory::{PROGRAM_END, VARIABLES_END, allocate};
 use super::number::real::{to_integer, to_real};
 use super::prelude::*;
-
-/// Added to the type of an array.
-const ARRAY: u8 = 0x80;
-const DIMENSIONS: usize = 3;
-/// The last subscript of an array that is used without `DIM`.
-const USUAL_BOUND: u8 = 10;
 
 ram! {
     static NEWEST: u16;
     /// The type of a name with no suffix, by its first letter.
     static USUAL_TYPES: [u8; 26];
-    static SUBSCRIPTS: [u16; DIMENSIONS];
-    static SUBSCRIPT_COUNT: u8;
 }
 
 pub fn forget_variables(a: &mut Asm) {
@@ -72,7 +64,7 @@ fn define_types(a: &mut Asm) {
     parser(a).takes(C);
     a.repeat_while(Zero, |a| {
         letter(a);
-        a.copy(DE, HL);
+        a.copy_pair(DE, HL);
         accept(a, '-');
         a.when(Zero, letter);
         a.repeat(|a, letters| {
@@ -87,7 +79,7 @@ fn define_types(a: &mut Asm) {
 }
 
 /// Takes a name, and gives its address in DE and its type in C.
-fn name(a: &mut Asm) {
+pub fn name(a: &mut Asm) {
     a.takes(IY).returns(IY | C | DE).clobbers(A | HL);
     a.call(peek);
     a.jp_if(Carry, Fault::Syntax);
@@ -95,7 +87,7 @@ fn name(a: &mut Asm) {
     a.jp_if(NoCarry, Fault::Syntax);
     a.ld(DE, 3);
     a.add(IY, DE);
-    a.copy(DE, IY);
+    a.copy_pair(DE, IY);
     a.block(|a, known| {
         for (token, kind) in [(INTEGER_NAME, INTEGER), (STRING_NAME, STRING), (REAL_NAME, REAL)] {
             a.ld(C, kind);
@@ -117,11 +109,11 @@ fn kept_letter(a: &mut Asm) {
 }
 
 /// Gives carry and the value's address, if there is a variable of type C with the name at DE.
-fn find(a: &mut Asm) {
+pub fn find(a: &mut Asm) {
     a.takes(C | DE).returns(Carry).may_return(HL).clobbers(A);
     a.ld(HL, NEWEST);
     a.forever(|a| {
-        a.fetch(HL);
+        a.load_pair(HL, [HL]);
         a.ld(A, H);
         a.or(A);
         a.ret_if(Zero);
@@ -155,7 +147,7 @@ fn has_name(a: &mut Asm) {
 }
 
 /// Makes a variable of type C with the name at DE and a value of HL zeros, and gives their address.
-fn create(a: &mut Asm) {
+pub fn create(a: &mut Asm) {
     a.takes(C | DE | HL).returns(HL).clobbers(A | DE);
     a.saving(BC, |a| {
         a.push(HL);
@@ -167,11 +159,11 @@ fn create(a: &mut Asm) {
                 kept_letter(a);
                 a.rlca();
             });
-            a.copy(BC, HL);
+            a.copy_pair(BC, HL);
             a.call(allocate);
             a.ld(DE, [NEWEST]);
             a.ld([NEWEST], HL);
-            a.store(DE);
+            a.store_pair([HL], DE);
         });
         a.inc(HL);
         a.ld([HL], C);
@@ -185,7 +177,7 @@ fn create(a: &mut Asm) {
         a.pop(BC);
         a.saving(HL, |a| {
             a.ld([HL], 0);
-            a.copy(DE, HL);
+            a.copy_pair(DE, HL);
             a.inc(DE);
             a.dec(BC);
             a.ldir();
@@ -205,162 +197,6 @@ pub fn variable(a: &mut Asm) {
     a.ld(L, C);
     a.ld(H, 0);
     a.jp(create);
-}
-
-/// Takes subscripts if there are any, and gives Z and makes C the type of an array if so.
-fn subscripts(a: &mut Asm) {
-    a.takes(C | IY).returns(C | IY | Zero).clobbers(A | B | HL | IX);
-    accept(a, '(');
-    a.when(NotZero, |a| accept(a, '['));
-    a.ret_if(NotZero);
-    a.call(integer);
-    a.ld(B, 1);
-    // They wait on the stack, since each may use an array itself.
-    for _ in 1..DIMENSIONS {
-        a.push(HL);
-        a.ld(HL, 0);
-        a.call(comma);
-        a.when(Zero, |a| {
-            a.inc(B);
-            a.call(integer);
-        });
-    }
-    for dimension in (1..DIMENSIONS).rev() {
-        a.ld([SUBSCRIPTS.element(dimension)], HL);
-        a.pop(HL);
-    }
-    a.ld([SUBSCRIPTS], HL);
-    a.call(comma);
-    a.jp_if(Zero, lacks("array of over 3 dimensions"));
-    accept(a, ']');
-    a.call_if(NotZero, close_bracket);
-    a.ld(A, B);
-    a.ld([SUBSCRIPT_COUNT], A);
-    a.set(ARRAY.ilog2() as u8, C);
-    a.xor(A);
-    a.ret();
-}
-
-/// Multiplies HL by DE, where the product must be an amount of memory.
-fn multiply(a: &mut Asm) {
-    a.takes(DE | HL).returns(HL).clobbers(A);
-    a.saving(BC, |a| {
-        a.copy(BC, HL);
-        a.ld(HL, 0);
-        a.times(A, 16, |a| {
-            a.add(HL, HL);
-            a.jp_if(Carry, Fault::MemoryFull);
-            a.sla(C);
-            a.rl(B);
-            a.when(Carry, |a| a.add(HL, DE));
-            a.jp_if(Carry, Fault::MemoryFull);
-        });
-    });
-    a.ret();
-}
-
-/// The size of an element of an array of type C.
-fn element_size(a: &mut Asm) {
-    a.ld(A, C);
-    a.and(!ARRAY);
-    a.ld(E, A);
-    a.ld(D, 0);
-}
-
-/// Makes an array of type C with the name at DE, and the subscripts as its last ones.
-fn create_array(a: &mut Asm) {
-    a.takes(C | DE).returns(HL).clobbers(A | DE);
-    a.saving(DE, |a| {
-        element_size(a);
-        a.ex(DE, HL);
-        for dimension in 0..DIMENSIONS {
-            a.ld(DE, [SUBSCRIPTS.element(dimension)]);
-            a.bit(7, D);
-            a.jp_if(NotZero, Fault::ImproperArgument);
-            a.inc(DE);
-            a.call(multiply);
-        }
-        a.ld(A, H);
-        a.cp(0xC0);
-        a.jp_if(NoCarry, Fault::MemoryFull);
-        a.ld(DE, SUBSCRIPTS.size());
-        a.add(HL, DE);
-    });
-    a.call(create);
-    a.saving(BC | HL, |a| {
-        a.ex(DE, HL);
-        a.ld(HL, SUBSCRIPTS);
-        a.ld(BC, SUBSCRIPTS.size());
-        a.ldir();
-    });
-    a.ret();
-}
-
-pub fn dim(a: &mut Asm) {
-    parser(a).repeat_while(Zero, |a| {
-        a.call(name);
-        a.call(subscripts);
-        a.jp_if(NotZero, Fault::Syntax);
-        a.call(find);
-        a.jp_if(Carry, Fault::Redimensioned);
-        a.call(create_array);
-        a.call(comma);
-    });
-    a.ret();
-}
-
-/// Makes an array that has been used without `DIM`.
-fn create_usual_array(a: &mut Asm) {
-    a.takes(C | DE).returns(HL).clobbers(A | B | DE | IX);
-    for dimension in 0..DIMENSIONS {
-        a.ld(HL, [SUBSCRIPTS.element(dimension)]);
-        a.push(HL);
-    }
-    a.ld(A, [SUBSCRIPT_COUNT]);
-    a.ld(HL, SUBSCRIPTS);
-    a.count_down(A, |a| {
-        a.ld([HL], USUAL_BOUND);
-        a.inc(HL);
-        a.ld([HL], 0);
-        a.inc(HL);
-    });
-    a.call(create_array);
-    for dimension in (0..DIMENSIONS).rev() {
-        a.pop(DE);
-        a.ld([SUBSCRIPTS.element(dimension)], DE);
-    }
-    a.ret();
-}
-
-fn element(a: &mut Asm) {
-    a.takes(C | DE).returns(C | HL).clobbers(A | B | DE | IX);
-    a.call(find);
-    a.call_if(NoCarry, create_usual_array);
-    a.copy(IX, HL);
-    a.ld(HL, 0);
-    for dimension in (0..DIMENSIONS).rev() {
-        a.ld(E, [IX + 2 * dimension]);
-        a.ld(D, [IX + 2 * dimension + 1]);
-        a.inc(DE);
-        a.test(HL);
-        a.call_if(NotZero, multiply);
-        a.saving(HL, |a| {
-            a.ld(HL, [SUBSCRIPTS.element(dimension)]);
-            a.call(compare);
-            a.jp_if(NoCarry, Fault::Subscript);
-            a.ex(DE, HL);
-        });
-        a.add(HL, DE);
-    }
-    element_size(a);
-    a.ld(C, E);
-    a.ex(DE, HL);
-    a.ld(B, C);
-    a.count_down(B, |a| a.add(IX, DE));
-    a.ld(DE, SUBSCRIPTS.size());
-    a.add(IX, DE);
-    a.copy(HL, IX);
-    a.ret();
 }
 
 /// Makes the value that of the variable of type C at HL.
@@ -416,7 +252,7 @@ fn store_string(a: &mut Asm) {
     }
     a.takes(HL).clobbers(A | BC | DE | HL);
     a.push(IX);
-    a.copy(IX, HL);
+    a.copy_pair(IX, HL);
     a.call(to_string);
     a.ld(C, B);
     a.ld(B, 0);
@@ -431,13 +267,11 @@ fn store_string(a: &mut Asm) {
             a.when(NoCarry, |a| a.ld(C, A));
             a.call(allocate);
             a.ld([IX + Text::ROOM], C);
-            a.ld([IX + Text::ADDRESS], L);
-            a.ld([IX + Text::ADDRESS + 1], H);
+            a.store_pair([IX + Text::ADDRESS], HL);
         });
     });
     a.ld([IX + Text::LENGTH], C);
-    a.ld(E, [IX + Text::ADDRESS]);
-    a.ld(D, [IX + Text::ADDRESS + 1]);
+    a.load_pair(DE, [IX + Text::ADDRESS]);
     a.pop(IX);
     a.jp(move_bytes);
 }

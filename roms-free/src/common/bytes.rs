@@ -22,6 +22,13 @@ pub fn index(a: &mut Asm) {
     a.ret();
 }
 
+/// The address of field A of the record at IX.
+pub fn field(a: &mut Asm) {
+    a.takes(A | IX).returns(HL).clobbers(A);
+    a.copy_pair(HL, IX);
+    a.jp(index);
+}
+
 /// Divides HL by DE, unsigned, and leaves the remainder in DE.
 pub fn divide(a: &mut Asm) {
     a.takes(DE | HL).returns(DE | HL).clobbers(A | BC);
@@ -54,7 +61,7 @@ pub fn zero(a: &mut Asm) {
 /// Moves BC bytes of RAM from HL to DE. They may overlap, lie under a ROM, or be none.
 pub fn move_bytes(a: &mut Asm) {
     a.takes(BC | DE | HL).clobbers(A | BC | DE | HL);
-    a.test(BC);
+    a.test_pair(BC);
     a.ret_if(Zero);
     a.call(compare);
     a.jp_if(NoCarry, KL_LDIR);

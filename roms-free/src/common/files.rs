@@ -2,8 +2,6 @@
 
 use cpc464_asm::prelude::*;
 
-use super::Idioms;
-
 /// A file's buffer, and the most that a tape block holds.
 pub const BLOCK: u16 = 2048;
 
@@ -27,6 +25,13 @@ record! {
 pub const FILE_KIND: u8 = 0x0E;
 pub const BINARY: u8 = 2;
 pub const ASCII: u8 = 0x16;
+
+/// The character that ends a text file before the end of its last record.
+pub const END_OF_TEXT: u8 = 0x1A;
+
+/// The tape's two usual speeds: half a zero bit and the precompensation, in microseconds.
+pub const SLOW_TAPE: (u16, u8) = (333, 25);
+pub const FAST_TAPE: (u16, u8) = (167, 50);
 
 /// Why a file operation fails without a word to the user.
 pub const WRONG_STATE: u8 = 0x0E;

@@ -3,11 +3,14 @@
 mod bytes;
 mod files;
 mod idioms;
+mod lack;
 mod system;
 mod text;
 
 pub use bytes::*;
+pub use cpc464_asm::cpc::opcodes::{CALL, JP, RET, rst};
 pub use files::*;
 pub use idioms::*;
+pub use lack::*;
 pub use system::*;
 pub use text::*;

@@ -8,13 +8,19 @@ pub const FAR_CALL: u8 = 0x18;
 /// Entries among the restarts that take their target from a register.
 pub const JUMP_TO_DE: u16 = 0x0016;
 
-/// Opcodes, for code that is built in RAM.
-pub const JP: u8 = 0xC3;
-pub const CALL: u8 = 0xCD;
-pub const RET: u8 = 0xC9;
-pub const fn rst_opcode(restart: u8) -> u8 {
-    0xC7 | restart
-}
+/// The bytes in a `jp` or a `call`, and so in each entry of a jumpblock.
+pub const JUMP_SIZE: u16 = 3;
+
+pub const INTERRUPTS_PER_FRAME: u8 = 6;
+
+/// The header of an upper ROM: its class, its table of commands, and the first command's jump.
+pub const UPPER_ROM: u16 = 0xC000;
+pub const ROM_CLASS: u16 = UPPER_ROM;
+pub const ROM_COMMANDS: u16 = UPPER_ROM + 4;
+pub const ROM_ENTRY: u16 = UPPER_ROM + 6;
+/// The classes of a ROM that adds commands, and of the one that answers for every empty socket.
+pub const BACKGROUND: u8 = 1;
+pub const ON_BOARD: u8 = 0x80;
 
 /// The top of the stack.
 pub const STACK: u16 = 0xC000;
@@ -23,6 +29,8 @@ pub const STACK: u16 = 0xC000;
 pub const IN_RAM: u8 = 0xFF;
 
 record! {
+    /// A routine in any ROM.
+    pub struct Far { ADDRESS: u16, ROM: u8 }
     /// An event block, as the kernel documents it.
     pub struct Event { NEXT: u16, COUNT: i8, CLASS: u8, ROUTINE: u16, ROM: u8 }
     /// A block on the list that counts fiftieths of a second.
@@ -33,3 +41,15 @@ record! {
 pub const NEAR: u8 = 0x01;
 pub const EXPRESS: u8 = 0x40;
 pub const ASYNCHRONOUS: u8 = 0x80;
+
+/// Makes the header of an upper ROM of this class, with a name and a routine for each command.
+pub fn rom_header(a: &mut Asm, class: u8, commands: &[(Vec<u8>, &dyn Routine)]) {
+    a.at(UPPER_ROM).unchecked("a table of entry points");
+    let names = a.label("names");
+    a.bytes([class, 1, 0, 0]);
+    a.dw(names);
+    commands.iter().for_each(|&(_, routine)| a.jp(routine));
+    a.place(names);
+    commands.iter().for_each(|(name, _)| a.bytes(name));
+    a.db(0);
+}

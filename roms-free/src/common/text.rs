@@ -1,13 +1,13 @@
 //! Names and messages.
 
-use cpc464_asm::cpc::firmware::{KM_WAIT_KEY, MC_START_PROGRAM, RAM_LAM, TXT_OUTPUT};
+use cpc464_asm::cpc::firmware::{RAM_LAM, TXT_OUTPUT};
 use cpc464_asm::prelude::*;
 
-use super::{Idioms, divide};
-use crate::signature::{NOTICE_AT, NOTICE_MARK};
+use super::divide;
 
-/// The character that the Esc key gives.
+/// The characters that the Esc and Del keys give.
 pub const ESCAPE: u8 = 0xFC;
+pub const DELETE: u8 = 0x7F;
 
 /// A name as command tables hold it: with bit 7 set in its last letter.
 pub fn command_name(name: impl AsRef<[u8]>) -> Vec<u8> {
@@ -69,7 +69,7 @@ pub fn print_decimal(a: &mut Asm) {
     a.ld(DE, 10);
     a.call(divide);
     a.push(DE);
-    a.test(HL);
+    a.test_pair(HL);
     a.call_if(NotZero, print_decimal);
     a.pop(DE);
     a.ld(A, E);
@@ -84,69 +84,5 @@ pub fn hex_digit(a: &mut Asm) {
     a.cp(10);
     a.when(NoCarry, |a| a.add(A, b'A' - b'9' - 1));
     a.add(A, '0');
-    a.ret();
-}
-
-/// Where the name goes in the notice of something that the firmware lacks.
-pub const LACKING: u16 = NOTICE_AT + NOTICE_MARK.len() as u16;
-
-/// Copies the text at HL to DE, and leaves DE at the copy's closing zero.
-pub fn append(a: &mut Asm) {
-    a.takes(DE | HL).returns(DE).clobbers(A | HL);
-    a.forever(|a| {
-        a.ld(A, [HL]);
-        a.ld([DE], A);
-        a.or(A);
-        a.ret_if(Zero);
-        a.inc(HL);
-        a.inc(DE);
-    });
-}
-
-/// Ends a routine that has the return address of a `call` in HL: reports that call's own address,
-/// after `what`, and waits for a key to start afresh.
-pub fn stop_at_call(a: &mut Asm, what: &str) {
-    let name = a.label("name");
-    a.ld(DE, -3);
-    a.add(HL, DE);
-    a.saving(HL, |a| {
-        a.ld(HL, name);
-        a.ld(DE, LACKING);
-        a.call(append);
-    });
-    a.times(B, 4, |a| {
-        a.xor(A);
-        a.times(C, 4, |a| {
-            a.add(HL, HL);
-            a.rla();
-        });
-        a.call(hex_digit);
-        a.ld([DE], A);
-        a.inc(DE);
-    });
-    a.ex(DE, HL);
-    a.ld([HL], B);
-    a.call(report_lack);
-    a.call(KM_WAIT_KEY);
-    a.ld(BC, 0);
-    a.copy(HL, BC);
-    a.jp(MC_START_PROGRAM);
-    a.place(name);
-    a.bytes(format!("{what} &\0"));
-}
-
-/// Tells the user, and then whatever is running the machine, what is named at [`LACKING`].
-pub fn report_lack(a: &mut Asm) {
-    fn mark(a: &mut Asm) {
-        a.bytes(NOTICE_MARK);
-    }
-    a.clobbers(A | BC | DE | HL);
-    a.say("\nThe free firmware has no\n");
-    a.ld(HL, LACKING);
-    a.call(print);
-    a.say(".\nThis program needs Amstrad's ROMs.\n");
-    // The frame that a tool captures on seeing the mark must show the message.
-    a.times(B, 18, |a| a.halt());
-    a.copy_table(NOTICE_AT, mark);
     a.ret();
 }

@@ -3,6 +3,7 @@
 use super::controller::{
     self, RESULTS, SILENT, TRIES, operate, release_motor, set_timings, spin_up,
 };
+use super::directory::{ENTRIES, FREE};
 use super::prelude::*;
 
 /// The names of three of the nine commands, which count from &81.
@@ -24,7 +25,7 @@ pub const COMMANDS: [&dyn Routine; 9] = [
 
 /// The top two bits of a sector's number tell the formats apart.
 pub const SYSTEM: u8 = 0x41;
-const DATA: u8 = 0xC1;
+pub const DATA: u8 = 0xC1;
 const IBM: u8 = 0x01;
 
 /// Where a boot sector loads, its stack, and the jumps to the sector commands that it may use.
@@ -32,12 +33,22 @@ const BOOT_AT: u16 = 0x0100;
 const BOOT_STACK: u16 = 0xAD33;
 const BOOT_JUMPS: u16 = 0xBE80;
 
+/// Makes a [`Format`] of 40 tracks, with blocks of 1K.
 fn format(a: &mut Asm, first_sector: u8, sectors: u8, reserved: u8, format_gap: u8) {
-    let blocks = (40 - u16::from(reserved)) * u16::from(sectors) / 2;
-    a.dw(4 * sectors);
-    a.bytes([3, 7, 0]);
-    a.words([blocks - 1, 63, 0x00C0, 16, reserved.into()]);
-    a.bytes([first_sector, sectors, 0x2A, format_gap, 0xE5, 2, 4]);
+    const TRACKS: u16 = 40;
+    const RECORDS_PER_SECTOR: u8 = (SECTOR / RECORD) as u8;
+    const BLOCK_SHIFTS: [u8; 3] = [3, 7, 0];
+    /// The last entry, a bit for each of the directory's blocks, and its records.
+    const DIRECTORY: [u16; 3] = [ENTRIES as u16 - 1, 0x00C0, 16];
+    const GAP: u8 = 0x2A;
+    const SIZE_CODE: u8 = 2;
+    let blocks = (TRACKS - u16::from(reserved)) * u16::from(sectors) / 2;
+    a.dw(RECORDS_PER_SECTOR * sectors);
+    a.bytes(BLOCK_SHIFTS);
+    a.dw(blocks - 1);
+    a.words(DIRECTORY);
+    a.dw(reserved);
+    a.bytes([first_sector, sectors, GAP, format_gap, FREE, SIZE_CODE, RECORDS_PER_SECTOR]);
 }
 
 fn data_format(a: &mut Asm) {
@@ -89,7 +100,7 @@ pub fn select_format(a: &mut Asm) {
             a.ld(HL, system_format);
             a.when(Plus, |a| a.ld(HL, ibm_format));
         });
-        a.copy(DE, IX);
+        a.copy_pair(DE, IX);
         a.ld(BC, bytes_in(data_format));
         a.ldir();
     });
@@ -117,7 +128,7 @@ pub fn read_sector(a: &mut Asm) {
 fn uncover(a: &mut Asm) {
     a.takes(HL | IY).returns(HL).clobbers(A);
     a.ld(A, H);
-    a.cp(high(0xC000 - SECTOR));
+    a.cp(high(UPPER_ROM - SECTOR));
     a.ret_if(Carry);
     a.saving(BC | DE, |a| {
         a.ex(DE, HL);

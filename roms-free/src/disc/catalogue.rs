@@ -86,7 +86,7 @@ pub fn list_unsorted(a: &mut Asm) {
         a.ld(A, [IX + Entry::EXTENT]);
         a.or(A);
         a.when(Zero, |a| {
-            a.copy(HL, IX);
+            a.copy_pair(HL, IX);
             a.inc(HL);
             a.call(print_name);
             a.say("        ");
@@ -125,7 +125,7 @@ fn listed(a: &mut Asm) {
 /// Compares the name in the entry at IX with that of the listed file at HL, as `cp` would.
 fn compare_names(a: &mut Asm) {
     a.takes(HL | IX).returns(Carry | Zero).clobbers(A | BC | DE | HL);
-    a.copy(DE, IX);
+    a.copy_pair(DE, IX);
     a.times(B, STEM + TYPE, |a| {
         a.inc(HL);
         a.inc(DE);
@@ -181,7 +181,7 @@ fn insert(a: &mut Asm) {
         a.call(listed);
         a.subtract(DE);
         a.inc(HL);
-        a.copy(BC, HL);
+        a.copy_pair(BC, HL);
         a.ld(HL, Listed::SIZE);
         a.add(HL, DE);
         a.ex(DE, HL);
@@ -190,12 +190,12 @@ fn insert(a: &mut Asm) {
     a.ld([HL], 0xFF);
     a.inc(HL);
     a.ex(DE, HL);
-    a.copy(HL, IX);
+    a.copy_pair(HL, IX);
     a.inc(HL);
     a.ld(BC, STEM + TYPE);
     a.ldir();
     a.ex(DE, HL);
-    a.store(BC);
+    a.store_pair([HL], BC);
     a.ret();
 }
 

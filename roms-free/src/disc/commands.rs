@@ -11,9 +11,6 @@ use super::output::*;
 use super::prelude::*;
 use super::{bios, controller};
 
-const BACKGROUND: u8 = 1;
-const ENTRY_SIZE: u16 = 3;
-
 const FILE_CALLS: [(External, &dyn Routine); CALLS] = [
     (CAS_IN_OPEN, &in_open),
     (CAS_IN_CLOSE, &in_close),
@@ -57,19 +54,9 @@ interface! {
 }
 
 pub fn header(a: &mut Asm) {
-    a.at(0xC000).unchecked("a table of entry points");
-    let names = a.label("names");
-    a.bytes([BACKGROUND, 1, 0, 0]);
-    a.dw(names);
-    for routine in COMMANDS.map(|(_, routine)| routine).into_iter().chain(bios::COMMANDS) {
-        a.jp(routine);
-    }
-    a.place(names);
-    for (name, _) in COMMANDS {
-        a.bytes(command_name(name));
-    }
-    a.bytes((bios::SET_MESSAGE..=bios::SET_RETRY_COUNT).collect::<Vec<_>>());
-    a.db(0);
+    let named = COMMANDS.map(|(name, routine)| (command_name(name), routine));
+    let numbered = (bios::SET_MESSAGE..).map(|number| vec![number]).zip(bios::COMMANDS);
+    rom_header(a, BACKGROUND, &named.into_iter().chain(numbered).collect::<Vec<_>>());
 }
 
 /// Takes the workspace from below HL.
@@ -80,7 +67,7 @@ fn start(a: &mut Asm) {
     a.saving(DE | HL | IY, |a| {
         a.inc(HL);
         a.ld([WORKSPACE_ADDRESS], HL);
-        a.copy(IY, HL);
+        a.copy_pair(IY, HL);
         a.ld(B, Workspace::IN_HEADER);
         a.call(zero);
         a.set_byte(RETURN, RET);
@@ -125,7 +112,7 @@ fn leave_jumpblock(a: &mut Asm) {
         a.ld(HL, DEPTH);
         a.add(HL, SP);
         a.ld(DE, RETURN);
-        a.store(DE);
+        a.store_pair([HL], DE);
     });
     a.ret();
 }
@@ -146,9 +133,9 @@ fn prepare_calls(a: &mut Asm) {
     });
     a.ld(HL, CAS_IN_OPEN.address);
     a.ld(A, [HL]);
-    a.cp(rst_opcode(FAR_CALL));
+    a.cp(rst(FAR_CALL));
     a.ret_if(Zero);
-    a.ld(BC, CALLS as u16 * ENTRY_SIZE);
+    a.ld(BC, CALLS as u16 * JUMP_SIZE);
     a.ldir();
     a.ret();
 }
@@ -156,21 +143,21 @@ fn prepare_calls(a: &mut Asm) {
 /// Points the jumpblock's entries for these calls at the disc or at the tape.
 fn route(a: &mut Asm, to_disc: bool, calls: std::ops::Range<u16>) {
     let table = if to_disc { Workspace::FAR_ADDRESSES } else { Workspace::TAPE_ENTRIES };
-    point_at(a, table + calls.start * ENTRY_SIZE);
-    a.ld(DE, CAS_IN_OPEN.address + calls.start * ENTRY_SIZE);
+    point_at(a, table + calls.start * JUMP_SIZE);
+    a.ld(DE, CAS_IN_OPEN.address + calls.start * JUMP_SIZE);
     if to_disc {
         a.ex(DE, HL);
         a.times(B, calls.len(), |a| {
-            a.ld([HL], rst_opcode(FAR_CALL));
+            a.ld([HL], rst(FAR_CALL));
             a.inc(HL);
-            a.store(DE);
+            a.store_pair([HL], DE);
             a.inc(HL);
-            for _ in 0..ENTRY_SIZE {
+            for _ in 0..JUMP_SIZE {
                 a.inc(DE);
             }
         });
     } else {
-        a.ld(BC, calls.len() as u16 * ENTRY_SIZE);
+        a.ld(BC, calls.len() as u16 * JUMP_SIZE);
         a.ldir();
     }
 }
@@ -230,7 +217,7 @@ fn last_string(a: &mut Asm) {
     a.inc(IX);
     a.ld(B, [HL]);
     a.inc(HL);
-    a.fetch(HL);
+    a.load_pair(HL, [HL]);
     a.ret();
 }
 

@@ -21,7 +21,7 @@ pub const MOVE: u8 = 0;
 const EXECUTING: u8 = 0x20;
 const NOTHING_PENDING: u8 = 0x80;
 const SEEK_ENDED_BIT: u8 = 5;
-const NOT_READY: u8 = 0x08;
+pub const NOT_READY: u8 = 0x08;
 const END_OF_TRACK: u8 = 0x80;
 const PROTECTED: u8 = 0x02;
 const READY_BIT: u8 = 5;
@@ -199,7 +199,7 @@ pub fn spin_up(a: &mut Asm) {
             a.bit(READY_BIT, A);
             a.scf();
             a.jump_if(NotZero, fiftieths.done);
-            a.times(B, 6, |a| a.halt());
+            a.times(B, INTERRUPTS_PER_FRAME, |a| a.halt());
             a.or(A);
             a.dec(C);
             a.jump_if(Zero, fiftieths.done);

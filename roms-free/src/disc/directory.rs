@@ -59,7 +59,7 @@ pub fn transfer(a: &mut Asm) {
     a.saving(BC | DE | IX, |a| {
         a.call(format_of);
         a.saving(AF | HL, |a| {
-            a.copy(HL, BC);
+            a.copy_pair(HL, BC);
             a.saving(DE, |a| {
                 a.ld(E, [IX + Format::SECTORS]);
                 a.ld(D, 0);
@@ -81,7 +81,7 @@ pub fn transfer(a: &mut Asm) {
 /// Brings sector BC of drive E into the buffer, unless it is there, and gives the buffer.
 pub fn fetch_sector(a: &mut Asm) {
     a.takes(BC | E | IY).returns(HL).clobbers(A);
-    get_word(a, H, L, Workspace::CACHED);
+    a.load_pair(HL, [IY + Workspace::CACHED]);
     a.ld(A, [IY + Workspace::CACHED_DRIVE]);
     a.xor(E);
     a.when(Zero, |a| a.sbc(HL, BC));
@@ -90,7 +90,7 @@ pub fn fetch_sector(a: &mut Asm) {
     forget_sector(a);
     a.ld(A, READ);
     a.call(transfer);
-    put_word(a, Workspace::CACHED, B, C);
+    a.store_pair([IY + Workspace::CACHED], BC);
     a.ld([IY + Workspace::CACHED_DRIVE], E);
     a.ret();
 }
@@ -99,7 +99,7 @@ pub fn fetch_sector(a: &mut Asm) {
 pub fn write_back(a: &mut Asm) {
     a.takes(IY).clobbers(A | E | HL);
     a.saving(BC, |a| {
-        get_word(a, B, C, Workspace::CACHED);
+        a.load_pair(BC, [IY + Workspace::CACHED]);
         a.ld(E, [IY + Workspace::CACHED_DRIVE]);
         point_at(a, Workspace::BUFFER);
         a.ld(A, WRITE);
@@ -135,7 +135,7 @@ fn entry(a: &mut Asm) {
     a.call(fetch_sector);
     a.pop(DE);
     a.add(HL, DE);
-    a.copy(IX, HL);
+    a.copy_pair(IX, HL);
     a.ret();
 }
 
@@ -227,7 +227,7 @@ pub fn erase(a: &mut Asm) {
 /// Gives the named file the workspace's other name.
 pub fn rename(a: &mut Asm) {
     change_named(a, |a| {
-        a.copy(DE, IX);
+        a.copy_pair(DE, IX);
         point_at(a, Workspace::OTHER + Name::USER);
         a.ld(BC, Entry::EXTENT);
         a.ldir();

@@ -8,9 +8,6 @@ use super::directory::*;
 use super::name::{TYPE, parse_exact};
 use super::prelude::*;
 
-/// The character that ends a text file before the end of its last record.
-pub const END_OF_TEXT: u8 = 0x1A;
-
 const SECTOR_NUMBER: u16 = Workspace::IN_PLACE + Place::SECTOR;
 const OFFSET: u16 = Workspace::IN_PLACE + Place::OFFSET;
 
@@ -32,8 +29,8 @@ pub fn in_open(a: &mut Asm) {
     a.call(read_header);
     a.ld([IY + Workspace::IN_STATE], OPENED);
     point_at(a, Workspace::IN_HEADER);
-    get_word(a, D, E, Workspace::IN_HEADER + Header::ADDRESS);
-    get_word(a, B, C, Workspace::IN_HEADER + Header::LENGTH);
+    a.load_pair(DE, [IY + Workspace::IN_HEADER + Header::ADDRESS]);
+    a.load_pair(BC, [IY + Workspace::IN_HEADER + Header::LENGTH]);
     a.ld(A, [IY + Workspace::IN_HEADER + Header::TYPE]);
     a.jp(succeed);
 }
@@ -88,8 +85,8 @@ fn consider(a: &mut Asm) {
         a.ld(B, MOST_BLOCKS);
         a.call(zero);
         a.ld(DE, 0);
-        put_word(a, Workspace::RECORDS, D, E);
-        a.copy(DE, IX);
+        a.store_pair([IY + Workspace::RECORDS], DE);
+        a.copy_pair(DE, IX);
         point_at(a, Workspace::IN_HEADER);
         a.call(blank_header);
     });
@@ -103,16 +100,16 @@ fn consider(a: &mut Asm) {
     a.rr(L);
     a.ld(A, [IX + Entry::RECORDS]);
     a.call(index);
-    get_word(a, D, E, Workspace::RECORDS);
+    a.load_pair(DE, [IY + Workspace::RECORDS]);
     a.call(compare);
-    a.when(NoCarry, |a| put_word(a, Workspace::RECORDS, H, L));
+    a.when(NoCarry, |a| a.store_pair([IY + Workspace::RECORDS], HL));
 
     a.ld(A, [IX + Entry::EXTENT]);
     a.times(B, BLOCKS_PER_ENTRY.ilog2(), |a| a.add(A, A));
     point_at(a, Workspace::IN_BLOCKS);
     a.call(index);
     a.ex(DE, HL);
-    a.copy(HL, IX);
+    a.copy_pair(HL, IX);
     a.ld(BC, Entry::BLOCKS);
     a.add(HL, BC);
     a.ld(C, BLOCKS_PER_ENTRY);
@@ -123,34 +120,34 @@ fn consider(a: &mut Asm) {
 /// Takes the file's header if its checksum holds. Otherwise it is text, said to load at DE.
 fn read_header(a: &mut Asm) {
     a.takes(DE | IY).clobbers(A | BC | DE | HL | IX);
-    put_word(a, Workspace::IN_HEADER + Header::ADDRESS, D, E);
+    a.store_pair([IY + Workspace::IN_HEADER + Header::ADDRESS], DE);
     a.ld(A, [IY + Workspace::NAME + Name::DRIVE]);
     a.ld([IY + Workspace::IN_DRIVE], A);
     point_at(a, Workspace::IN_PLACE);
     a.ld(B, Place::SIZE);
     a.call(zero);
-    get_word(a, H, L, Workspace::RECORDS);
+    a.load_pair(HL, [IY + Workspace::RECORDS]);
     a.xor(A);
     a.srl(H);
     a.rr(L);
     a.rra();
     a.ld([IY + Workspace::IN_LEFT], A);
-    put_word(a, Workspace::IN_LEFT + 1, H, L);
+    a.store_pair([IY + Workspace::IN_LEFT + 1], HL);
 
     a.call(locate);
     a.ret_if(NoCarry);
     a.call(fetch_sector);
-    a.copy(IX, HL);
+    a.copy_pair(IX, HL);
     a.call(sum_header);
-    a.fetch(HL);
+    a.load_pair(HL, [HL]);
     a.call(compare);
     a.ret_if(NotZero);
-    a.test(DE);
+    a.test_pair(DE);
     a.ret_if(Zero);
 
     point_at(a, Workspace::IN_HEADER);
     a.ex(DE, HL);
-    a.copy(HL, IX);
+    a.copy_pair(HL, IX);
     a.ld(BC, DiscHeader::SIZE);
     a.ldir();
     a.ld([IY + OFFSET], RECORD);
@@ -166,7 +163,8 @@ fn read_header(a: &mut Asm) {
 fn locate(a: &mut Asm) {
     a.takes(IY).returns(Carry).may_return(BC | E).clobbers(A);
     turn_sector(a, Workspace::IN_PLACE, |_| {});
-    get_word(a, A, C, SECTOR_NUMBER);
+    a.ld(C, [IY + SECTOR_NUMBER]);
+    a.ld(A, [IY + SECTOR_NUMBER + 1]);
     a.rrca();
     a.ld(A, C);
     a.rra();
@@ -207,13 +205,13 @@ pub fn in_direct(a: &mut Asm) {
     a.jp_if(NotZero, wrong_state);
     a.ld([IY + Workspace::IN_STATE], FINISHED);
     // A file with no header has no length but the directory's.
-    get_word(a, B, C, Workspace::IN_HEADER + Header::LENGTH);
+    a.load_pair(BC, [IY + Workspace::IN_HEADER + Header::LENGTH]);
     a.bit(7, [IY + OFFSET]);
-    a.when(Zero, |a| get_word(a, B, C, Workspace::IN_LEFT));
+    a.when(Zero, |a| a.load_pair(BC, [IY + Workspace::IN_LEFT]));
     a.saving(BC | HL, |a| a.call(load));
     a.ld(A, [IY + Workspace::IN_HEADER + Header::TYPE]);
     a.call(scramble);
-    get_word(a, H, L, Workspace::IN_HEADER + Header::ENTRY);
+    a.load_pair(HL, [IY + Workspace::IN_HEADER + Header::ENTRY]);
     a.jp(succeed);
 }
 
@@ -221,21 +219,21 @@ pub fn in_direct(a: &mut Asm) {
 fn load(a: &mut Asm) {
     a.takes(BC | HL | IY).clobbers(A | BC | DE | HL | IX);
     a.forever(|a| {
-        a.test(BC);
+        a.test_pair(BC);
         a.ret_if(Zero);
         a.saving(BC, |a| {
             a.call(locate);
-            a.copy(IX, BC);
+            a.copy_pair(IX, BC);
         });
         a.ret_if(NoCarry);
         a.push(BC);
-        get_word(a, D, E, OFFSET);
+        a.load_pair(DE, [IY + OFFSET]);
         a.call(fit_in_sector);
         a.saving(BC | HL, |a| a.call(load_from_sector));
         a.add(HL, BC);
         a.ex([SP], HL);
         a.subtract(BC);
-        a.copy(BC, HL);
+        a.copy_pair(BC, HL);
         a.pop(HL);
         a.ld([IY + OFFSET], 0);
         a.ld([IY + OFFSET + 1], high(SECTOR));
@@ -246,7 +244,7 @@ fn load(a: &mut Asm) {
 fn load_from_sector(a: &mut Asm) {
     a.takes(BC | DE | HL | IX | IY).clobbers(A | BC | DE | HL);
     let sector = |a: &mut Asm| {
-        a.copy(BC, IX);
+        a.copy_pair(BC, IX);
         a.ld(E, [IY + Workspace::IN_DRIVE]);
     };
     a.bit(1, B);
@@ -288,7 +286,7 @@ fn next_byte(a: &mut Asm) {
     });
     a.assume_set(BC | E);
     a.call(fetch_sector);
-    get_word(a, D, E, OFFSET);
+    a.load_pair(DE, [IY + OFFSET]);
     a.add(HL, DE);
     a.ld(BC, 1);
     a.call(move_place);

@@ -17,7 +17,7 @@ pub fn trap(a: &mut Asm) {
     for (address, routine) in [(READ_SECTOR_AT, read_sector.item()), (TRAP, caught.item())] {
         a.bytes(vec![CALL; (address - filled).into()]);
         a.jp(routine);
-        filled = address + 3;
+        filled = address + JUMP_SIZE;
     }
     a.bytes(vec![CALL; (FILLED.end - filled).into()]);
 }

@@ -17,7 +17,9 @@ mod workspace;
 
 use cpc464_asm::prelude::*;
 
-pub use bios::{READ_SECTOR, SET_MESSAGE, SET_RETRY_COUNT};
+pub use bios::{DATA, READ_SECTOR, SET_MESSAGE, SET_RETRY_COUNT, SYSTEM};
+pub use controller::NOT_READY;
+pub use directory::{ENTRIES, Entry};
 
 /// What every module of this ROM uses.
 mod prelude {
@@ -30,7 +32,7 @@ mod prelude {
 
 pub fn link() -> Result<Program, BuildError> {
     crate::layout::linker(include_str!("../../layout/disc.txt"))
-        .bank(Region::CODE, 0xC000..=0xFFFF)
+        .bank(Region::CODE, crate::common::UPPER_ROM..=0xFFFF)
         .region(Region::RAM, 0xBE40..=0xBE7F)
         .also(internals::trap)
         .link(commands::header)

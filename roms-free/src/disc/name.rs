@@ -23,7 +23,7 @@ pub fn parse_exact(a: &mut Asm) {
 /// Parses the B bytes at HL into the workspace's name. A `*` becomes a run of `?`.
 pub fn parse(a: &mut Asm) {
     a.takes(B | HL | IY).clobbers(A | BC | DE | HL);
-    get_word(a, D, E, Workspace::DRIVE);
+    a.load_pair(DE, [IY + Workspace::DRIVE]);
     a.saving(BC | HL, |a| {
         a.repeat(|a, characters| {
             a.call(next);
@@ -34,7 +34,7 @@ pub fn parse(a: &mut Asm) {
         });
     });
     a.call_if(Carry, parse_prefix);
-    put_word(a, Workspace::NAME + Name::DRIVE, D, E);
+    a.store_pair([IY + Workspace::NAME + Name::DRIVE], DE);
     a.ex(DE, HL);
     point_at(a, Workspace::NAME + Name::STEM);
     a.ex(DE, HL);

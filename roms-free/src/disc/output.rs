@@ -5,7 +5,6 @@
 
 use super::controller::{WRITE, stop_motor};
 use super::directory::*;
-use super::input::END_OF_TEXT;
 use super::name::{TYPE, copy_name, parse_exact};
 use super::prelude::*;
 
@@ -19,7 +18,7 @@ pub fn out_open(a: &mut Asm) {
     a.ld(A, [IY + Workspace::OUT_STATE]);
     a.or(A);
     a.jp_if(NotZero, wrong_state);
-    put_word(a, Workspace::OUT_BUFFER, D, E);
+    a.store_pair([IY + Workspace::OUT_BUFFER], DE);
     a.call(parse_exact);
     copy_name(a, Workspace::OUT_NAME, Workspace::NAME);
     point_at(a, Workspace::OUT_PLACE);
@@ -111,7 +110,7 @@ fn locate(a: &mut Asm) {
 /// Writes the workspace's buffer as the sector that writing has reached.
 fn write_sector(a: &mut Asm) {
     a.takes(IY).clobbers(A | BC | E | HL | IX);
-    get_word(a, H, L, SECTOR_NUMBER);
+    a.load_pair(HL, [IY + SECTOR_NUMBER]);
     a.call(locate);
     point_at(a, Workspace::BUFFER);
     a.ld(A, WRITE);
@@ -135,7 +134,7 @@ fn stage(a: &mut Asm) {
 /// Bytes gather in the caller's buffer, since reading may need the workspace's meanwhile.
 fn write_gathered(a: &mut Asm) {
     a.takes(IY).clobbers(A | BC | DE | HL | IX);
-    get_word(a, H, L, Workspace::OUT_BUFFER);
+    a.load_pair(HL, [IY + Workspace::OUT_BUFFER]);
     a.ld(DE, 0);
     a.ld(BC, SECTOR);
     a.call(stage);
@@ -164,12 +163,12 @@ fn checked_put(a: &mut Asm) {
 fn put(a: &mut Asm) {
     a.takes(C | IY).returns(Carry | Zero).clobbers(A | DE | HL | IX);
     turn_sector(a, Workspace::OUT_PLACE, |a| a.saving(BC, |a| a.call(write_gathered)));
-    get_word(a, D, E, OFFSET);
-    get_word(a, H, L, Workspace::OUT_BUFFER);
+    a.load_pair(DE, [IY + OFFSET]);
+    a.load_pair(HL, [IY + Workspace::OUT_BUFFER]);
     a.add(HL, DE);
     a.ld([HL], C);
     a.inc(DE);
-    put_word(a, OFFSET, D, E);
+    a.store_pair([IY + OFFSET], DE);
     a.jp(succeed);
 }
 
@@ -179,7 +178,7 @@ pub fn out_direct(a: &mut Asm) {
     may_fail(a.implements(CAS_OUT_DIRECT));
     a.saving(HL, |a| {
         point_at(a, Workspace::OUT_HEADER);
-        a.copy(IX, HL);
+        a.copy_pair(IX, HL);
         a.ld(L, [IY + Workspace::OUT_STATE]);
         a.dec(L);
     });
@@ -199,10 +198,10 @@ pub fn out_direct(a: &mut Asm) {
     a.ex(DE, HL);
     a.repeat(|a, sectors| {
         // HL bytes are left, from DE on.
-        a.test(HL);
+        a.test_pair(HL);
         a.jump_if(Zero, sectors.done);
         turn_sector(a, Workspace::OUT_PLACE, |_| {});
-        a.copy(BC, HL);
+        a.copy_pair(BC, HL);
         a.saving(DE | HL, |a| {
             a.ex(DE, HL);
             a.call(save_to_sector);
@@ -219,12 +218,12 @@ pub fn out_direct(a: &mut Asm) {
 /// Writes as many of the BC bytes at HL as the sector has room for, and gives that number.
 fn save_to_sector(a: &mut Asm) {
     a.takes(BC | HL | IY).returns(BC).clobbers(A | DE | HL | IX);
-    get_word(a, D, E, OFFSET);
+    a.load_pair(DE, [IY + OFFSET]);
     a.call(fit_in_sector);
     a.saving(HL, |a| {
-        a.copy(HL, DE);
+        a.copy_pair(HL, DE);
         a.add(HL, BC);
-        put_word(a, OFFSET, H, L);
+        a.store_pair([IY + OFFSET], HL);
     });
     a.call(stage);
     a.saving(BC, |a| {
@@ -276,9 +275,10 @@ pub fn out_close(a: &mut Asm) {
 fn note_length(a: &mut Asm) {
     a.takes(IY).clobbers(A | BC | DE | HL);
     // The length so far is 256 HL + E.
-    get_word(a, H, L, SECTOR_NUMBER);
+    a.load_pair(HL, [IY + SECTOR_NUMBER]);
     a.add(HL, HL);
-    get_word(a, A, E, OFFSET);
+    a.ld(E, [IY + OFFSET]);
+    a.ld(A, [IY + OFFSET + 1]);
     a.call(index);
     a.saving(HL, |a| {
         a.ld(A, E);
@@ -286,7 +286,7 @@ fn note_length(a: &mut Asm) {
         a.adc(HL, HL);
         a.or(A);
         a.when(NotZero, |a| a.inc(HL));
-        put_word(a, Workspace::RECORDS, H, L);
+        a.store_pair([IY + Workspace::RECORDS], HL);
     });
     a.ld(A, E);
     a.sub(RECORD);
@@ -295,7 +295,7 @@ fn note_length(a: &mut Asm) {
     point_at(a, Workspace::OUT_HEADER + DiscHeader::FILE_LENGTH);
     a.ld([HL], A);
     a.inc(HL);
-    a.store(DE);
+    a.store_pair([HL], DE);
     a.ret();
 }
 
@@ -315,7 +315,7 @@ fn write_header(a: &mut Asm) {
         a.ldir();
     });
     a.call(sum_header);
-    a.store(DE);
+    a.store_pair([HL], DE);
     a.jp(write_back);
 }
 
@@ -339,8 +339,8 @@ fn make_way(a: &mut Asm) {
         a.cp(FREE);
         a.when(Zero, |a| a.inc(C));
     });
-    get_word(a, H, L, Workspace::RECORDS);
-    a.test(HL);
+    a.load_pair(HL, [IY + Workspace::RECORDS]);
+    a.test_pair(HL);
     a.when(NotZero, |a| a.dec(HL));
     a.add(HL, HL);
     a.ld(A, H);
@@ -367,8 +367,8 @@ fn enter(a: &mut Asm) {
 /// Gives the free entry at HL and IX its share of the records that are left, if any are.
 fn fill_entry(a: &mut Asm) {
     a.takes(C | HL | IX | IY).returns(C).clobbers(A | B | DE | HL | IX);
-    get_word(a, D, E, Workspace::RECORDS);
-    a.test(DE);
+    a.load_pair(DE, [IY + Workspace::RECORDS]);
+    a.test_pair(DE);
     a.ret_if(Zero);
     a.saving(BC | DE, |a| {
         a.ex(DE, HL);
@@ -387,10 +387,10 @@ fn fill_entry(a: &mut Asm) {
     a.call(compare);
     a.when(Carry, |a| a.ld(E, L));
     a.subtract(DE);
-    put_word(a, Workspace::RECORDS, H, L);
+    a.store_pair([IY + Workspace::RECORDS], HL);
     a.ld([IX + Entry::RECORDS], E);
     a.ld(D, E);
-    a.copy(HL, IX);
+    a.copy_pair(HL, IX);
     a.ld(A, Entry::BLOCKS);
     a.call(index);
     a.repeat(|a, blocks| {

@@ -125,24 +125,10 @@ pub fn point_at(a: &mut Asm, field: u16) {
 fn in_workspace(a: &mut Asm) {
     a.takes(HL | IY).returns(HL).keeps(F);
     a.saving(AF | DE, |a| {
-        a.copy(DE, IY);
+        a.copy_pair(DE, IY);
         a.add(HL, DE);
     });
     a.ret();
-}
-
-/// Reads a word of the workspace into `high` and `low`.
-#[track_caller]
-pub fn get_word(a: &mut Asm, high: impl Into<Reg8>, low: impl Into<Reg8>, field: u16) {
-    a.ld(low.into(), [IY + field]);
-    a.ld(high.into(), [IY + field + 1]);
-}
-
-/// Writes `high` and `low` to a word of the workspace.
-#[track_caller]
-pub fn put_word(a: &mut Asm, field: u16, high: impl Into<Reg8>, low: impl Into<Reg8>) {
-    a.ld([IY + field], low.into());
-    a.ld([IY + field + 1], high.into());
 }
 
 /// Notes that the buffer no longer holds a known sector.
@@ -200,7 +186,7 @@ pub fn format_of(a: &mut Asm) {
         a.bit(0, E);
         a.when(NotZero, |a| a.ld(HL, Workspace::FORMAT_B));
         a.call(in_workspace);
-        a.copy(IX, HL);
+        a.copy_pair(IX, HL);
     });
     a.ret();
 }
@@ -229,7 +215,7 @@ pub fn scramble(a: &mut Asm) {
     a.ret_if(NoCarry);
     a.ld(DE, scrambling_key);
     a.forever(|a| {
-        a.test(BC);
+        a.test_pair(BC);
         a.ret_if(Zero);
         a.rst(RAM_LAM);
         a.ex(DE, HL);
@@ -287,7 +273,7 @@ pub fn fit_in_sector(a: &mut Asm) {
         a.sbc(HL, BC);
         a.when(Carry, |a| {
             a.add(HL, BC);
-            a.copy(BC, HL);
+            a.copy_pair(BC, HL);
         });
     });
     a.ret();

@@ -15,15 +15,14 @@ use super::text::*;
 
 /// In a low jump's address, the bit that disables the upper ROM, uncovering the screen.
 const UPPER_OFF: u16 = 0x8000;
-const ENTRY_SIZE: u16 = 3;
 
 /// The entries between the documented ones and the indirections. On a 464 they are BASIC's editor
 /// and arithmetic, and on later models they begin with further firmware.
 const UNDOCUMENTED: std::ops::Range<u16> =
-    JUMP_RESTORE.address.0 + ENTRY_SIZE..TXT_DRAW_CURSOR.address.0;
+    JUMP_RESTORE.address.0 + JUMP_SIZE..TXT_DRAW_CURSOR.address.0;
 
 /// The indirection that later models add.
-const LATER_INDIRECTION: u16 = MC_WAIT_PRINTER.address.0 + ENTRY_SIZE;
+const LATER_INDIRECTION: u16 = MC_WAIT_PRINTER.address.0 + JUMP_SIZE;
 
 /// Every entry, in order of address.
 const ENTRIES: [(External, &dyn Routine); 190] = [
@@ -225,7 +224,7 @@ const LATER_ENTRIES: [(External, &dyn Routine); 2] =
 
 fn routines(a: &mut Asm) {
     for ((entry, routine), address) in
-        ENTRIES.into_iter().zip((KM_INITIALISE.address.0..).step_by(3))
+        ENTRIES.into_iter().zip((KM_INITIALISE.address.0..).step_by(JUMP_SIZE.into()))
     {
         if entry.address.0 != address {
             a.fail(format!("`{}` is out of order", entry.interface.path));
@@ -239,7 +238,7 @@ pub fn jump_restore(a: &mut Asm) {
     a.ld(HL, routines);
     a.ld(DE, KM_INITIALISE.address);
     a.ld(BC, bytes_in(routines));
-    a.ld(A, rst_opcode(LOW_JUMP));
+    a.ld(A, rst(LOW_JUMP));
     a.repeat_while(ParityEven, |a| {
         a.ld([DE], A);
         a.inc(DE);
@@ -248,15 +247,15 @@ pub fn jump_restore(a: &mut Asm) {
     });
     a.ex(DE, HL);
     a.ld(DE, undocumented);
-    a.times(B, UNDOCUMENTED.len() / 3, |a| {
+    a.times(B, UNDOCUMENTED.len() as u16 / JUMP_SIZE, |a| {
         a.ld([HL], CALL);
         a.inc(HL);
-        a.store(DE);
+        a.store_pair([HL], DE);
         a.inc(HL);
     });
     a.set_byte(LATER_INDIRECTION, CALL);
     a.ld([LATER_INDIRECTION + 1], DE);
-    a.ld(A, rst_opcode(LOW_JUMP));
+    a.ld(A, rst(LOW_JUMP));
     for (entry, routine) in LATER_ENTRIES {
         a.ld([entry.address], A);
         a.ld(HL, entry.interface.pointer(routine.item()) | UPPER_OFF);

@@ -1,5 +1,6 @@
 //! The machine pack: the hardware, with no regard for what the other packs believe about it.
 
+use cpc464_asm::cpc::crtc::START_HIGH;
 use cpc464_asm::cpc::video::set_crtc;
 
 use super::kernel::paging::in_shadow;
@@ -8,7 +9,6 @@ use super::prelude::*;
 const STROBE: u8 = 0x80;
 /// The Gate Array's command for the base 64K, on a machine that has more.
 pub const PLAIN_RAM: u8 = 0xC0;
-const SET_COLOUR: u8 = 0x40;
 /// The bits of port C that belong to the tape and the keyboard, not to the sound chip.
 const NOT_PSG: u8 = !PSG_SELECT;
 
@@ -69,7 +69,7 @@ pub fn mc_screen_offset(a: &mut Asm) {
         a.rr(L);
         a.or(E);
         a.ld(E, A);
-        a.ld(D, 12);
+        a.ld(D, START_HIGH);
         a.call(set_crtc);
         a.inc(D);
         a.ld(E, L);
@@ -102,7 +102,7 @@ fn send_ink(a: &mut Asm) {
     a.out([C], C);
     a.ld(A, [DE]);
     a.and(0x1F);
-    a.or(SET_COLOUR);
+    a.or(SET_INK);
     a.out([C], A);
     a.ret();
 }

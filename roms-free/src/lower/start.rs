@@ -1,10 +1,11 @@
 //! Power-on, and starting a program.
 
+use cpc464_asm::cpc::crtc::{VERTICAL_ADJUST, VERTICAL_TOTAL, VSYNC_POSITION};
 use cpc464_asm::cpc::video::{set_crtc, standard_crtc};
 
 use super::jumpblock::jump_restore;
 use super::kernel::events::kl_choke_off;
-use super::kernel::paging::{FOREGROUND, Far, LOWER_ROM_ON, high_jumpblock};
+use super::kernel::paging::{FOREGROUND, LOWER_ROM_ON, high_jumpblock};
 use super::kernel::{USER_RESTART, restarts};
 use super::prelude::*;
 use super::{HIGH, VARIABLES, graphics, keys, machine, screen, sound, tape, text};
@@ -13,13 +14,15 @@ use crate::signature::{SIGNATURE, SIGNATURE_AT};
 /// What A holds when the BASIC ROM is entered after a reset, rather than after a program.
 pub const POWER_ON: u8 = 0x5A;
 
-const BASIC_ENTRY: u16 = 0xC006;
+/// The memory that a program is told is its own, before any background ROM takes some.
+const FREE_MEMORY: std::ops::RangeInclusive<u16> = 0x0040..=0xABFF;
 /// An `out` to here resets expansion hardware.
 const EXPANSION_RESET: u16 = 0xF8FF;
 /// The bit of port B that is set on a machine made for 50 Hz.
 const FIFTY_HERTZ_BIT: u8 = 4;
 /// The CRTC registers that differ on the others.
-const SIXTY_HERTZ: [(u8, u8); 3] = [(4, 31), (5, 6), (7, 27)];
+const SIXTY_HERTZ: [(u8, u8); 3] =
+    [(VERTICAL_TOTAL, 31), (VERTICAL_ADJUST, 6), (VSYNC_POSITION, 27)];
 
 interface! {
     const LOADER { returns: Carry, may_return: HL, clobbers: A | BC | DE | IX | IY }
@@ -72,12 +75,9 @@ pub fn initialise(a: &mut Asm) {
     a.ld(BC, VARIABLES.len() - 1);
     a.ld([HL], 0);
     a.ldir();
-    a.ld(HL, HIGH.stored_at());
-    a.ld(DE, HIGH.start());
-    a.ld(BC, HIGH.size());
-    a.ldir();
+    a.copy_bytes(HIGH.start(), HIGH.stored_at(), HIGH.size());
     a.copy_table(0, restarts);
-    a.set_byte(USER_RESTART, rst_opcode(0));
+    a.set_byte(USER_RESTART, rst(0));
 
     // The keys come first: they enable the interrupt, which needs their indirection.
     a.call(jump_restore);
@@ -117,7 +117,7 @@ pub fn mc_start_program(a: &mut Asm) {
     a.di();
     a.ld(SP, STACK);
     a.saving(BC | HL, |a| a.call(initialise));
-    a.test(HL);
+    a.test_pair(HL);
     a.jp_if(Zero, enter_basic);
     a.xor(A);
     a.jp(enter);
@@ -125,7 +125,7 @@ pub fn mc_start_program(a: &mut Asm) {
 
 fn enter_basic(a: &mut Asm) {
     a.takes(A).never_returns();
-    a.ld(HL, BASIC_ENTRY);
+    a.ld(HL, ROM_ENTRY);
     a.ld(C, 0);
     a.fall_into(enter);
 }
@@ -138,8 +138,8 @@ fn enter(a: &mut Asm) {
     a.ld([FOREGROUND + Far::ADDRESS], HL);
     a.ld(HL, FOREGROUND + Far::ROM);
     a.ld([HL], C);
-    a.ld(DE, 0x0040);
-    a.ld(HL, 0xABFF);
+    a.ld(DE, *FREE_MEMORY.start());
+    a.ld(HL, *FREE_MEMORY.end());
     a.ld(BC, *VARIABLES.start() - 1);
     a.rst(FAR_CALL);
     a.dw(FOREGROUND);

@@ -4,6 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use cpc464_asm::cpc::random;
 
+use super::arithmetic::*;
 use super::real::*;
 use crate::basic::expression::{expression, subtract};
 use crate::basic::fault::lacks;
@@ -74,10 +75,10 @@ pub fn power(a: &mut Asm) {
     a.ld(A, 1);
     a.call(set_unsigned_byte);
     a.repeat(|a, factors| {
-        a.test(DE);
+        a.test_pair(DE);
         a.jump_if(Zero, factors.done);
         a.dec(DE);
-        a.saving(DE, |a| apply(a, multiply, ARGUMENT));
+        a.saving(DE, |a| apply(a, multiply_reals, ARGUMENT));
     });
     a.pop(HL);
     a.bit(7, H);
@@ -108,7 +109,7 @@ pub fn sqr(a: &mut Asm) {
                 a.call(divide_reals);
             });
             a.call(add_reals);
-            apply(a, multiply, real_constant(0.5));
+            apply(a, multiply_reals, real_constant(0.5));
         });
     });
     a.ret();
@@ -144,7 +145,7 @@ fn cosine_of_turns(a: &mut Asm) {
     a.call(abs);
     apply(a, add_reals, real_constant(-0.25));
     copy_value(a, ARGUMENT, VALUE);
-    apply(a, multiply, ARGUMENT);
+    apply(a, multiply_reals, ARGUMENT);
     copy_value(a, SQUARE, VALUE);
     let coefficient = |term: i32| {
         let factorial: f64 = (1..=2 * term + 1).map(f64::from).product();
@@ -152,10 +153,10 @@ fn cosine_of_turns(a: &mut Asm) {
     };
     copy_value(a, VALUE, coefficient(7));
     for term in (0..7).rev() {
-        apply(a, multiply, SQUARE);
+        apply(a, multiply_reals, SQUARE);
         apply(a, add_reals, coefficient(term));
     }
-    apply(a, multiply, ARGUMENT);
+    apply(a, multiply_reals, ARGUMENT);
     a.ret();
 }
 
@@ -186,7 +187,7 @@ pub fn rnd(a: &mut Asm) {
     a.ld(HL, [SEED]);
     a.ld(DE, [SEED + 2]);
     a.call(set_long);
-    apply(a, multiply, real_constant(0.5_f64.powi(32)));
+    apply(a, multiply_reals, real_constant(0.5_f64.powi(32)));
     a.ret();
 }
 
@@ -197,9 +198,6 @@ pub fn randomize(a: &mut Asm) {
 
 fn seed(a: &mut Asm) {
     function(a).call(to_real);
-    a.ld(HL, VALUE + 1);
-    a.ld(DE, SEED);
-    a.ld(BC, SEED.size());
-    a.ldir();
+    a.copy_bytes(SEED, VALUE + 1, SEED.size());
     a.ret();
 }

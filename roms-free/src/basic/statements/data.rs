@@ -29,8 +29,8 @@ pub fn restore(a: &mut Asm) {
 /// Makes `READ` go on from the line at HL.
 pub fn restore_to(a: &mut Asm) {
     a.takes(HL).clobbers(A | DE | HL);
-    a.fetch(DE);
-    a.test(DE);
+    a.load_pair(DE, [HL]);
+    a.test_pair(DE);
     a.when(NotZero, |a| a.ld(DE, LINE_HEADER - 1)).otherwise(|a| a.ex(DE, HL));
     a.when(NotZero, |a| a.add(HL, DE));
     a.ld([NEXT_DATA], HL);
@@ -100,7 +100,7 @@ fn item(a: &mut Asm) {
     a.takes(IY).returns(IY | B | HL).clobbers(A | D);
     accept(a, '"');
     a.jp_if(Zero, quoted);
-    a.copy(HL, IY);
+    a.copy_pair(HL, IY);
     a.ld(B, 0);
     a.ld(D, B);
     a.forever(|a| {
@@ -188,7 +188,7 @@ pub fn input(a: &mut Asm) {
         a.cp(FILE_STREAM);
         a.jp_if(Zero, Fault::TypeMismatch);
         a.say("?Redo from start\n");
-        a.copy(IY, HL);
+        a.copy_pair(IY, HL);
     });
     a.ret();
 }
@@ -203,7 +203,7 @@ fn take_answers(a: &mut Asm) {
             a.ld(IY, [NEXT_INPUT]);
             a.call(read_item);
             a.saving(AF, |a| a.call(peek));
-            a.copy(HL, IY);
+            a.copy_pair(HL, IY);
         });
         a.ret_if(NotZero);
         a.call(comma);

@@ -95,7 +95,7 @@ pub fn window(a: &mut Asm) {
     accept(parser(a), token("SWAP"));
     a.when(Zero, |a| {
         a.call(two_bytes);
-        a.copy(BC, HL);
+        a.copy_pair(BC, HL);
         a.jp(TXT_SWAP_STREAMS);
     });
     a.call(optional_stream);

@@ -12,7 +12,7 @@ const HIGHEST_HIMEM: u16 = *crate::basic::VARIABLES.start() - 1;
 
 ram! {
     static PARAMETERS: [u16; MOST_PARAMETERS as usize];
-    static TARGET: [u8; 3];
+    static TARGET: Far;
 }
 
 pub fn memory(a: &mut Asm) {
@@ -36,7 +36,7 @@ pub fn poke(a: &mut Asm) {
 /// Takes a port into BC, and a byte.
 fn port_and_byte(a: &mut Asm) {
     parser(a).call(word);
-    a.copy(BC, HL);
+    a.copy_pair(BC, HL);
     a.call(next_byte);
 }
 
@@ -65,7 +65,7 @@ pub fn wait(a: &mut Asm) {
 /// `|NAME`
 pub fn command(a: &mut Asm) {
     parser(a).inc(IY);
-    a.copy(HL, IY);
+    a.copy_pair(HL, IY);
     a.call(skip_name);
     a.call(KL_FIND_COMMAND);
     a.jp_if(NoCarry, Fault::UnknownCommand);
@@ -83,7 +83,7 @@ fn call_with_parameters(a: &mut Asm) {
     parser(a).takes(C | HL);
     a.ld([TARGET], HL);
     a.ld(A, C);
-    a.ld([TARGET + 2], A);
+    a.ld([TARGET + Far::ROM], A);
     a.ld(HL, PARAMETERS + PARAMETERS.size());
     a.ld(DE, [TARGET]);
     a.ld(B, MOST_PARAMETERS);
@@ -98,7 +98,7 @@ fn call_with_parameters(a: &mut Asm) {
         a.dec(HL);
         a.ld([HL], E);
     });
-    a.copy(IX, HL);
+    a.copy_pair(IX, HL);
     a.ld(A, MOST_PARAMETERS);
     a.sub(B);
     a.ld(HL, [TARGET]);
@@ -132,7 +132,7 @@ fn parameter(a: &mut Asm) {
     a.saving(HL, |a| {
         a.ld([HL], B);
         a.inc(HL);
-        a.store(DE);
+        a.store_pair([HL], DE);
     });
     a.ex(DE, HL);
     a.ret();
@@ -192,10 +192,10 @@ pub fn speed(a: &mut Asm) {
     a.call(byte);
     below(a, 2);
     a.or(A);
-    a.ld(HL, 333);
-    a.ld(A, 25);
+    a.ld(HL, SLOW_TAPE.0);
+    a.ld(A, SLOW_TAPE.1);
     a.jp_if(Zero, CAS_SET_SPEED);
-    a.ld(HL, 167);
-    a.ld(A, 50);
+    a.ld(HL, FAST_TAPE.0);
+    a.ld(A, FAST_TAPE.1);
     a.jp(CAS_SET_SPEED);
 }

@@ -2,7 +2,7 @@
 
 use crate::basic::expression::expression;
 use crate::basic::fault::lacks_token;
-use crate::basic::number::text::format;
+use crate::basic::number::format::format;
 use crate::basic::prelude::*;
 
 /// Streams 0 to 7 are windows.

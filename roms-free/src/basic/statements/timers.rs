@@ -68,7 +68,7 @@ pub fn after(a: &mut Asm) {
 
 pub fn every(a: &mut Asm) {
     parser(a).call(integer);
-    a.copy(BC, HL);
+    a.copy_pair(BC, HL);
     a.fall_into(start_timer);
 }
 
@@ -100,7 +100,7 @@ fn start_timer(a: &mut Asm) {
                 a.ld(DE, timer_routine);
                 a.call(KL_INIT_EVENT);
             });
-            a.store(DE);
+            a.store_pair([HL], DE);
         });
     });
     a.jp(KL_ADD_TICKER);
@@ -123,7 +123,7 @@ pub fn timer_line(a: &mut Asm) {
         a.when(Carry, |a| {
             a.ld(DE, TIMERS + Event::SIZE);
             a.add(HL, DE);
-            a.fetch(DE);
+            a.load_pair(DE, [HL]);
         });
     });
     a.ret();

@@ -41,7 +41,7 @@ pub fn line(a: &mut Asm) {
     a.ld(DE, [MINOR + Course::PIXELS]);
     a.srl(D);
     a.rr(E);
-    a.test(DE);
+    a.test_pair(DE);
     a.when(NotZero, |a| a.dec(DE));
     a.ld([ERROR], DE);
     a.forever(|a| {
@@ -104,7 +104,7 @@ fn next_run(a: &mut Asm) {
     a.when(Carry, |a| a.add(HL, DE)).otherwise(|a| a.inc(BC));
     a.ld([ERROR], HL);
     a.ld(HL, [MAJOR + Course::FROM]);
-    a.copy(DE, HL);
+    a.copy_pair(DE, HL);
     a.add(HL, BC);
     a.ld([MAJOR + Course::FROM], HL);
     a.dec(HL);
@@ -113,19 +113,19 @@ fn next_run(a: &mut Asm) {
 
 /// Cuts the run from DE to HL to `span`, and leaves its last pixel in BC. Returns if none is left.
 fn clip(a: &mut Asm, span: Var<Span>) {
-    a.copy(BC, DE);
+    a.copy_pair(BC, DE);
     a.ld(DE, [span + Span::HIGH]);
     a.call(is_less);
     a.when(NoCarry, |a| a.ex(DE, HL));
     a.saving(HL, |a| {
-        a.copy(DE, BC);
+        a.copy_pair(DE, BC);
         a.ld(HL, [span + Span::LOW]);
         a.call(is_less);
         a.when(NoCarry, |a| a.ex(DE, HL));
     });
     a.call(is_less);
     a.ret_if(Carry);
-    a.copy(BC, HL);
+    a.copy_pair(BC, HL);
 }
 
 fn draw_run(a: &mut Asm) {

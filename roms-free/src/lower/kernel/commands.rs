@@ -4,14 +4,6 @@ use super::paging::WORKSPACES;
 use crate::lower::prelude::*;
 use crate::lower::start::mc_start_program;
 
-/// The header of an upper ROM.
-pub const ROM_CLASS: u16 = 0xC000;
-const ROM_COMMANDS: u16 = 0xC004;
-const ROM_ENTRY: u16 = 0xC006;
-const BACKGROUND: u8 = 1;
-/// The class of the ROM that answers for every empty socket.
-const ON_BOARD: u8 = 0x80;
-
 /// The 464 starts background ROMs 1 to 7.
 const LAST_BACKGROUND: u8 = 7;
 const LONGEST_NAME: usize = 16;
@@ -68,7 +60,7 @@ fn start_rom(a: &mut Asm) {
         a.ld(HL, WORKSPACES);
         a.add(HL, BC);
         a.add(HL, BC);
-        a.store(DE);
+        a.store_pair([HL], DE);
         a.ld(HL, -(Server::SIZE as i16));
         a.add(HL, DE);
         a.call(kl_log_ext);
@@ -85,9 +77,9 @@ pub fn kl_log_ext(a: &mut Asm) {
         a.call(super::events::remove_block);
         a.ld(DE, [COMMANDS]);
         a.ld([COMMANDS], HL);
-        a.store(DE);
+        a.store_pair([HL], DE);
         a.inc(HL);
-        a.store(BC);
+        a.store_pair([HL], BC);
     });
     a.ret();
 }
@@ -102,9 +94,9 @@ pub fn kl_find_command(a: &mut Asm) {
         a.ld(A, H);
         a.or(A);
         a.jump_if(Zero, servers.done);
-        a.fetch(DE);
+        a.load_pair(DE, [HL]);
         a.inc(HL);
-        a.fetch(HL);
+        a.load_pair(HL, [HL]);
         a.saving(DE, |a| a.call(search_server));
         a.ret_if(Carry);
         a.ex(DE, HL);
@@ -156,7 +148,7 @@ fn search_rom(a: &mut Asm) {
 /// The table at HL is the address of a list of names, then a jump for each.
 fn search_table(a: &mut Asm) {
     a.takes(HL).returns(Carry).may_return(HL).clobbers(A | BC | DE);
-    a.fetch(DE);
+    a.load_pair(DE, [HL]);
     a.inc(HL);
     a.forever(|a| {
         a.ld(A, [DE]);
@@ -180,7 +172,7 @@ fn search_table(a: &mut Asm) {
         a.ld(A, C);
         a.cp(1);
         a.ret_if(Carry);
-        a.ld(BC, 3);
+        a.ld(BC, JUMP_SIZE);
         a.add(HL, BC);
     });
 }

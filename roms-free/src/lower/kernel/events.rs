@@ -5,7 +5,7 @@
 
 use super::commands::COMMANDS;
 use super::interrupt::LISTS;
-use super::paging::{FOREGROUND, Far, far_call};
+use super::paging::{FIRST_STATE, FOREGROUND, far_call};
 use crate::lower::HIGH;
 use crate::lower::prelude::*;
 
@@ -39,10 +39,10 @@ ram! {
 fn find_link(a: &mut Asm) {
     a.takes(DE | HL).returns(DE | Carry).clobbers(A);
     a.saving(BC | HL, |a| {
-        a.copy(BC, HL);
+        a.copy_pair(BC, HL);
         a.repeat(|a, search| {
-            a.copy(HL, DE);
-            a.fetch(HL);
+            a.copy_pair(HL, DE);
+            a.load_pair(HL, [HL]);
             a.ld(A, H);
             a.or(A);
             a.jump_if(Zero, search.done);
@@ -110,7 +110,7 @@ pub fn kl_init_event(a: &mut Asm) {
     a.inc(HL);
     a.ld([HL], B);
     a.inc(HL);
-    a.store(DE);
+    a.store_pair([HL], DE);
     a.inc(HL);
     a.ld([HL], C);
     a.inc(HL);
@@ -144,7 +144,7 @@ pub fn kl_event(a: &mut Asm) {
 /// Kicks the event at HL. Interrupts must be disabled.
 pub fn kick(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL);
-    a.copy(DE, HL);
+    a.copy_pair(DE, HL);
     a.inc(HL);
     a.inc(HL);
     a.ld(A, [HL]);
@@ -177,7 +177,7 @@ pub fn run_pending(a: &mut Asm) {
         a.ld(A, H);
         a.or(A);
         a.jump_if(Zero, events.done);
-        a.fetch(DE);
+        a.load_pair(DE, [HL]);
         a.dec(HL);
         a.ld([PENDING], DE);
         a.ei();
@@ -225,7 +225,7 @@ pub fn kl_do_sync(a: &mut Asm) {
     a.bit(0, [HL]);
     a.inc(HL);
     a.jp_if(Zero, EVENT_ROUTINE.at(label_in(far_call, "through_hl")));
-    a.fetch(DE);
+    a.load_pair(DE, [HL]);
     a.ex(DE, HL);
     a.jp_indirect(HL, EVENT_ROUTINE);
 }
@@ -256,8 +256,8 @@ fn enqueue(a: &mut Asm) {
     a.saving(HL, |a| {
         a.ld(HL, QUEUE);
         a.repeat_until(Carry, |a| {
-            a.copy(DE, HL);
-            a.fetch(HL);
+            a.copy_pair(DE, HL);
+            a.load_pair(HL, [HL]);
             a.ld(A, H);
             a.or(A);
             a.call_if(NotZero, rank);
@@ -287,7 +287,7 @@ pub fn kl_next_sync(a: &mut Asm) {
         a.call(kl_poll_synchronous);
         a.when(Carry, |a| {
             a.ld(HL, [QUEUE]);
-            a.fetch(DE);
+            a.load_pair(DE, [HL]);
             a.dec(HL);
             a.ld([QUEUE], DE);
             a.ld(A, [PRIORITY]);
@@ -356,7 +356,7 @@ pub fn kl_choke_off(a: &mut Asm) {
     a.ld(DE, [FOREGROUND + Far::ADDRESS]);
     a.ld(A, [FOREGROUND + Far::ROM]);
     a.ld(C, A);
-    a.cp(0xFC);
+    a.cp(FIRST_STATE);
     a.ret_if(Carry);
     a.ld(C, H);
     a.ex(DE, HL);

@@ -6,6 +6,8 @@ use super::paging::take_rom_bits;
 use crate::lower::prelude::*;
 use crate::lower::{HIGH, keys, sound};
 
+const HALF_FRAME: u8 = INTERRUPTS_PER_FRAME / 2;
+
 record! {
     /// The first block of each list.
     pub struct Lists { FRAME: u16, FAST: u16, TICKER: u16 }
@@ -97,14 +99,15 @@ fn tick(a: &mut Asm) {
     a.ld(HL, SIXTH);
     a.inc([HL]);
     a.ld(A, [HL]);
-    a.cp(6);
+    a.cp(INTERRUPTS_PER_FRAME);
     a.when(NoCarry, |a| {
         a.ld([HL], 0);
         a.call(keys::scan::scan);
         a.call(count_tickers);
-        a.ld(A, 3);
+        a.ld(A, HALF_FRAME);
     });
-    a.cp(3);
+    // Sound advances twice in each frame.
+    a.cp(HALF_FRAME);
     a.call_if(Zero, sound::play::tick);
     a.ld(A, [PENDING + 1]);
     a.or(A);
@@ -118,7 +121,7 @@ fn each_block(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
         a.ld(A, H);
         a.or(A);
         a.ret_if(Zero);
-        a.fetch(DE);
+        a.load_pair(DE, [HL]);
         a.inc(HL);
         a.push(DE);
         body(a);
@@ -140,16 +143,16 @@ fn count_tickers(a: &mut Asm) {
 /// Counts down the word at HL, unless it is zero. On reaching zero, reloads it and kicks.
 fn count_ticker(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL);
-    a.fetch(BC);
-    a.test(BC);
+    a.load_pair(BC, [HL]);
+    a.test_pair(BC);
     a.ret_if(Zero);
     a.dec(BC);
     a.ld([HL], B);
     a.dec(HL);
     a.ld([HL], C);
-    a.test(BC);
+    a.test_pair(BC);
     a.ret_if(NotZero);
-    a.copy(DE, HL);
+    a.copy_pair(DE, HL);
     a.inc(HL);
     a.inc(HL);
     a.ldi();
@@ -206,9 +209,9 @@ pub fn kl_add_ticker(a: &mut Asm) {
     a.saving(HL, |a| {
         a.inc(HL);
         a.inc(HL);
-        a.store(DE);
+        a.store_pair([HL], DE);
         a.inc(HL);
-        a.store(BC);
+        a.store_pair([HL], BC);
     });
     a.ld(DE, LISTS + Lists::TICKER);
     a.jp(add_block);
@@ -220,7 +223,7 @@ pub fn kl_del_ticker(a: &mut Asm) {
     a.call(remove_block);
     a.inc(HL);
     a.inc(HL);
-    a.fetch(DE);
+    a.load_pair(DE, [HL]);
     a.ret();
 }
 

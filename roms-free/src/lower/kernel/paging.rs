@@ -15,14 +15,9 @@ pub const ROM_BITS: u8 = LOWER_ROM_OFF | UPPER_ROM_OFF;
 pub const LOWER_ROM_ON: u8 = rmr(Mode::One) & !LOWER_ROM_OFF;
 
 /// ROM selections from here up select nothing, and give the ROM state in their low bits.
-const FIRST_STATE: u8 = 0xFC;
+pub const FIRST_STATE: u8 = 0xFC;
 
 const SHADOW: &str = "works in the shadow registers";
-
-record! {
-    /// A routine in any ROM.
-    pub struct Far { ADDRESS: u16, ROM: u8 }
-}
 
 ram! {
     /// The latch that selects the upper ROM cannot be read back.
@@ -82,7 +77,7 @@ fn inline_word(a: &mut Asm) {
     a.di();
     a.exx();
     a.pop(HL);
-    a.fetch(DE);
+    a.load_pair(DE, [HL]);
 }
 
 /// Puts the caller's HL in DE'.
@@ -175,7 +170,7 @@ pub fn far_call(a: &mut Asm) {
     a.push(HL);
     a.place(pointed_to);
     a.ex(DE, HL);
-    a.fetch(DE);
+    a.load_pair(DE, [HL]);
     a.inc(HL);
     a.ex_af();
     a.ld(A, [HL]);
@@ -197,8 +192,8 @@ pub fn far_call(a: &mut Asm) {
         a.adc(A, high(WORKSPACES));
         a.sub(L);
         a.ld(H, A);
-        a.fetch(HL);
-        a.copy(IY, HL);
+        a.load_pair(HL, [HL]);
+        a.copy_pair(IY, HL);
     });
     a.ld(HL, restore_selection);
     a.ld(A, LOWER_ROM_OFF);
@@ -362,8 +357,8 @@ fn kl_probe_rom(a: &mut Asm) {
     a.region(HIGH).implements(KL_PROBE_ROM);
     a.saving(BC, |a| {
         a.call(kl_rom_select);
-        a.ld(A, [super::commands::ROM_CLASS]);
-        a.ld(HL, [super::commands::ROM_CLASS + 1]);
+        a.ld(A, [ROM_CLASS]);
+        a.ld(HL, [ROM_CLASS + 1]);
         a.call(kl_rom_deselect);
     });
     a.ret();

@@ -146,7 +146,7 @@ fn resize_expansion(a: &mut Asm) {
             a.ld(A, TOKENS);
             a.call(expansion);
             a.subtract(DE);
-            a.copy(BC, HL);
+            a.copy_pair(BC, HL);
         });
         // BC bytes are to move from DE to HL.
         a.saving(DE | HL, |a| {

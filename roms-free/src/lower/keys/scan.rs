@@ -101,7 +101,7 @@ pub fn scan(a: &mut Asm) {
     });
     a.call(close_matrix);
 
-    // Most scans find the keys as they were, with none down.
+    // Most scans find no key down, and none was before.
     a.ld(HL, MATRIX);
     a.xor(A);
     for _ in 0..Key::LINES {

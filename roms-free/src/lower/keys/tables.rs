@@ -38,7 +38,7 @@ fn meanings(key: Key) -> [u8; 3] {
         Copy => [0xE0; 3],
         Clr => [0x10; 3],
         Return => [b'\r'; 3],
-        Del => [0x7F; 3],
+        Del => [DELETE; 3],
         Esc => [ESCAPE; 3],
         Tab => [b'\t', b'\t', 0xE1],
         CapsLock => [CAPS_LOCK, CAPS_LOCK, SHIFT_LOCK],

@@ -1,6 +1,6 @@
 //! Filling, inverting and rolling rectangles.
 
-use super::{OFFSET, ROW_BYTES, ROWS, WITHIN_BLOCK, columns_to_bytes, row_address};
+use super::{BYTES_PER_LINE, OFFSET, ROWS, WITHIN_BLOCK, columns_to_bytes, row_address};
 use super::{scr_char_position, scr_next_byte, scr_next_line, scr_set_offset};
 use crate::lower::machine::mc_wait_flyback;
 use crate::lower::prelude::*;
@@ -84,12 +84,12 @@ pub fn scr_char_invert(a: &mut Asm) {
 pub fn scr_hw_roll(a: &mut Asm) {
     a.implements(SCR_HW_ROLL);
     a.ld(C, A);
-    a.ld(DE, ROW_BYTES);
+    a.ld(DE, BYTES_PER_LINE);
     a.ld(A, B);
     a.or(A);
     a.ld(B, ROWS - 1);
     a.when(Zero, |a| {
-        a.ld(DE, -(ROW_BYTES as i16));
+        a.ld(DE, -(BYTES_PER_LINE as i16));
         a.ld(B, A);
     });
     a.ld(HL, [OFFSET]);
@@ -99,7 +99,7 @@ pub fn scr_hw_roll(a: &mut Asm) {
     a.ld(L, B);
     a.ld(DE, 0);
     a.call(row_address);
-    a.ld(DE, pair(ROW_BYTES, 8));
+    a.ld(DE, pair(BYTES_PER_LINE, 8));
     a.jp(scr_flood_box);
 }
 

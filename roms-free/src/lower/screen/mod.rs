@@ -11,17 +11,17 @@ pub use boxes::*;
 pub use inks::*;
 pub use pixels::*;
 
+use cpc464_asm::cpc::video::{BYTES_PER_LINE, LINE_BITS, LINE_STRIDE, SCREEN, SCREEN_SIZE};
+
 use super::machine::{mc_screen_offset, mc_set_mode};
 use super::prelude::*;
 use super::{graphics, text};
 
 pub const ROWS: u8 = 25;
 pub const LINES: u8 = ROWS * 8;
-const ROW_BYTES: u16 = cpc464_asm::cpc::video::BYTES_PER_LINE;
-/// The bits of an address's high byte that count within a block, and those that choose the block.
+/// The bits of an address's high byte that count within a block. [`LINE_BITS`] choose the block.
 const WITHIN_BLOCK: u8 = 0x07;
-const WHICH_BLOCK: u8 = 0x38;
-const NEXT_BLOCK: u8 = 0x08;
+pub const NEXT_BLOCK: u8 = (LINE_STRIDE >> 8) as u8;
 
 record! {
     /// What follows from the mode.
@@ -63,7 +63,7 @@ fn shapes(a: &mut Asm) {
 pub fn scr_initialise(a: &mut Asm) {
     a.implements(SCR_INITIALISE);
     a.call(scr_reset);
-    a.set_byte(BASE, 0xC0);
+    a.set_byte(BASE, high(SCREEN));
     a.ld(A, 1);
     a.jp(change_mode);
 }
@@ -96,7 +96,7 @@ fn change_mode(a: &mut Asm) {
     a.ld(B, A);
     a.inc(B);
     a.count_down(B, |a| a.add(HL, DE));
-    a.copy(BC, DE);
+    a.copy_pair(BC, DE);
     a.ld(DE, SHAPE);
     a.ldir();
     a.saving(AF, |a| a.call(SCR_MODE_CLEAR));
@@ -120,9 +120,9 @@ pub fn scr_clear(a: &mut Asm) {
     a.ld(H, A);
     a.ld(L, 0);
     a.ld([HL], L);
-    a.copy(DE, HL);
+    a.copy_pair(DE, HL);
     a.inc(E);
-    a.ld(BC, 0x3FFF);
+    a.ld(BC, SCREEN_SIZE - 1);
     a.ldir();
     a.jp(show_inks);
 }
@@ -166,7 +166,7 @@ fn row_address(a: &mut Asm) {
     a.takes(DE | L).returns(HL).clobbers(A | DE);
     a.saving(DE, |a| {
         a.ld(H, 0);
-        a.copy(DE, HL);
+        a.copy_pair(DE, HL);
         a.add(HL, HL);
         a.add(HL, HL);
         a.add(HL, DE);
@@ -288,13 +288,13 @@ pub fn scr_next_line(a: &mut Asm) {
     a.ld(A, H);
     a.add(A, NEXT_BLOCK);
     a.ld(H, A);
-    a.and(WHICH_BLOCK);
+    a.and(LINE_BITS);
     a.ret_if(NotZero);
     a.ld(A, H);
     a.sub(8 * NEXT_BLOCK);
     a.ld(H, A);
     a.ld(A, L);
-    a.add(A, ROW_BYTES);
+    a.add(A, BYTES_PER_LINE);
     a.ld(L, A);
     a.ret_if(NoCarry);
     a.jp(next_page);
@@ -306,12 +306,12 @@ pub fn scr_prev_line(a: &mut Asm) {
     a.sub(NEXT_BLOCK);
     a.ld(H, A);
     a.cpl();
-    a.and(WHICH_BLOCK);
+    a.and(LINE_BITS);
     a.ret_if(NotZero);
     a.ld(A, H);
     a.add(A, 8 * NEXT_BLOCK);
     a.ld(H, A);
     a.ld(A, L);
-    a.sub(ROW_BYTES);
+    a.sub(BYTES_PER_LINE);
     a.jp(borrow);
 }

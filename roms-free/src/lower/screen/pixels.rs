@@ -47,10 +47,10 @@ pub fn scr_horizontal(a: &mut Asm) {
     a.implements(SCR_HORIZONTAL);
     a.push(AF);
     a.saving(HL, |a| {
-        a.copy(HL, BC);
+        a.copy_pair(HL, BC);
         a.subtract(DE);
         a.inc(HL);
-        a.copy(BC, HL);
+        a.copy_pair(BC, HL);
     });
     a.push(BC);
     a.call(scr_dot_position);
@@ -66,7 +66,7 @@ pub fn scr_horizontal(a: &mut Asm) {
             a.or(C);
             a.ld(L, A);
             a.dec(DE);
-            a.test(DE);
+            a.test_pair(DE);
             a.jump_if(Zero, pixels.done);
             a.rrc(C);
             a.jump_if(Carry, pixels.done);
@@ -77,7 +77,7 @@ pub fn scr_horizontal(a: &mut Asm) {
             a.ld(C, A);
             a.call(SCR_WRITE);
         });
-        a.test(DE);
+        a.test_pair(DE);
         a.ret_if(Zero);
         a.call(scr_next_byte);
     });

@@ -83,13 +83,6 @@ fn each_chosen_channel(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
     });
 }
 
-/// The address of field A of the channel at IX.
-fn field(a: &mut Asm) {
-    a.takes(A | IX).returns(HL).clobbers(A);
-    a.copy(HL, IX);
-    a.jp(index);
-}
-
 pub fn sound_reset(a: &mut Asm) {
     a.implements(SOUND_RESET);
     a.di();
@@ -223,8 +216,7 @@ pub fn sound_arm_event(a: &mut Asm) {
         a.atomically(|a| {
             a.ld(A, [IX + Channel::QUEUED]);
             a.cp(QUEUE_LENGTH);
-            a.ld([IX + Channel::EVENT], L);
-            a.ld([IX + Channel::EVENT + 1], H);
+            a.store_pair([IX + Channel::EVENT], HL);
             a.when(Carry, |a| a.ld([IX + Channel::EVENT + 1], 0));
         });
     });

@@ -128,7 +128,7 @@ fn read_section(a: &mut Asm) {
     a.call(index);
     a.ld(B, [HL]);
     a.inc(HL);
-    a.fetch(DE);
+    a.load_pair(DE, [HL]);
     a.ret();
 }
 
@@ -147,12 +147,10 @@ fn count_step(a: &mut Asm, section: u16, step: u16) {
 fn count_duration(a: &mut Asm) {
     a.takes(DE | IX).returns(Carry | A).clobbers(DE);
     a.saving(HL, |a| {
-        a.ld(L, [IX + DURATION]);
-        a.ld(H, [IX + DURATION + 1]);
+        a.load_pair(HL, [IX + DURATION]);
         a.add(HL, DE);
-        a.ld([IX + DURATION], L);
-        a.ld([IX + DURATION + 1], H);
-        a.test(HL);
+        a.store_pair([IX + DURATION], HL);
+        a.test_pair(HL);
     });
     a.cp(1);
     a.ld(A, 0);
@@ -216,20 +214,17 @@ fn step_pitch(a: &mut Asm) {
         a.add(A, A);
         a.sbc(A, A);
         a.ld(D, A);
-        a.ld(L, [IX + PERIOD]);
-        a.ld(H, [IX + PERIOD + 1]);
+        a.load_pair(HL, [IX + PERIOD]);
         a.add(HL, DE);
     });
-    a.ld([IX + PERIOD], L);
-    a.ld([IX + PERIOD + 1], H);
+    a.store_pair([IX + PERIOD], HL);
     count_step(a, section, step);
     a.fall_into(send_period);
 }
 
 fn send_period(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE);
-    a.ld(E, [IX + PERIOD]);
-    a.ld(D, [IX + PERIOD + 1]);
+    a.load_pair(DE, [IX + PERIOD]);
     a.ld(A, [IX + Channel::NUMBER]);
     a.add(A, A);
     a.jp(write_word);
@@ -334,7 +329,7 @@ fn start(a: &mut Asm) {
     a.call(field);
     a.ld(B, 2 * Runner::SIZE);
     a.call(zero);
-    a.copy(DE, HL);
+    a.copy_pair(DE, HL);
     a.ld(A, Channel::QUEUE);
     a.call(field);
     a.ld(BC, Channel::SIZE - Channel::QUEUE);

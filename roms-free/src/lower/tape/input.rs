@@ -128,10 +128,7 @@ fn read_block(a: &mut Asm) {
     a.ld(A, [HEADER + Header::BLOCK]);
     a.or(A);
     a.when(Zero, |a| {
-        a.ld(HL, HEARD);
-        a.ld(DE, HEADER);
-        a.ld(BC, Header::SIZE);
-        a.ldir();
+        a.copy_bytes(HEADER, HEARD, Header::SIZE);
     });
     for field in [Header::BLOCK, Header::BLOCK_LENGTH] {
         a.ld(HL, [HEARD + field]);
@@ -274,7 +271,7 @@ fn next_byte(a: &mut Asm) {
     a.jp_if(NotZero, wrong_state);
     a.repeat(|a, blocks| {
         a.ld(HL, [UNREAD]);
-        a.test(HL);
+        a.test_pair(HL);
         a.jump_if(NotZero, blocks.done);
         a.ld(A, [HEADER + Header::IS_LAST]);
         a.or(A);

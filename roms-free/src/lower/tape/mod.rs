@@ -47,8 +47,8 @@ pub fn cas_initialise(a: &mut Asm) {
     a.implements(CAS_INITIALISE);
     a.call(cas_in_abandon);
     a.call(cas_out_abandon);
-    a.ld(HL, 333);
-    a.ld(A, 25);
+    a.ld(HL, SLOW_TAPE.0);
+    a.ld(A, SLOW_TAPE.1);
     a.call(cas_set_speed);
     a.xor(A);
     a.fall_into(cas_noisy);
@@ -122,7 +122,7 @@ fn run_up(a: &mut Asm) {
         a.call(km_test_key);
         a.ret_if(NotZero);
         a.dec(DE);
-        a.test(DE);
+        a.test_pair(DE);
     });
     a.ret();
 }
@@ -133,7 +133,7 @@ fn begin_record(a: &mut Asm) {
     a.takes(A | DE | HL).returns(IX).clobbers(A | BC | DE | HL);
     a.ld([SYNC], A);
     a.ld([REMAINING], DE);
-    a.copy(IX, HL);
+    a.copy_pair(IX, HL);
     a.call(sound_reset);
     a.di();
     a.call(open_matrix);
@@ -180,7 +180,7 @@ fn shift_crc(a: &mut Asm) {
 fn count_byte(a: &mut Asm) {
     a.saving(HL, |a| {
         a.ld(HL, [REMAINING]);
-        a.test(HL);
+        a.test_pair(HL);
         a.when(NotZero, |a| {
             a.dec(HL);
             a.ld([REMAINING], HL);
@@ -199,7 +199,7 @@ fn escaped(a: &mut Asm) {
 fn name_header(a: &mut Asm) {
     a.takes(B | DE | HL).clobbers(A | BC | DE | HL);
     a.saving(BC | HL, |a| {
-        a.copy(HL, DE);
+        a.copy_pair(HL, DE);
         a.ld(B, Header::SIZE);
         a.call(zero);
     });

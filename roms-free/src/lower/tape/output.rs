@@ -33,7 +33,7 @@ pub fn cas_out_close(a: &mut Asm) {
     a.or(A);
     a.jp_if(Zero, wrong_state);
     a.ld(HL, [HEADER + Header::BLOCK_LENGTH]);
-    a.test(HL);
+    a.test_pair(HL);
     a.when(NotZero, |a| {
         a.set_byte(HEADER + Header::IS_LAST, 0xFF);
         a.call(write_block);

@@ -160,7 +160,7 @@ fn read_segments(a: &mut Asm) {
                 a.or(A);
                 a.when(Zero, |a| a.ld([IX + 0], B)).otherwise(|a| {
                     a.saving(HL, |a| {
-                        a.copy(HL, IX);
+                        a.copy_pair(HL, IX);
                         a.call(read_ram);
                     });
                     a.xor(B);
@@ -185,7 +185,7 @@ fn read_segments(a: &mut Asm) {
         a.ld(A, BAD_CRC);
         a.ret_if(NotZero);
         a.ld(HL, [REMAINING]);
-        a.test(HL);
+        a.test_pair(HL);
         a.scf();
         a.ret_if(Zero);
         return_on_escape(a);

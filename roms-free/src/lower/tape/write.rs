@@ -67,7 +67,7 @@ fn write_record(a: &mut Asm) {
             count_byte(a);
             a.when(NotZero, |a| {
                 a.saving(HL, |a| {
-                    a.copy(HL, IX);
+                    a.copy_pair(HL, IX);
                     a.call(read_ram);
                 });
                 a.inc(IX);
@@ -84,7 +84,7 @@ fn write_record(a: &mut Asm) {
         }
         return_on_escape(a);
         a.ld(HL, [REMAINING]);
-        a.test(HL);
+        a.test_pair(HL);
     });
     a.times(C, TRAILER_BYTES, |a| {
         a.ld(A, 0xFF);

@@ -117,7 +117,7 @@ pub(super) fn out_action(a: &mut Asm) {
     a.cp(B);
     a.ret_if(NoCarry);
     a.inc(HL);
-    a.fetch(DE);
+    a.load_pair(DE, [HL]);
     a.set_byte(GATHERED, 0);
     a.ld(HL, SEQUENCE);
     a.ld(A, C);
@@ -183,7 +183,7 @@ fn home(a: &mut Asm) {
 fn clear_in_row(a: &mut Asm, widen: impl FnOnce(&mut Asm)) {
     a.clobbers(A | BC | DE | HL);
     a.call(lift_cursor);
-    a.copy(DE, HL);
+    a.copy_pair(DE, HL);
     widen(a);
     a.call(clear_box);
     a.jp(TXT_DRAW_CURSOR);
@@ -254,7 +254,7 @@ fn define_glyph(a: &mut Asm) {
 
 fn define_window(a: &mut Asm) {
     parameters(a, &[Reg8::B, Reg8::D, Reg8::C, Reg8::E]);
-    a.copy(HL, BC);
+    a.copy_pair(HL, BC);
     a.jp(txt_win_enable);
 }
 

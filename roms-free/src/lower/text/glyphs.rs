@@ -45,7 +45,7 @@ pub fn txt_set_m_table(a: &mut Asm) {
             });
         });
     });
-    a.copy(BC, HL);
+    a.copy_pair(BC, HL);
     a.call(txt_get_m_table);
     a.saving(AF, |a| {
         a.ld([USER_GLYPHS], BC);
@@ -161,7 +161,7 @@ fn each_byte_of_cell(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
             });
         });
         a.ld(A, H);
-        a.add(A, 8);
+        a.add(A, NEXT_BLOCK);
         a.ld(H, A);
         a.dec(IXH);
     });

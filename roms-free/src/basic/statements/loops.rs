@@ -1,0 +1,151 @@
+//! `FOR` and `WHILE`.
+
+use crate::basic::expression::{GREATER, LESS, add, compare_values, expression};
+use crate::basic::frames::*;
+use crate::basic::number::real::{sign, with_operand};
+use crate::basic::prelude::*;
+use crate::basic::run::{STATEMENT, next_line};
+use crate::basic::variables::{convert, recall, store, variable};
+
+/// Skips to just past the token E that closes the present token D, or gives Z at the program's end.
+/// Each comma in a closing statement closes another.
+fn skip_loop(a: &mut Asm) {
+    a.takes(DE | IY).returns(IY | Zero).clobbers(A | BC);
+    a.ld(BC, pair(1, 0));
+    a.repeat(|a, tokens| {
+        a.call(skip_token);
+        a.when(Zero, |a| {
+            a.call(next_line);
+            a.ret_if(Zero);
+            a.ld(A, COLON);
+        });
+        a.cp(',');
+        a.when(Zero, |a| a.ld(A, C));
+        a.cp(COLON);
+        a.when(Zero, |a| a.ld(C, A));
+        a.cp(D);
+        a.when(Zero, |a| a.inc(B));
+        a.cp(E);
+        a.jump_if(NotZero, tokens.again);
+        a.ld(C, A);
+        a.dec(B);
+        a.jump_if(Zero, tokens.done);
+    });
+    a.or(A);
+    a.ret();
+}
+
+pub fn for_(a: &mut Asm) {
+    parser(a).call(variable);
+    expect(a, token("="));
+    a.saving(BC | HL, |a| {
+        a.saving(BC | HL, |a| a.call(expression));
+        a.saving(BC, |a| a.call(store));
+        expect(a, token("TO"));
+        a.saving(BC, |a| a.call(expression));
+        a.call(convert);
+        with_right(a, |a| {
+            a.ld(A, 1);
+            a.call(set_unsigned_byte);
+            accept(a, token("STEP"));
+            a.saving(BC, |a| a.call_if(Zero, expression));
+            a.call(convert);
+        });
+    });
+    a.ex(DE, HL);
+    a.ld(B, token("FOR"));
+    a.call(open_loop);
+    a.ld([IX + Frame::VARIABLE_TYPE], C);
+    a.call(sign);
+    a.inc(A);
+    a.ld([IX + Frame::OVERSHOOT], GREATER);
+    a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], LESS));
+    a.ld(A, Frame::STEP);
+    a.call(field);
+    a.ex(DE, HL);
+    for operand in [VALUE, LEFT] {
+        a.ld(HL, operand);
+        a.call(copy_typed);
+    }
+    a.call(has_overshot);
+    a.ret_if(NotZero);
+
+    a.call(close_frame);
+    a.ld(DE, pair(token("FOR"), token("NEXT")));
+    a.call(skip_loop);
+    a.jp_if(Zero, Fault::NextMissing);
+    a.call(peek);
+    a.call_if(NoCarry, skip_token);
+    a.call(comma);
+    a.ret_if(NotZero);
+    a.fall_into(next);
+}
+
+pub fn next(a: &mut Asm) {
+    parser(a).repeat_while(Zero, |a| {
+        a.ld(HL, 0);
+        a.call(peek);
+        a.call_if(NoCarry, variable);
+        a.ex(DE, HL);
+        a.ld(B, token("FOR"));
+        a.call(find_frame);
+        a.jp_if(NoCarry, Fault::UnexpectedNext);
+        a.ld(A, Frame::STEP);
+        a.call(operands);
+        a.saving(IX, |a| a.call(add));
+        key_and_type(a);
+        a.call(store);
+        a.call(has_overshot);
+        a.jp_if(NotZero, resume_frame);
+        a.call(close_frame);
+        a.call(comma);
+    });
+    a.ret();
+}
+
+/// Makes the loop's variable the left operand, and its field A the right.
+fn operands(a: &mut Asm) {
+    a.takes(A | IX).clobbers(A | BC | DE | HL);
+    a.saving(AF, |a| {
+        key_and_type(a);
+        a.call(recall);
+    });
+    a.call(field);
+    a.jp(with_operand);
+}
+
+/// Gives Z if the loop at IX is over.
+fn has_overshot(a: &mut Asm) {
+    a.takes(IX).returns(Zero).clobbers(A | BC | DE | HL);
+    a.ld(A, Frame::LIMIT);
+    a.call(operands);
+    a.saving(IX, |a| a.call(compare_values));
+    a.cp([IX + Frame::OVERSHOOT]);
+    a.ret();
+}
+
+pub fn while_(a: &mut Asm) {
+    parser(a).call(expression);
+    a.ld(B, token("WHILE"));
+    a.ld(DE, [STATEMENT]);
+    a.saving(IY, |a| {
+        a.copy_pair(IY, DE);
+        a.call(open_loop);
+    });
+    a.call(sign);
+    a.ret_if(NotZero);
+    a.call(close_frame);
+    a.ld(DE, pair(token("WHILE"), token("WEND")));
+    a.call(skip_loop);
+    a.ret_if(NotZero);
+    a.jp(Fault::WendMissing);
+}
+
+pub fn wend(a: &mut Asm) {
+    a.never_returns();
+    a.ld(B, token("WHILE"));
+    a.ld(DE, 0);
+    a.call(find_frame);
+    a.jp_if(Carry, resume_frame);
+    a.jp(Fault::UnexpectedWend);
+}
