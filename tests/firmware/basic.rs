@@ -3,9 +3,9 @@
 use cpc464::Config;
 use cpc464::disc::Drive;
 use cpc464_media::Medium;
-use cpc464_roms_free::unsupported;
+use cpc464_roms_free::{FONT_AT, unsupported};
 
-use super::records::compare_with_amstrad;
+use super::records::{compare_with_amstrad, folder};
 use super::*;
 
 const PROGRAM: Addr = Addr(0x0170);
@@ -19,7 +19,7 @@ fn running(config: &Config, source: &str, line_end: &str) -> Result<Rig> {
 
 /// The mode 2 screen as text, with every space in its place.
 fn screen(rig: &Rig) -> String {
-    let (ram, font) = (rig.cpc().ram(), &rig.cpc().firmware()[0x3800..0x4000]);
+    let (ram, font) = (rig.cpc().ram(), &rig.cpc().firmware()[FONT_AT.into()..]);
     let character = |cell: usize| {
         let glyph: Vec<_> = (0..8).map(|line| ram[0xC000 + line * 0x800 + cell]).collect();
         (' '..='~').find(|&code| font[code as usize * 8..][..8] == glyph).unwrap_or('?')
@@ -41,9 +41,10 @@ fn output(rig: &mut Rig) -> Result<String> {
 
 #[test]
 fn programs_print_what_they_do_under_locomotive_basic() -> Result {
+    let programs = std::fs::read_to_string(folder().join("programs.bas")).unwrap();
     compare_with_amstrad("basic.txt", |config| {
         let mut record = String::new();
-        for program in include_str!("programs.bas").split("== ").skip(1) {
+        for program in programs.split("== ").skip(1) {
             let (title, source) = program.split_once('\n').unwrap();
             let mut rig = running(config, source, "\r\n")?;
             record += &format!("== {title}\n{}", output(&mut rig)?);

@@ -10,16 +10,12 @@ mod records;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig, free_config};
 use cpc464_media::{Disc, File, Format, Tape, tape::Baud};
+use cpc464_tests::{disc_of, noise, tape_of};
 
 /// Where [`payload`] loads, and what it leaves at [`DONE`] once it runs.
 const PAYLOAD: Addr = Addr(0x0400);
 const DONE: Addr = Addr(0x0100);
 const RAN: u8 = 0xA5;
-
-/// Bytes with no period that a sector or a block could hide.
-fn noise(length: usize) -> Vec<u8> {
-    (0..length as u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 19) as u8).collect()
-}
 
 /// A binary of this length that marks [`DONE`] and stops.
 fn payload(name: &str, length: usize) -> File {
@@ -28,26 +24,10 @@ fn payload(name: &str, length: usize) -> File {
     File::binary(name, PAYLOAD, PAYLOAD, [&code, &noise(length - code.len())[..]].concat())
 }
 
-fn disc_of(format: Format, files: &[File]) -> Disc {
-    let mut disc = Disc::formatted(format);
-    for file in files {
-        disc.add_file(file).unwrap();
-    }
-    disc
-}
-
 /// A machine that was switched on with Shift held, and has this disc in its drive.
 fn at_prompt(disc: Disc) -> Result<Rig> {
     let mut rig = Rig::new(cpc464::Cpc::new(&free_config()));
     rig.hold(Key::Shift).run_until_text("Ready")?;
     rig.release(Key::Shift).insert(cpc464_media::Medium::Disc(disc))?;
     Ok(rig)
-}
-
-fn tape_of(baud: Baud, files: &[File]) -> Tape {
-    let mut tape = Tape::default();
-    for file in files {
-        tape.add_file(file, baud).unwrap();
-    }
-    tape
 }

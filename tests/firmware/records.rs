@@ -3,7 +3,7 @@
 //! With `RECORD_FIRMWARE` and `RECORD_DISC_ROM` naming those ROMs, a test writes its record
 //! instead of checking it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use cpc464::Config;
@@ -13,9 +13,14 @@ use cpc464_harness::{Result, free_config};
 /// The most differences that a failure shows.
 const SHOWN: usize = 70;
 
+/// The folder of this suite.
+pub fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("firmware")
+}
+
 /// Runs `observe` on a machine, and holds what it says to the record of this name.
 pub fn compare_with_amstrad(name: &str, observe: impl Fn(&Config) -> Result<String>) -> Result {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("firmware/records").join(name);
+    let path = folder().join("records").join(name);
     if let (Ok(firmware), Ok(disc_rom)) = (env::var("RECORD_FIRMWARE"), env::var("RECORD_DISC_ROM"))
     {
         let mut config = free_config();
