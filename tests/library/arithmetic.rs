@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use cpc464_asm::cpc::{bits, random, text, zx0};
 use cpc464_harness::Result;
+use cpc464_tests::noise;
 
-use crate::bench::{Bench, noise};
+use crate::bench::Bench;
 
 const ARRAY: u16 = 0x80F0;
 

@@ -14,9 +14,8 @@ pub struct Bench {
 impl Bench {
     pub fn new(routine: impl Routine) -> Result<Self> {
         let program = Linker::new().link_item(routine.item())?;
-        let entry = program.entry();
-        let proof = program.symbols().find_map(|one| one.proof().filter(|_| one.address == entry));
-        Ok(Self { rig: Rig::load(&program), entry, proof: proof.expect("a routine").clone() })
+        let proof = entry_proof(&program).clone();
+        Ok(Self { rig: Rig::load(&program), entry: program.entry(), proof })
     }
 
     /// Calls it with the registers that `set_up` gives. Its time must be in the computed range.
@@ -28,8 +27,8 @@ impl Bench {
     }
 }
 
-/// Bytes that look random and are the same in every run.
-pub fn noise(length: usize) -> Vec<u8> {
-    let step = |x: &u32| Some(x.wrapping_mul(1_664_525).wrapping_add(1_013_904_223));
-    std::iter::successors(Some(1), step).map(|x| (x >> 24) as u8).take(length).collect()
+/// What the build proved of the routine that `program` starts with.
+pub fn entry_proof(program: &Program) -> &Proof {
+    let mut at_entry = program.symbols().filter(|symbol| symbol.address == program.entry());
+    at_entry.find_map(|symbol| symbol.proof()).expect("the entry is a routine")
 }

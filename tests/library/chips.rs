@@ -108,6 +108,21 @@ fn each_key_is_found_by_every_way_of_asking() -> Result {
 }
 
 #[test]
+fn one_key_is_tested_in_place() -> Result {
+    let mut bench = Bench::new(generated("space_is_down", |a| {
+        a.returns(Zero).clobbers(A | BC | DE | HL);
+        a.call(keyboard::scan);
+        keyboard::test(a, Key::Space);
+        a.ret();
+    }))?;
+    bench.rig.hold(Key::N);
+    assert!(!bench.call(|call| call)?.zero);
+    bench.rig.hold(Key::Space);
+    assert!(bench.call(|call| call)?.zero);
+    Ok(())
+}
+
+#[test]
 fn the_matrix_can_be_read_to_any_address() -> Result {
     let mut bench = Bench::new(keyboard::scan_to)?;
     bench.rig.hold(Key::Space).hold(Key::JoyUp);

@@ -4,8 +4,9 @@ use cpc464_asm::cpc::video::{self, SCREEN, SCREEN_SIZE, screen_address};
 use cpc464_asm::cpc::{Picture, blit, sprite};
 use cpc464_asm::prelude::*;
 use cpc464_harness::Result;
+use cpc464_tests::noise;
 
-use crate::bench::{Bench, noise};
+use crate::bench::Bench;
 
 const SOURCE: u16 = 0x80F0;
 
@@ -53,6 +54,20 @@ fn a_tile_lands_whole_even_across_a_page() -> Result {
         let out = bench.call(|call| call.hl(SOURCE).de(at))?;
         assert_eq!((out.hl, out.time), (SOURCE + 32, Micros(195)));
         Ok(())
+    })
+}
+
+#[test]
+fn part_of_a_tile_lands_on_any_line_of_a_row() -> Result {
+    let part = backdrop().crop(40, 3, 8, 3);
+    let mut bench = Bench::new(generated("three_lines", |a| {
+        a.takes(DE | HL).clobbers(A | BC | DE | HL);
+        blit::tile_lines(a, 3);
+        a.ret();
+    }))?;
+    bench.rig.write(SOURCE, &part.bytes(Mode::Zero))?;
+    check(&mut bench, &part, &PLACES, |bench, at| {
+        bench.call(|call| call.hl(SOURCE).de(at)).map(drop)
     })
 }
 

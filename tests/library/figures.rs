@@ -5,6 +5,7 @@ use std::{env, fs};
 use cpc464_asm::cpc::{bits, blit, keyboard, psg, random, sprite, text, video, zx0};
 use cpc464_asm::prelude::*;
 
+use crate::bench::entry_proof;
 use crate::drawing::ghost;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/library.md");
@@ -33,8 +34,7 @@ fn routines() -> Vec<(&'static str, Item, Option<u64>)> {
 
 fn row(name: &str, routine: Item, peer: Option<u64>) -> String {
     let program = Linker::new().link_item(routine).unwrap();
-    let at_entry = |symbol: &&cpc464_asm::Symbol| symbol.address == program.entry();
-    let proof = program.symbols().filter(at_entry).find_map(|symbol| symbol.proof()).unwrap();
+    let proof = entry_proof(&program);
     let time = proof.time.unwrap();
     if let Some(peer) = peer {
         assert!(time.most.is_some_and(|most| most <= Micros(peer)), "{name} takes {time}");

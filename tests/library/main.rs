@@ -1,9 +1,10 @@
-//! The assembler's `cpc` library and loaders, run in the emulator.
+//! The assembler's proofs, its `cpc` library and its loaders, run in the emulator.
 
 mod arithmetic;
 mod bench;
 mod chips;
 mod drawing;
 mod figures;
+mod proofs;
 mod release;
 mod tutorial;

@@ -2,14 +2,13 @@
 
 use std::sync::LazyLock;
 
-use cpc464_asm::cpc::{Picture, video};
+use cpc464_asm::cpc::{Picture, ports, video};
 use cpc464_asm::prelude::*;
 use cpc464_asm::{Release, Segment};
 use cpc464_harness::{Result, Rig};
 use cpc464_media::tape::{Block, Ticks};
 use cpc464_media::{Medium, Tape};
-
-use crate::bench::noise;
+use cpc464_tests::noise;
 
 /// A program that reaches from &0200 to the screen, over the loader and the firmware.
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
@@ -65,6 +64,25 @@ fn the_disc_loads() -> Result {
     let disc = RELEASE.disc().unwrap();
     assert_eq!(disc.file("demo").unwrap().data, disc.file("disc").unwrap().data);
     expect_to_load(disc)
+}
+
+#[test]
+fn a_program_with_no_picture_may_fill_memory_and_starts_with_the_roms_off() -> Result {
+    let linker = Linker::new()
+        .region(Region::CODE, 0x0200..=0xFFFF)
+        .also(generated("last", |a| a.at(0xFE00).bytes(noise(0x200))));
+    let program = linker.link(|a| a.never_returns().forever(|a| a.nop()))?;
+    let release = Release::new("WHOLE", &program).unwrap();
+    let Segment { address, bytes } = program.image();
+    for medium in [Medium::from(release.disc().unwrap()), release.tape().unwrap().into()] {
+        let mut rig = boot(medium)?;
+        rig.run_to(program.entry())?;
+        assert!(rig.read(address, bytes.len())? == bytes, "the program arrived changed");
+        let roms_off = ports::LOWER_ROM_OFF | ports::UPPER_ROM_OFF;
+        assert_eq!(rig.cpc().snapshot().gate_array.rmr & roms_off, roms_off);
+        assert_eq!(rig.cpc().registers().sp, 0x0100);
+    }
+    Ok(())
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The paths through a routine.
 
+use std::collections::HashSet;
+
 use cpc464_isa::Flow;
 
 use crate::dsl::body::{Body, Instruction, Lead, Op};
@@ -35,6 +37,8 @@ pub(super) enum To {
 pub(super) enum Callee {
     Routine(usize),
     Interface(Interface),
+    /// Code outside the program, though a linked routine may share its contract.
+    External(Interface),
     Unknown,
 }
 
@@ -42,7 +46,7 @@ impl Callee {
     pub fn contract(&self, items: &Items) -> Option<Contract> {
         match self {
             Self::Routine(item) => Some(items.bodies[*item].contract),
-            Self::Interface(interface) => Some(interface.contract),
+            Self::Interface(interface) | Self::External(interface) => Some(interface.contract),
             Self::Unknown => None,
         }
     }
@@ -50,7 +54,7 @@ impl Callee {
     pub fn name<'a>(&self, items: &'a Items) -> &'a str {
         match self {
             Self::Routine(item) => &items.names[*item],
-            Self::Interface(interface) => last_part(interface.path),
+            Self::Interface(interface) | Self::External(interface) => last_part(interface.path),
             Self::Unknown => "an unknown address",
         }
     }
@@ -59,9 +63,42 @@ impl Callee {
     pub fn candidates(&self, items: &Items) -> Vec<usize> {
         match self {
             Self::Routine(item) => vec![*item],
-            Self::Interface(interface) => items.implementers(interface).collect(),
+            Self::Interface(interface) | Self::External(interface) => {
+                items.implementers(interface).collect()
+            }
             Self::Unknown => Vec::new(),
         }
+    }
+
+    /// Whether it may return beyond data that follows its call.
+    pub fn may_skip_data(self, items: &Items) -> bool {
+        self.may_reach(items, |edge| edge.to == To::Exit, |body| body.takes_inline_data)
+    }
+
+    /// Whether it may change the shadow registers.
+    pub fn may_use_shadows(self, items: &Items) -> bool {
+        self.may_reach(items, |_| true, |body| body.uses_shadows)
+    }
+
+    /// Whether it, or a callee along the edges to `follow`, is `wanted` or is beyond checking.
+    fn may_reach(
+        self,
+        items: &Items,
+        follow: fn(&Edge) -> bool,
+        wanted: fn(&Body) -> bool,
+    ) -> bool {
+        let (mut work, mut seen) = (vec![self], HashSet::new());
+        while let Some(callee) = work.pop() {
+            let Self::Routine(item) = callee else { return true };
+            if !items.bodies[item].is_checked() || wanted(&items.bodies[item]) {
+                return true;
+            }
+            if seen.insert(item) {
+                let edges = Graph::new(items, item).0.into_iter().flatten();
+                work.extend(edges.filter(follow).filter_map(|edge| edge.callee));
+            }
+        }
+        false
     }
 }
 
@@ -70,6 +107,12 @@ impl Graph {
         let body = &items.bodies[item];
         let tracer = Tracer { items, item, body, labels: body.label_nodes() };
         Self((0..body.nodes.len()).map(|node| tracer.edges(node)).collect())
+    }
+
+    /// Whether a loop that starts after `outer` and ends by `last` goes around `node`.
+    pub fn is_in_inner_loop(&self, node: usize, outer: usize, last: usize) -> bool {
+        let mut later = self.0[node..=last].iter().flatten();
+        later.any(|edge| matches!(edge.to, To::Node(top) if outer < top && top <= node))
     }
 }
 
@@ -130,6 +173,7 @@ impl Tracer<'_> {
     fn callee(&self, target: &Expr) -> Callee {
         match &target.0 {
             Term::Via(interface, _) => Callee::Interface(*interface),
+            Term::External(external) => Callee::External(external.interface),
             Term::Item(item) | Term::Pointer(_, item) => {
                 let item = self.items.index_of(item);
                 let runs = self.items.bodies[item].is_routine();

@@ -8,7 +8,7 @@ pub(crate) mod time;
 
 use crate::error::Report;
 use crate::link::addresses::Addresses;
-use crate::link::gather::Items;
+use crate::link::gather::{Items, Offer};
 use crate::link::names::last_part;
 use crate::output::Proof;
 use flow::Graph;
@@ -17,12 +17,19 @@ use time::Timer;
 /// Checks each routine against its own contract, and against the interfaces that it serves.
 pub(crate) fn contracts(items: &Items, report: &mut Report) {
     for (item, body) in items.bodies.iter().enumerate() {
-        if body.is_routine() && body.unchecked.is_none() {
+        if body.is_checked() {
             registers::check(items, item, &Graph::new(items, item), report);
         }
     }
-    for &(interface, item, site) in &items.offers {
-        if let Some(shortfall) = items.bodies[item].contract.shortfall(&interface.contract) {
+    for &Offer { interface, item, site } in &items.offers {
+        let body = &items.bodies[item];
+        let is_table = !body.is_routine() && body.reserved.is_none();
+        let shortfall = if is_table && body.unchecked.is_none() {
+            Some("it does not start with an instruction".into())
+        } else {
+            body.contract.shortfall(&interface.contract)
+        };
+        if let Some(shortfall) = shortfall {
             let (name, interface) = (&items.names[item], last_part(interface.path));
             report.add(
                 site,
@@ -44,6 +51,11 @@ pub(crate) fn costs(
     let prove = |item: usize| {
         let (body, name) = (&items.bodies[item], &items.names[item]);
         if !body.is_routine() {
+            let site = body.time_budget.map(|(_, site)| site);
+            if let Some(site) = site.or(body.stack_budget.map(|(_, site)| site)) {
+                let fault = "has a budget, but does not start with an instruction";
+                report.add(site, format!("`{name}` {fault}"));
+            }
             return None;
         }
         let (cost, stack) = (timer.routine(item), depths[item]);

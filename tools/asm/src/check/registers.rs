@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use cpc464_isa::{Form, Mnemonic, Operand, Reg8, Regs};
 
 use super::flow::{Callee, Edge, Graph, To};
-use super::state::{Held, State, Unset};
-use crate::dsl::body::{Body, Instruction, Lead, Op};
+use super::state::{Held, State, Unset, Word};
+use crate::dsl::body::{Body, Counter, Instruction, Lead, Op};
 use crate::error::Report;
 use crate::link::gather::Items;
 
@@ -16,7 +16,7 @@ pub(super) fn check(items: &Items, item: usize, graph: &Graph, report: &mut Repo
     let body = &items.bodies[item];
     let mut checker = Checker { items, body, graph, node: 0, faults: BTreeMap::new() };
     let mut states = vec![None; body.nodes.len()];
-    states[0] = Some(State::on_entry(body.contract.takes));
+    states[0] = Some(State::on_entry(body));
     let mut work = vec![0];
     while let Some(node) = work.pop() {
         checker.node = node;
@@ -80,7 +80,32 @@ impl Checker<'_> {
                     state.set(one, Held { unset: None, ..state.get(one) });
                 }
             }
+            &Op::CountedStart(Counter { register, top }, _) => {
+                state
+                    .set(register.into(), Held { counts: Some(top), ..state.get(register.into()) });
+            }
+            &Op::CountedEnd(counter) => self.check_counter(counter, state),
             _ => {}
+        }
+    }
+
+    /// A counted loop is timed by its counter, so only the loop itself may change that.
+    fn check_counter(&mut self, Counter { register, top }: Counter, state: &State) {
+        let register = Regs::from(register);
+        let held = state.get(register);
+        // An unset counter is reported when it is read.
+        if held.counts == Some(top) || held.unset.is_some() {
+            return;
+        }
+        let first = self.body.label_nodes()[top].expect("a loop places its top");
+        let bounds_this = |node| {
+            self.body.bound_of_loop(node).is_some()
+                && !self.graph.is_in_inner_loop(node, first, self.node)
+        };
+        if !(first..self.node).any(bounds_this) {
+            let advice = "save it, or state the passes with `bound`";
+            let fault = format!("this loop counts in {register}, which its body changes: {advice}");
+            self.fault(Fault::Read, fault);
         }
     }
 
@@ -89,8 +114,13 @@ impl Checker<'_> {
         let node = self.node;
         match (form.mnemonic, form.operands()) {
             (Mnemonic::Exx, _) | (Mnemonic::Ex, [_, Operand::ShadowAf]) => {
-                self.fault(Fault::Flow, format!("`{form}` uses the shadow registers: {TRICK}"));
-                state.set(form.effects().writes, Held::result_of(node));
+                let exchanged = form.effects().writes;
+                if self.body.uses_shadows {
+                    state.exchange(exchanged, node);
+                } else {
+                    self.fault(Fault::Flow, format!("`{form}` needs `uses_shadows`"));
+                    state.set(exchanged, Held::result_of(node));
+                }
             }
             (Mnemonic::Ld, [Operand::Reg8(Reg8::I | Reg8::R), _])
             | (Mnemonic::Ld, [_, Operand::Reg8(Reg8::I | Reg8::R)]) => return false,
@@ -109,12 +139,7 @@ impl Checker<'_> {
             }
             (Mnemonic::Push, [pair]) => state.stack.push(state.word(pair.registers())),
             (Mnemonic::Pop | Mnemonic::Ex, [.., pair]) => {
-                let top = state.stack.pop().unwrap_or_else(|| {
-                    let fault =
-                        format!("`{form}` takes the return address: push first, or {TRICK}");
-                    self.fault(Fault::Stack, fault);
-                    [Held::result_of(node); 6]
-                });
+                let top = self.pop(form, state);
                 if form.mnemonic == Mnemonic::Ex {
                     state.stack.push(state.word(pair.registers()));
                 }
@@ -123,6 +148,16 @@ impl Checker<'_> {
             _ => return false,
         }
         true
+    }
+
+    fn pop(&mut self, form: &Form, state: &mut State) -> Word {
+        state.stack.pop().unwrap_or_else(|| {
+            if !self.body.contract.never_returns {
+                let fault = format!("`{form}` takes the return address: push first, or {TRICK}");
+                self.fault(Fault::Stack, fault);
+            }
+            [Held::result_of(self.node); _]
+        })
     }
 
     fn compute(&mut self, instruction: &Instruction, state: &mut State) {
@@ -140,17 +175,20 @@ impl Checker<'_> {
             reads |= pointer.into();
         }
         self.require(state, reads, Fault::Read, || format!("`{form}` reads"));
-        // What comes of counting down a register that nobody set is not set either.
-        for one in effects.writes.members() {
-            let unset = state.get(one).unset.filter(|_| incidental(form).contains(one));
-            let unset = unset.filter(|_| form.mnemonic != Mnemonic::In);
-            state.set(one, Held { unset, ..Held::result_of(self.node) });
+        let result = Held::result_of(self.node);
+        // What comes of counting down a BC that nobody set is not set either.
+        let [low, whole] = [Regs::C, Regs::BC].map(|part| state.first_unset(part));
+        state.set(effects.writes, result);
+        if incidental(form) == Regs::BC {
+            state.set(Regs::C, Held { unset: low, ..result });
+            state.set(Regs::B | Regs::PARITY, Held { unset: whole, ..result });
         }
     }
 
     /// Takes one way on, and gives the node and state that it leads to, if it stays within.
     fn follow(&mut self, edge: &Edge, mut state: State) -> Option<(usize, State)> {
         if let Some(callee) = edge.callee {
+            self.check_inline_data(callee, edge.to);
             self.call(callee, &mut state)?;
         }
         match edge.to {
@@ -165,6 +203,26 @@ impl Checker<'_> {
         None
     }
 
+    /// Data must follow a call if, and only if, the callee steps over it.
+    fn check_inline_data(&mut self, callee: Callee, to: To) {
+        let Callee::Routine(item) = callee else { return };
+        let has_data = match to {
+            To::Node(_) => self.body.has_data_after(self.node),
+            To::Exit => self.body.takes_inline_data,
+            To::Nowhere | To::OffTheEnd => return,
+        };
+        let name = callee.name(self.items);
+        if !has_data && self.items.bodies[item].takes_inline_data {
+            self.fault(Fault::Flow, format!("`{name}` takes inline data, but gets none"));
+        } else if has_data && to != To::Exit && !callee.may_skip_data(self.items) {
+            let cause = "it does not declare `takes_inline_data`";
+            self.fault(
+                Fault::Flow,
+                format!("`{name}` returns into the data after this call: {cause}"),
+            );
+        }
+    }
+
     fn call(&mut self, callee: Callee, state: &mut State) -> Option<()> {
         let Some(contract) = callee.contract(self.items) else {
             let fault =
@@ -177,6 +235,9 @@ impl Checker<'_> {
         let result = Held::result_of(self.node);
         state.set(contract.changes(), Held { unset: Some(Unset::Clobbered(self.node)), ..result });
         state.set(contract.results(), result);
+        if self.body.uses_shadows && callee.may_use_shadows(self.items) {
+            state.disturb_shadows(self.node);
+        }
         Some(())
     }
 
@@ -185,10 +246,13 @@ impl Checker<'_> {
         if contract.never_returns {
             return self.fault(Fault::Flow, "this returns, despite `never_returns`".into());
         }
-        if !state.stack.is_empty() {
-            let bytes = 2 * state.stack.len();
-            return self
-                .fault(Fault::Stack, format!("this returns with {bytes} bytes still pushed"));
+        match state.stack.len().checked_sub(self.body.takes_inline_data.into()) {
+            Some(0) => {}
+            Some(words) => {
+                let fault = format!("this returns with {} bytes still pushed", 2 * words);
+                return self.fault(Fault::Stack, fault);
+            }
+            None => return self.fault(Fault::Stack, "this returns with no return address".into()),
         }
         self.require(state, contract.returns, Fault::Result, || "the contract returns".into());
         let changed = |one: &Regs| state.get(*one).original != Some(*one);

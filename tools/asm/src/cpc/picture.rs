@@ -79,9 +79,8 @@ impl Picture {
     /// are ignored.
     pub fn from_grid(text: &str) -> Result<Self, PictureError> {
         let (mut width, mut height, mut pens) = (0, 0, Vec::new());
-        for line in
-            text.trim_start_matches('\u{FEFF}').lines().filter(|line| !line.trim().is_empty())
-        {
+        let lines = text.trim_start_matches('\u{FEFF}').split(['\r', '\n']);
+        for line in lines.filter(|line| !line.trim().is_empty()) {
             height += 1;
             for character in line.chars().filter(|character| !character.is_whitespace()) {
                 pens.push(match character.to_digit(16) {
@@ -178,7 +177,11 @@ impl Picture {
         solid.into_iter().zip(self.bytes(mode)).flat_map(|(solid, byte)| [!solid, byte]).collect()
     }
 
-    /// The 16K of a standard screen that shows the picture at its top left.
+    /// The 16K of a standard screen that shows the picture at its top left. What lies beyond the
+    /// screen is cut off.
+    ///
+    /// # Panics
+    /// As [`bytes`](Self::bytes) does.
     pub fn screen(&self, mode: Mode) -> Vec<u8> {
         let line = usize::from(BYTES_PER_LINE);
         let bytes = self.crop(0, 0, line * mode.pixels_per_byte(), LINES.into()).bytes(mode);

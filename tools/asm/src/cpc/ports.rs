@@ -73,6 +73,12 @@ pub const fn rmr(mode: Mode) -> u8 {
 /// In place: sends a constant to a port that ignores its low byte. It takes 7 µs and changes BC.
 #[track_caller]
 pub fn send(a: &mut Asm, port: u16, value: impl Value) {
+    if port & 0xFF != 0 {
+        let advice = "use `ld bc` and `out (c),a`";
+        a.fail(format!(
+            "port &{port:04X} needs its low byte, where `send` puts the value: {advice}"
+        ));
+    }
     a.ld(BC, pair(high(port), value));
     a.out([C], C);
 }

@@ -20,6 +20,9 @@ pub const STANDARD_CRTC: [u8; 14] = [63, 40, 46, 0x8E, 38, 0, 25, 30, 0, 7, 0, 0
 /// The bits of an address's high byte that count lines within a character row.
 pub const LINE_BITS: u8 = 0x38;
 
+/// A colour for each pen, and one for the border.
+const PALETTE_SIZE: u32 = PENS as u32 + 1;
+
 /// The address of byte `x` of line `y` on the standard screen.
 pub const fn screen_address(x: u16, y: u16) -> Addr {
     Addr(SCREEN.0 + y / 8 * BYTES_PER_LINE + y % 8 * LINE_STRIDE + x)
@@ -53,7 +56,7 @@ pub fn set_palette(a: &mut Asm) {
     a.ld(B, high(GATE_ARRAY));
     a.xor(A);
     a.repeat_until(Zero, |a| {
-        a.bound(17..=17);
+        a.bound(PALETTE_SIZE..=PALETTE_SIZE);
         a.out([C], A);
         // OUTI counts B down before it uses it.
         a.inc(B);

@@ -53,8 +53,8 @@ impl Asm {
         self
     }
 
-    /// Declares that control never comes back. Such a routine may change any register, and may
-    /// start a new stack with `ld sp`.
+    /// Declares that control never comes back. Such a routine may change any register, pop its
+    /// return address, and start a new stack with `ld sp`.
     pub fn never_returns(&mut self) -> &mut Self {
         self.body.contract.never_returns = true;
         self
@@ -68,8 +68,22 @@ impl Asm {
         self
     }
 
-    /// Takes the contract on trust, for code that plays tricks with the stack or the shadow
-    /// registers. Its callers are still checked against it.
+    /// Allows `exx` and `ex af,af'`. Like memory, the shadow registers may always be read and
+    /// changed; the contract covers the set that is in use on entry and on return.
+    pub fn uses_shadows(&mut self) -> &mut Self {
+        self.body.uses_shadows = true;
+        self
+    }
+
+    /// Declares that data follows each call. The routine may take its return address from the
+    /// stack, and must put back the address after the data.
+    pub fn takes_inline_data(&mut self) -> &mut Self {
+        self.body.takes_inline_data = true;
+        self
+    }
+
+    /// Takes the contract on trust, for code that plays tricks with the stack or jumps where the
+    /// build cannot follow. Its callers are still checked against it.
     pub fn unchecked(&mut self, reason: &'static str) -> &mut Self {
         self.body.unchecked = Some(reason);
         self

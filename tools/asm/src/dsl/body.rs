@@ -1,8 +1,9 @@
 //! What the builder records for one item.
 
+use std::ops::RangeInclusive;
 use std::panic::Location;
 
-use cpc464_isa::{Form, Opcode, Reg16, Regs};
+use cpc464_isa::{Flow, Form, Opcode, Reg8, Reg16, Regs};
 use cpc464_spec::Micros;
 
 use super::contract::{Contract, Interface};
@@ -26,6 +27,8 @@ pub(crate) struct Body {
     pub contract: Contract,
     pub implements: Vec<Interface>,
     pub unchecked: Option<&'static str>,
+    pub uses_shadows: bool,
+    pub takes_inline_data: bool,
     pub time_budget: Option<(Micros, Site)>,
     pub stack_budget: Option<(u16, Site)>,
 }
@@ -42,6 +45,8 @@ impl Body {
             contract: Contract::EMPTY,
             implements: Vec::new(),
             unchecked: None,
+            uses_shadows: false,
+            takes_inline_data: false,
             time_budget: None,
             stack_budget: None,
         }
@@ -55,7 +60,41 @@ impl Body {
     pub fn is_routine(&self) -> bool {
         let runs = |op: &Op| matches!(op, Op::Instruction(_) | Op::Pad(_) | Op::FallInto(_));
         let first = self.nodes.iter().find(|node| runs(&node.op) || node.op.is_data());
-        first.is_some_and(|node| runs(&node.op))
+        first.is_some_and(|node| !node.op.is_data())
+    }
+
+    /// Whether the build holds it to its contract.
+    pub fn is_checked(&self) -> bool {
+        self.is_routine() && self.unchecked.is_none()
+    }
+
+    /// Whether linking this in place of `other` would make no difference.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.nodes.iter().map(|node| &node.op).eq(other.nodes.iter().map(|node| &node.op))
+            && (self.placement, self.contract) == (other.placement, other.contract)
+    }
+
+    /// Whether data directly follows `node`.
+    pub fn has_data_after(&self, node: usize) -> bool {
+        self.nodes.get(node + 1).is_some_and(|next| next.op.is_data())
+    }
+
+    /// The passes of `ldir` or its kin at `node`, if a bound directly before it gives them.
+    pub fn bound_of_repeat(&self, node: usize) -> Option<&RangeInclusive<u32>> {
+        match (&self.nodes[node.checked_sub(1)?].op, &self.nodes.get(node)?.op) {
+            (Op::Bound(passes), Op::Instruction(next)) if next.form.flow() == Flow::Repeat => {
+                Some(passes)
+            }
+            _ => None,
+        }
+    }
+
+    /// The passes of the loop around `node`, if that is a bound which gives them.
+    pub fn bound_of_loop(&self, node: usize) -> Option<&RangeInclusive<u32>> {
+        match &self.nodes[node].op {
+            Op::Bound(passes) if self.bound_of_repeat(node + 1).is_none() => Some(passes),
+            _ => None,
+        }
     }
 
     /// Each node's distance from the start.
@@ -85,14 +124,19 @@ pub(crate) struct Node {
     pub site: Site,
 }
 
+#[derive(PartialEq)]
 pub(crate) enum Op {
     Instruction(Instruction),
     Label(usize),
     Bytes(Vec<u8>),
     Byte(Expr),
     Word(Expr),
-    /// How many passes the loop around this makes.
-    Bound(Bound),
+    /// The passes that the author states: of the loop around this, or of `ldir` after it.
+    Bound(RangeInclusive<u32>),
+    /// The start of a counted loop's body, with its passes if the loop itself loads them.
+    CountedStart(Counter, Option<Expr>),
+    /// The end of that body.
+    CountedEnd(Counter),
     /// These registers may be read from here on.
     Assume(Regs),
     Pad(Pad),
@@ -114,15 +158,19 @@ impl Op {
         }
     }
 
+    /// Whether it has bytes that execution must not run into.
     pub fn is_data(&self) -> bool {
-        matches!(self, Self::Bytes(_) | Self::Byte(_) | Self::Word(_))
+        match self {
+            Self::Bytes(_) | Self::Byte(_) | Self::Word(_) => true,
+            Self::Instruction(instruction) => instruction.lead == Lead::Listed,
+            _ => false,
+        }
     }
 
     /// The values that it refers to.
     pub fn values(&self) -> &[Expr] {
         match self {
             Self::Instruction(instruction) => &instruction.values,
-            Self::Bound(bound) => &bound.passes,
             Self::Byte(value) | Self::Word(value) | Self::FallInto(value) | Self::Needs(value) => {
                 std::slice::from_ref(value)
             }
@@ -131,6 +179,7 @@ impl Op {
     }
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Instruction {
     pub opcode: Opcode,
     pub form: Form,
@@ -149,6 +198,7 @@ impl Instruction {
 }
 
 /// What is known of a jump or call beyond its operands.
+#[derive(PartialEq)]
 pub(crate) enum Lead {
     Plain,
     /// A relative jump that becomes absolute if its label is out of reach.
@@ -157,16 +207,20 @@ pub(crate) enum Lead {
     Indirect(Reg16, Interface),
     /// It goes to one of these labels.
     Among(Vec<Label>),
+    /// It is an entry of a jump table.
+    Listed,
 }
 
-pub(crate) struct Bound {
-    /// The least and the most.
-    pub passes: [Expr; 2],
-    /// Whether the author stated it, which overrides what a counter implies.
-    pub declared: bool,
+/// The register that counts a loop down.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Counter {
+    pub register: Reg8,
+    /// The label at the loop's top, which identifies the loop.
+    pub top: usize,
 }
 
 /// NOPs that bring the span since a label to an exact time.
+#[derive(PartialEq)]
 pub(crate) struct Pad {
     pub since: usize,
     pub total: Micros,

@@ -50,6 +50,9 @@ impl Contract {
 
     /// How this falls short of `wanted`, if it cannot be called in its place.
     pub(crate) fn shortfall(&self, wanted: &Self) -> Option<String> {
+        if wanted.never_returns && !self.never_returns {
+            return Some("it returns".into());
+        }
         let passed_through = wanted.takes - self.changes();
         let gaps = [
             ("takes", self.takes - wanted.takes),
@@ -116,7 +119,7 @@ pub struct External {
 
 impl Value for External {
     fn expr(self) -> Expr {
-        self.interface.at(self.address)
+        Term::External(self).into()
     }
 }
 

@@ -6,14 +6,20 @@ use cpc464_isa::{self as isa, Condition, Flow, Mnemonic, Reg8, Reg16};
 use cpc464_spec::Micros;
 
 use super::asm::Asm;
-use super::body::{Bound, Lead, Op, Pad};
+use super::body::{Counter, Lead, Op, Pad};
 use super::contract::Interface;
-use super::expr::{Expr, Label, Term, Value};
+use super::expr::{Expr, Label, Limit, Term, Value, low};
 use super::item::{Routine, generated};
 use super::legal;
 use super::mnemonics::condition;
 use super::operand::{Argument, Operand};
 use super::registers::NotZero;
+
+/// The passes of a loop that one register counts.
+pub(crate) const MOST_PASSES: u64 = 256;
+/// The microseconds of a pass of [`Asm::delay_us`]. Loading the counter takes two, and the last
+/// pass is one short.
+const DELAY_PASS: u64 = 4;
 
 /// The ends of a [`repeat`](Asm::repeat) loop.
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +53,8 @@ impl When<'_> {
 ///
 /// These jump with `jr` where that has the condition and the reach, and with `jp` elsewhere.
 impl Asm {
-    /// Makes the structures and `jump`s that follow use `jp`: a byte more, and the same 3 µs
-    /// whether taken or not.
+    /// Makes the structures and `jump`s that follow use `jp` for `jr`: a byte more, and the same
+    /// 3 µs whether taken or not.
     pub fn prefer_jp(&mut self) -> &mut Self {
         self.prefers_jp = true;
         self
@@ -87,7 +93,7 @@ impl Asm {
     /// Runs `body` again and again, until it jumps out or returns.
     #[track_caller]
     pub fn repeat(&mut self, body: impl FnOnce(&mut Asm, Loop)) {
-        let ends = Loop { again: self.loop_top(), done: self.new_label(None) };
+        let ends = Loop { again: self.anonymous_here(), done: self.new_label(None) };
         body(self, ends);
         if self.runs_on() {
             self.jump(ends.again);
@@ -104,7 +110,7 @@ impl Asm {
     /// Runs `body`, and again while it leaves the condition true.
     #[track_caller]
     pub fn repeat_while(&mut self, test: impl Into<Condition>, body: impl FnOnce(&mut Asm)) {
-        let top = self.loop_top();
+        let top = self.anonymous_here();
         body(self);
         self.jump_if(test, top);
     }
@@ -124,19 +130,22 @@ impl Asm {
         body: impl FnOnce(&mut Asm),
     ) {
         let (counter, count) = (counter.into(), count.expr());
-        match count.0 {
-            Term::Number(256) => self.ld(counter, 0),
-            Term::Number(..=0) => self.fail("`times` counts from 1 to 256"),
-            _ => self.ld(counter, &count),
+        if count.patch_site().is_some() {
+            self.ld(counter, count);
+            self.counted(counter, None, body);
+        } else {
+            self.ld(counter, low(count.clone().within(Limit::Count)));
+            self.counted(counter, Some(count), body);
         }
-        self.counted(counter, [count.clone(), count], body);
     }
 
     /// Runs `body` as many times as `counter` says, 0 meaning 256. It ends in `djnz` for B, if
     /// that reaches, and otherwise in `dec` and a jump, which change the flags.
+    ///
+    /// The build fails if `body` changes the counter, unless it states a [`bound`](Self::bound).
     #[track_caller]
     pub fn count_down(&mut self, counter: impl Into<Reg8>, body: impl FnOnce(&mut Asm)) {
-        self.counted(counter.into(), [1.expr(), 256.expr()], body);
+        self.counted(counter.into(), None, body);
     }
 
     /// Runs on into `next`, which is placed directly after this routine. It costs nothing, and is
@@ -147,23 +156,25 @@ impl Asm {
     }
 
     #[track_caller]
-    fn counted(&mut self, counter: Reg8, passes: [Expr; 2], body: impl FnOnce(&mut Asm)) {
-        let top = self.loop_top();
-        self.push_op(Op::Bound(Bound { passes, declared: false }));
+    fn counted(&mut self, register: Reg8, passes: Option<Expr>, body: impl FnOnce(&mut Asm)) {
+        let top = self.anonymous_here();
+        let counter = Counter { register, top: top.index };
+        self.push_op(Op::CountedStart(counter, passes));
         body(self);
-        if counter == Reg8::B {
+        self.push_op(Op::CountedEnd(counter));
+        if register == Reg8::B {
             self.emit_leading(Mnemonic::Djnz, vec![top.argument()], Lead::Stretchy);
         } else {
-            self.dec(counter);
+            self.dec(register);
             self.jump_if(NotZero, top);
         }
     }
 
     #[track_caller]
-    fn loop_top(&mut self) -> Label {
-        let top = self.new_label(None);
-        self.place(top);
-        top
+    fn anonymous_here(&mut self) -> Label {
+        let label = self.new_label(None);
+        self.place(label);
+        label
     }
 
     #[track_caller]
@@ -186,7 +197,7 @@ impl Asm {
             return true;
         };
         let leaves = matches!(last.form.flow(), Flow::Jump | Flow::JumpIndirect | Flow::Return);
-        !leaves || last.form.is_conditional()
+        !leaves || last.form.is_conditional() || last.lead == Lead::Listed
     }
 }
 
@@ -213,6 +224,9 @@ impl Asm {
     /// `jp (hl)` to one of this routine's `labels`.
     #[track_caller]
     pub fn jp_among(&mut self, pointer: impl Into<Reg16> + legal::Pointer, labels: &[Label]) {
+        if labels.is_empty() {
+            self.fail("`jp_among` needs a label to jump to");
+        }
         self.jump_through(pointer.into(), Lead::Among(labels.to_vec()));
     }
 
@@ -228,15 +242,17 @@ impl Asm {
     /// time that the loop is entered. Directly before `ldir` or its kin, it bounds that instead.
     #[track_caller]
     pub fn bound(&mut self, passes: RangeInclusive<u32>) {
-        let passes = [passes.start().expr(), passes.end().expr()];
-        self.push_op(Op::Bound(Bound { passes, declared: true }));
+        if passes.is_empty() || *passes.end() == 0 {
+            self.fail(format!("no number of passes is in {passes:?}"));
+        }
+        self.push_op(Op::Bound(passes));
     }
 
     /// Follows `body` with the `nop`s that bring it to exactly this time. The build fails if
     /// `body` is longer, or if its paths differ in time.
     #[track_caller]
     pub fn exactly_us(&mut self, microseconds: u64, body: impl FnOnce(&mut Asm)) {
-        let since = self.loop_top().index;
+        let since = self.anonymous_here().index;
         body(self);
         self.push_op(Op::Pad(Pad { since, total: Micros(microseconds), nops: 0 }));
     }
@@ -244,8 +260,11 @@ impl Asm {
     /// Passes exactly this time, 5 to 1,028 µs, in a loop on `counter` and up to three `nop`s.
     #[track_caller]
     pub fn delay_us(&mut self, counter: impl Into<Reg8>, microseconds: u64) {
+        let passes = microseconds.saturating_sub(1) / DELAY_PASS;
+        if !(1..=MOST_PASSES).contains(&passes) {
+            return self.fail(format!("`delay_us` passes 5 to 1028 µs, not {microseconds}"));
+        }
         let preferred = std::mem::take(&mut self.prefers_jp);
-        let passes = microseconds.saturating_sub(1) / 4;
         self.exactly_us(microseconds, |a| a.times(counter, passes, |_| {}));
         self.prefers_jp = preferred;
     }

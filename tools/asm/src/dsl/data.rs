@@ -1,10 +1,13 @@
 //! Tables and other data.
 
+use cpc464_isa::Mnemonic;
+
 use super::asm::Asm;
-use super::body::Op;
+use super::body::{Lead, Op};
 use super::contract::Interface;
 use super::expr::Value;
 use super::item::Routine;
+use super::operand::Operand;
 
 /// # Data
 impl Asm {
@@ -38,5 +41,13 @@ impl Asm {
     #[track_caller]
     pub fn pointers(&mut self, interface: Interface, routines: &[&dyn Routine]) {
         self.words(routines.iter().map(|routine| interface.pointer(routine.item())));
+    }
+
+    /// A `jp` to each target: entry points, which count as data and have no contract together.
+    #[track_caller]
+    pub fn jump_table(&mut self, targets: impl IntoIterator<Item: Value>) {
+        for target in targets {
+            self.emit_leading(Mnemonic::Jp, vec![target.argument()], Lead::Listed);
+        }
     }
 }

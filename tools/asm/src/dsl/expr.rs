@@ -6,7 +6,8 @@ use std::rc::Rc;
 use cpc464_spec::Addr;
 
 use super::asm::Asm;
-use super::contract::Interface;
+use super::contract::{External, Interface};
+use super::control::MOST_PASSES;
 use super::item::{Item, Routine};
 use super::region::{Measure, Region};
 use super::variable::PatchName;
@@ -19,10 +20,10 @@ pub struct Label {
 }
 
 /// A number or an address. `+ - * / & | << >>` combine it with any [`Value`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Expr(pub(crate) Term);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Term {
     Number(i64),
     Item(Item),
@@ -38,7 +39,36 @@ pub(crate) enum Term {
     Via(Interface, Rc<Expr>),
     /// The address of a routine, which must keep this contract.
     Pointer(Interface, Item),
+    External(External),
     Binary(Operator, Rc<[Expr; 2]>),
+    /// A value that fails the build if it is past this limit.
+    Within(Limit, Rc<Expr>),
+}
+
+/// The numbers that a use allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Byte,
+    Word,
+    Displacement,
+    Distance,
+    Count,
+}
+
+impl Limit {
+    /// `number`, or why it is not allowed. A byte or a word may be signed or not.
+    pub fn check(self, number: i64) -> Result<i64, String> {
+        let (allowed, fault) = match self {
+            Self::Byte => (-0x80..=0xFF, "does not fit in a byte"),
+            Self::Word => (-0x8000..=0xFFFF, "does not fit in a word"),
+            Self::Displacement => (-0x80..=0x7F, "is too far from an index register"),
+            Self::Distance => {
+                (-0x80..=0x7F, "bytes is too far for a relative jump: use `jump` or `jp`")
+            }
+            Self::Count => (1..=MOST_PASSES.cast_signed(), "is not a count from 1 to 256"),
+        };
+        if allowed.contains(&number) { Ok(number) } else { Err(format!("{number} {fault}")) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,11 +105,17 @@ impl From<Term> for Expr {
 }
 
 impl Expr {
+    pub(crate) fn within(self, limit: Limit) -> Self {
+        Term::Within(limit, Rc::new(self)).into()
+    }
+
     /// Calls `visit` on this and on each term within it.
     pub(crate) fn walk(&self, visit: &mut impl FnMut(&Term)) {
         visit(&self.0);
         match &self.0 {
-            Term::PatchSite(_, inner) | Term::Via(_, inner) => inner.walk(visit),
+            Term::PatchSite(_, inner) | Term::Via(_, inner) | Term::Within(_, inner) => {
+                inner.walk(visit)
+            }
             Term::Binary(_, sides) => sides.iter().for_each(|side| side.walk(visit)),
             _ => {}
         }
@@ -93,6 +129,8 @@ impl Expr {
         match &self.0 {
             Term::Number(number) => Ok(*number),
             Term::PatchSite(_, inner) | Term::Via(_, inner) => inner.evaluate(look_up),
+            Term::External(external) => Ok(external.address.0.into()),
+            Term::Within(limit, inner) => limit.check(inner.evaluate(look_up)?),
             Term::Binary(operator, sides) => {
                 let (left, right) = (sides[0].evaluate(look_up)?, sides[1].evaluate(look_up)?);
                 operator
@@ -108,6 +146,15 @@ impl Expr {
         match &self.0 {
             Term::PatchSite(name, _) => Some(*name),
             Term::Via(_, inner) => inner.patch_site(),
+            _ => None,
+        }
+    }
+
+    /// The item whose address this value is, at least until the program rewrites it.
+    pub(crate) fn first_item(&self) -> Option<&Item> {
+        match &self.0 {
+            Term::Item(item) => Some(item),
+            Term::PatchSite(_, inner) => inner.first_item(),
             _ => None,
         }
     }
@@ -215,7 +262,7 @@ pub fn high(value: impl Value) -> Expr {
 
 /// Two bytes as one word: `a.ld(BC, pair(0x7F, 0x8C))`.
 pub fn pair(high: impl Value, low: impl Value) -> Expr {
-    (high.expr() << 8) | (low.expr() & 0xFF)
+    (high.expr() << 8) | (low.expr().within(Limit::Byte) & 0xFF)
 }
 
 /// The length of a routine, table or variable.
@@ -223,7 +270,7 @@ pub fn bytes_in(item: impl Routine) -> Expr {
     Term::SizeOf(item.item()).into()
 }
 
-/// The address of a named label in another routine or table, which this links.
+/// The address of the one label of this name in another routine or table, which this links.
 pub fn label_in(item: impl Routine, label: &'static str) -> Expr {
     Term::LabelIn(item.item(), label).into()
 }

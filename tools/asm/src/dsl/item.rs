@@ -12,7 +12,9 @@ use super::region::Placement;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
     Function(TypeId),
-    Path(String),
+    Generated(String),
+    /// A path does not tell apart the statics of two functions in one module; their sites do.
+    Variable(&'static str, Site),
 }
 
 /// Where an item's contents come from.
@@ -32,17 +34,20 @@ pub(crate) struct Definition {
 pub struct Item(pub(crate) Rc<Definition>);
 
 impl Item {
-    pub(crate) fn named(path: String, origin: Origin) -> Self {
-        Self(Rc::new(Definition { identity: Identity::Path(path.clone()), path, origin }))
+    pub(crate) fn new(identity: Identity, path: &str, origin: Origin) -> Self {
+        Self(Rc::new(Definition { identity, path: path.into(), origin }))
     }
 
     /// The item that a function builds, which its type identifies.
     pub(crate) fn function<F: Fn(&mut Asm) + 'static>(build: F) -> Self {
-        Self(Rc::new(Definition {
-            identity: Identity::Function(TypeId::of::<F>()),
-            path: type_name::<F>().into(),
-            origin: Origin::Builder(Box::new(build)),
-        }))
+        let identity = Identity::Function(TypeId::of::<F>());
+        Self::new(identity, type_name::<F>(), Origin::Builder(Box::new(build)))
+    }
+}
+
+impl PartialEq for Item {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.identity == other.0.identity
     }
 }
 
@@ -52,10 +57,11 @@ impl fmt::Debug for Item {
     }
 }
 
-/// A routine or table made from values, such as a compiled sprite. Its name identifies it: of
-/// several with one name, the first is linked and serves them all.
+/// A routine or table made from values, such as a compiled sprite. Its name identifies it: several
+/// of one name are linked once, and the build fails if they differ.
 pub fn generated(name: impl Into<String>, build: impl Fn(&mut Asm) + 'static) -> Item {
-    Item::named(name.into(), Origin::Builder(Box::new(build)))
+    let name = name.into();
+    Item::new(Identity::Generated(name.clone()), &name, Origin::Builder(Box::new(build)))
 }
 
 /// Something that can be linked: a `fn(&mut Asm)`, a variable, or a [`generated`] item.

@@ -140,7 +140,8 @@ impl Asm {
         self.emit(Mnemonic::Djnz, vec![target.argument()]);
     }
 
-    /// `call target`. Data that directly follows is taken to be its arguments.
+    /// `call target`. Data that directly follows is for the target to read and step over; see
+    /// [`takes_inline_data`](Self::takes_inline_data).
     #[track_caller]
     pub fn call(&mut self, target: impl Value) {
         self.emit(Mnemonic::Call, vec![target.argument()]);

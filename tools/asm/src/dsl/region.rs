@@ -11,7 +11,7 @@ use super::expr::{Expr, Term};
 pub struct Region(&'static str);
 
 /// A figure that is known once a region is filled.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
     Start,
     Size,

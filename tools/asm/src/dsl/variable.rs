@@ -8,7 +8,7 @@ use cpc464_spec::Addr;
 
 use super::body::Site;
 use super::expr::{Expr, Term, Value};
-use super::item::{Item, Origin, Routine};
+use super::item::{Identity, Item, Origin, Routine};
 use super::region::{Placement, Region};
 
 /// A type that has a size in Z80 memory.
@@ -26,8 +26,18 @@ macro_rules! scalars {
 }
 scalars!(bool, u8, i8, u16, i16, u32, Addr);
 
+/// An array of 64K or more does not compile:
+///
+/// ```compile_fail,E0080
+/// # use cpc464_asm::Stored;
+/// const SIZE: u16 = <[u8; 70_000]>::SIZE;
+/// ```
 impl<T: Stored, const N: usize> Stored for [T; N] {
-    const SIZE: u16 = T::SIZE * N as u16;
+    const SIZE: u16 = {
+        let size = T::SIZE as usize * N;
+        assert!(size <= u16::MAX as usize, "this array does not fit in the Z80's memory");
+        size as u16
+    };
 }
 
 /// A variable, declared by [`ram!`](crate::ram). It takes no room in the program's file, and
@@ -90,6 +100,9 @@ impl<T> Var<T> {
 
 impl<T: Stored, const N: usize> Var<[T; N]> {
     /// The address of one element.
+    ///
+    /// # Panics
+    /// If the array has no such element.
     #[track_caller]
     pub fn element(self, index: usize) -> Expr {
         assert!(index < N, "{} has {N} elements, so none is number {index}", self.path);
@@ -99,8 +112,8 @@ impl<T: Stored, const N: usize> Var<[T; N]> {
 
 impl<T> Routine for Var<T> {
     fn item(&self) -> Item {
-        let Self { size, placement, site, .. } = *self;
-        Item::named(self.path.into(), Origin::Variable { size, placement, site })
+        let Self { path, size, placement, site, .. } = *self;
+        Item::new(Identity::Variable(path, site), path, Origin::Variable { size, placement, site })
     }
 }
 
@@ -114,6 +127,8 @@ impl<T> Value for Var<T> {
 pub(crate) struct PatchName {
     pub path: &'static str,
     pub size: u16,
+    /// Where it is declared.
+    pub site: Site,
 }
 
 /// An operand that the program rewrites, declared by [`patch!`](crate::patch).
@@ -132,8 +147,9 @@ impl<T> Copy for Patch<T> {}
 
 impl<T: Stored> Patch<T> {
     #[doc(hidden)]
+    #[track_caller]
     pub const fn new(path: &'static str) -> Self {
-        Self(PatchName { path, size: T::SIZE }, PhantomData)
+        Self(PatchName { path, size: T::SIZE, site: Location::caller() }, PhantomData)
     }
 
     /// The operand itself, holding `first` until it is rewritten.

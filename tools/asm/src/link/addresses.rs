@@ -109,11 +109,15 @@ impl<'a> Addresses<'a> {
             }
             Term::LabelIn(item, name) => {
                 let owner = self.items.index_of(item);
-                let names = &self.items.bodies[owner].labels;
-                let index = names.iter().position(|one| one.as_deref() == Some(name));
-                index
-                    .and_then(|index| self.label(Label { owner, index }))
-                    .ok_or_else(|| format!("`{}` has no label `{name}`", self.items.names[owner]))
+                let names = self.items.bodies[owner].labels.iter().enumerate();
+                let named = names.filter(|(_, one)| one.as_deref() == Some(name));
+                let mut spots = named.filter_map(|(index, _)| self.label(Label { owner, index }));
+                let owner = &self.items.names[owner];
+                match (spots.next(), spots.next()) {
+                    (Some(spot), None) => Ok(spot),
+                    (Some(_), _) => Err(format!("`{owner}` has more than one label `{name}`")),
+                    (None, _) => Err(format!("`{owner}` has no label `{name}`")),
+                }
             }
             Term::Patch(patch) => self.patches.get(patch).map(|(_, spot)| spot).ok_or_else(|| {
                 format!("no linked instruction has `{}.operand(..)`", last_part(patch.path))

@@ -1,7 +1,5 @@
 //! Turning placed items into bytes, lines and symbols.
 
-use std::ops::RangeInclusive;
-
 use cpc464_isa::{Mnemonic, Operand};
 use cpc464_spec::Addr;
 
@@ -10,13 +8,14 @@ use super::gather::Items;
 use super::names::last_part;
 use super::place::Filled;
 use crate::dsl::body::{Instruction, Op};
-use crate::dsl::expr::{Expr, Term};
+use crate::dsl::expr::{Expr, Limit, Term};
 use crate::dsl::item::Origin;
 use crate::error::Report;
 use crate::output::{Line, Program, Proof, RegionUse, Symbol, SymbolKind};
 
 /// Bytes of data in one line of a listing.
 const ROW: usize = 16;
+const RELATIVE_JUMP_SIZE: i64 = 2;
 
 pub(super) fn encode(
     items: &Items,
@@ -34,7 +33,8 @@ pub(super) fn encode(
             });
             for (bytes, text) in rows {
                 let (region, site) = (body.placement.region, node.site);
-                let (is_code, size) = (!node.op.is_data(), bytes.len() as u16);
+                let is_code = matches!(node.op, Op::Instruction(_) | Op::Pad(_));
+                let size = bytes.len() as u16;
                 lines.push(Line { address, bytes, text, is_code, region, site });
                 address = address + size;
             }
@@ -84,7 +84,7 @@ fn symbols(items: &Items, addresses: &Addresses, proofs: Vec<Option<Proof>>) -> 
         }
     }
     let mut patches: Vec<_> = addresses.patches.iter().collect();
-    patches.sort_by_key(|(patch, _)| patch.path);
+    patches.sort_by_key(|(patch, _)| (patch.path, patch.site));
     for (patch, (item, spot)) in patches {
         symbols.push(within(*item, spot, patch.path.into(), patch.size, SymbolKind::Operand));
     }
@@ -139,30 +139,18 @@ impl Encoder<'_> {
 
     fn value(&self, operand: Operand, value: &Expr) -> Result<Row, String> {
         let number = self.addresses.evaluate(value)?;
-        let within = |number: i64, range: RangeInclusive<i64>, what: &str| {
-            let bytes = number.to_le_bytes()[..operand.size().into()].to_vec();
-            range.contains(&number).then_some(bytes).ok_or_else(|| format!("{number} {what}"))
-        };
-        let symbolic = |plain: String| self.addresses.symbolic(value).unwrap_or(plain);
-        let as_address = || symbolic(Addr(number as u16).to_string());
-        Ok(match operand {
-            Operand::Indexed(_) => (
-                within(number, -128..=127, "is too far from an index register")?,
-                format!("{number:+}"),
-            ),
+        let as_address =
+            || self.addresses.symbolic(value).unwrap_or_else(|| Addr(number as u16).to_string());
+        let (stored, text) = match operand {
+            Operand::Indexed(_) => (Limit::Displacement.check(number)?, format!("{number:+}")),
             Operand::Relative => {
-                let distance = number - i64::from(self.address.0) - 2;
-                let what = "bytes is too far for a relative jump: use `jump` or `jp`";
-                (within(distance, -128..=127, what)?, as_address())
+                let next = i64::from(self.address.0) + RELATIVE_JUMP_SIZE;
+                (Limit::Distance.check(number.saturating_sub(next))?, as_address())
             }
-            Operand::Word | Operand::AtWord => {
-                (within(number, -0x8000..=0xFFFF, "does not fit in a word")?, as_address())
-            }
-            _ => {
-                let bytes = within(number, -128..=255, "does not fit in a byte")?;
-                (bytes, format!("&{:02X}", number as u8))
-            }
-        })
+            Operand::Word | Operand::AtWord => (Limit::Word.check(number)?, as_address()),
+            _ => (Limit::Byte.check(number)?, format!("&{:02X}", number as u8)),
+        };
+        Ok((stored.to_le_bytes()[..operand.size().into()].to_vec(), text))
     }
 }
 

@@ -138,6 +138,13 @@ impl Linker {
             Some(Area { room: Room::Shared(spans) | Room::Bank(spans), .. }) => {
                 spans.push(span);
                 spans.sort_by_key(|span| span.start);
+                spans.dedup_by(|later, earlier| {
+                    let overlaps = later.start < earlier.end;
+                    if overlaps {
+                        earlier.end = earlier.end.max(later.end);
+                    }
+                    overlaps
+                });
             }
             _ => self.areas.push(Area { regions: vec![region], room: room(vec![span]) }),
         }

@@ -2,6 +2,7 @@
 
 pub(crate) mod addresses;
 mod encode;
+mod fit;
 pub(crate) mod gather;
 mod layout;
 pub(crate) mod names;

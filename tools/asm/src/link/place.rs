@@ -1,20 +1,16 @@
 //! Giving each item an address.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use cpc464_spec::Addr;
 
+use super::fit::{Block, Contents, fill, total, without};
 use super::gather::Items;
-use super::layout::{Linker, Pin, Room, Span};
+use super::layout::{Area, Linker, Pin, Room, Span};
 use crate::dsl::body::Op;
 use crate::dsl::expr::{Expr, Term};
 use crate::dsl::region::{Placement, Region};
 use crate::error::Report;
-
-const PAGE: u32 = 0x100;
-/// How many items an overflow lists.
-const LARGEST: usize = 8;
 
 /// Where everything went.
 pub(crate) struct Placed {
@@ -42,23 +38,6 @@ impl Placed {
     }
 }
 
-/// Bytes that are placed as one.
-struct Block {
-    name: String,
-    /// Decides the order of blocks that have no other claim to a place.
-    path: String,
-    size: u32,
-    placement: Placement,
-    contents: Contents,
-}
-
-#[derive(PartialEq)]
-enum Contents {
-    /// Routines that fall into one another, or just one item.
-    Items(Vec<usize>),
-    Stored(Region),
-}
-
 /// Places every item, or reports why not.
 pub(super) fn place(linker: &Linker, items: &Items, report: &mut Report) -> Option<Placed> {
     let mut waiting = chains(items, report);
@@ -67,52 +46,18 @@ pub(super) fn place(linker: &Linker, items: &Items, report: &mut Report) -> Opti
         let Contents::Items(chain) = &block.contents else { continue };
         block.placement.at = block.placement.at.or(pinned.get(&chain[0]).copied());
     }
-    let mut placed = Placed { addresses: vec![Addr(0); items.bodies.len()], regions: Vec::new() };
-    let mut taken = HashMap::from([(None, linker.holes.clone())]);
-    let mut fits = true;
+    let mut placer = Placer {
+        linker,
+        items,
+        waiting,
+        taken: HashMap::from([(None, linker.holes.clone())]),
+        placed: Placed { addresses: vec![Addr(0); items.bodies.len()], regions: Vec::new() },
+        fits: true,
+    };
     for area in linker.areas() {
-        let (bank, spans) = match area.room {
-            Room::Shared(spans) => (None, spans),
-            Room::Bank(spans) => (Some(area.regions[0]), spans),
-            Room::After(previous) => {
-                let Some(previous) = placed.region(previous) else {
-                    report.add(
-                        None,
-                        format!("region `{previous}` must be declared before what follows it"),
-                    );
-                    return None;
-                };
-                (previous.bank, without(&previous.spans, &(0..previous.extent.end)))
-            }
-        };
-        let taken = taken.entry(bank).or_default();
-        let room = taken.iter().fold(spans.clone(), |room, span| without(&room, span));
-        for &region in &area.regions {
-            if area.regions.len() > 1 {
-                refuse_bytes_in_overlay(region, items, report);
-            }
-            let mut blocks: Vec<_> =
-                waiting.extract_if(.., |block| block.placement.region == region).collect();
-            let used = fill(region, &mut blocks, &room).unwrap_or_else(|message| {
-                report.add(None, message);
-                fits = false;
-                Vec::new()
-            });
-            for (block, span) in blocks.iter().zip(&used) {
-                record(block, span.start, items, &mut placed);
-            }
-            let start = used.iter().map(|span| span.start).min();
-            let start = start.or(room.first().map(|span| span.start)).unwrap_or(0);
-            let extent = start..used.iter().map(|span| span.end).max().unwrap_or(start);
-            if let Some(&(_, store)) = linker.stores.iter().find(|(one, _)| *one == region) {
-                waiting.push(stored_block(region, store, extent.len() as u32));
-            }
-            let free = total(&room) - total(&used);
-            let spans = spans.clone();
-            placed.regions.push(Filled { region, spans, extent, free, bank, stored: None });
-            taken.extend(used);
-        }
+        placer.fill_area(area, report)?;
     }
+    let Placer { waiting, placed, fits, .. } = placer;
     for Block { name, placement: Placement { region, .. }, .. } in &waiting {
         report
             .add(None, format!("`{name}` is in region `{region}`, which the linker was not given"));
@@ -123,6 +68,69 @@ pub(super) fn place(linker: &Linker, items: &Items, report: &mut Report) -> Opti
         report.add(None, format!("`{name}` is pinned at {address}, but has to be at {found}"));
     }
     (fits && waiting.is_empty()).then_some(placed)
+}
+
+struct Placer<'a> {
+    linker: &'a Linker,
+    items: &'a Items,
+    waiting: Vec<Block>,
+    /// For main memory and each bank, the holes and what has been placed.
+    taken: HashMap<Option<Region>, Vec<Span>>,
+    placed: Placed,
+    /// Whether every region so far had room for its blocks.
+    fits: bool,
+}
+
+impl Placer<'_> {
+    /// Fills the regions of `area`, unless it follows one that has not been filled.
+    fn fill_area(&mut self, area: Area, report: &mut Report) -> Option<()> {
+        let (bank, spans) = match area.room {
+            Room::Shared(spans) => (None, spans),
+            Room::Bank(spans) => (Some(area.regions[0]), spans),
+            Room::After(previous) => {
+                let Some(previous) = self.placed.region(previous) else {
+                    let fault =
+                        format!("region `{previous}` must be declared before what follows it");
+                    report.add(None, fault);
+                    return None;
+                };
+                (previous.bank, without(&previous.spans, &(0..previous.extent.end)))
+            }
+        };
+        let taken = self.taken.entry(bank).or_default();
+        let room = taken.iter().fold(spans.clone(), |room, span| without(&room, span));
+        for &region in &area.regions {
+            if area.regions.len() > 1 {
+                refuse_bytes_in_overlay(region, self.items, report);
+            }
+            let used = self.fill_region(region, &room, report);
+            let start = used.iter().map(|span| span.start).min();
+            let start = start.or(room.first().map(|span| span.start)).unwrap_or(0);
+            let extent = start..used.iter().map(|span| span.end).max().unwrap_or(start);
+            if let Some(&(_, store)) = self.linker.stores.iter().find(|(one, _)| *one == region) {
+                self.waiting.push(stored_block(region, store, extent.len() as u32));
+            }
+            let (free, spans) = (total(&room) - total(&used), spans.clone());
+            self.placed.regions.push(Filled { region, spans, extent, free, bank, stored: None });
+            self.taken.entry(bank).or_default().extend(used);
+        }
+        Some(())
+    }
+
+    /// Places the blocks of `region` in `room`, and gives the spans that they take.
+    fn fill_region(&mut self, region: Region, room: &[Span], report: &mut Report) -> Vec<Span> {
+        let mut blocks: Vec<_> =
+            self.waiting.extract_if(.., |block| block.placement.region == region).collect();
+        let used = fill(region, &mut blocks, room).unwrap_or_else(|message| {
+            report.add(None, message);
+            self.fits = false;
+            Vec::new()
+        });
+        for (block, span) in blocks.iter().zip(&used) {
+            record(block, span.start, self.items, &mut self.placed);
+        }
+        used
+    }
 }
 
 /// The address of each pinned item, unless one is missing or has another size.
@@ -215,86 +223,4 @@ fn chains(items: &Items, report: &mut Report) -> Vec<Block> {
         }
     };
     (0..items.bodies.len()).filter(|&item| !follows[item]).map(block).collect()
-}
-
-/// Finds a span of `room` for each block, and leaves the blocks in the order of the spans.
-///
-/// The choosiest go first and the rest fill the gaps: by path, which keeps modules together, or
-/// if that leaves one out, largest first.
-fn fill(region: Region, blocks: &mut [Block], room: &[Span]) -> Result<Vec<Span>, String> {
-    let rank = |block: &Block| {
-        let Placement { at, alignment, same_page, .. } = block.placement;
-        let is_entry = matches!(&block.contents, Contents::Items(chain) if chain[0] == 0);
-        (at.is_none(), !is_entry, Reverse(alignment), !same_page)
-    };
-    blocks.sort_by(|one, other| (rank(one), &one.path).cmp(&(rank(other), &other.path)));
-    first_fit(blocks, room).or_else(|_| {
-        blocks.sort_by_key(|block| (rank(block), Reverse(block.size)));
-        first_fit(blocks, room).map_err(|left_out| overflow(region, blocks, left_out, room))
-    })
-}
-
-/// The blocks' spans, or the index of the first block that has none.
-fn first_fit(blocks: &[Block], room: &[Span]) -> Result<Vec<Span>, usize> {
-    let mut room = room.to_vec();
-    let place = |(index, block): (usize, &Block)| {
-        let span = room.iter().find_map(|gap| fit(block, gap)).ok_or(index)?;
-        room = without(&room, &span);
-        Ok(span)
-    };
-    blocks.iter().enumerate().map(place).collect()
-}
-
-fn fit(block: &Block, gap: &Span) -> Option<Span> {
-    let Placement { at, alignment, same_page, .. } = block.placement;
-    let crosses_page = |start: u32| same_page && start % PAGE + block.size > PAGE;
-    let mut start = gap.start.next_multiple_of(alignment.max(1).into());
-    if crosses_page(start) {
-        start = start.next_multiple_of(PAGE);
-    }
-    let start = at.map_or(start, |address| address.0.into());
-    let end = start + block.size;
-    (gap.start <= start && end <= gap.end && !crosses_page(start)).then_some(start..end)
-}
-
-fn overflow(region: Region, blocks: &[Block], left_out: usize, room: &[Span]) -> String {
-    let Block { name, size, placement, .. } = &blocks[left_out];
-    let (needed, available) = (blocks.iter().map(|block| block.size).sum::<u32>(), total(room));
-    if let Some(address) = placement.at {
-        return format!(
-            "`{name}` ({size} bytes) cannot be at {address}: \
-             that is outside region `{region}`, in a hole, or taken"
-        );
-    }
-    let mut message = if needed > available {
-        let excess = needed - available;
-        format!(
-            "region `{region}` overflows by {excess} bytes: it needs {needed} and has {available}"
-        )
-    } else {
-        let spare = available - needed;
-        format!(
-            "region `{region}` has {spare} bytes to spare, but no gap suits `{name}` ({size} bytes)"
-        )
-    };
-    let mut largest: Vec<_> = blocks.iter().collect();
-    largest.sort_by_key(|block| Reverse(block.size));
-    message += ". Its largest items:";
-    for Block { name, size, .. } in largest.into_iter().take(LARGEST) {
-        message += &format!("\n{size:>8}  {name}");
-    }
-    message
-}
-
-fn without(spans: &[Span], cut: &Span) -> Vec<Span> {
-    if cut.is_empty() {
-        return spans.to_vec();
-    }
-    let sides =
-        |span: &Span| [span.start..span.end.min(cut.start), span.start.max(cut.end)..span.end];
-    spans.iter().flat_map(sides).filter(|side| !side.is_empty()).collect()
-}
-
-fn total(spans: &[Span]) -> u32 {
-    spans.iter().map(|span| span.len() as u32).sum()
 }

@@ -33,12 +33,17 @@ pub(super) fn comment(symbol: &Symbol) -> String {
     if !symbol.is_item() {
         return String::new();
     }
-    let mut text = format!("\n; {}: {}\n", symbol.path, symbol.costs());
+    let mut text = format!("\n; {}: {}\n", one_line(&symbol.path), symbol.costs());
     if let Some(proof) = symbol.proof() {
         _ = writeln!(text, "; {}", proof.contract);
-        text.extend(proof.unchecked.map(|reason| format!("; unchecked: {reason}\n")));
+        text.extend(proof.unchecked.map(|reason| format!("; unchecked: {}\n", one_line(reason))));
     }
     text
+}
+
+/// `text` as a comment can hold it. The name of a generated item may be any text.
+pub(super) fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 fn heading(symbol: &Symbol) -> String {

@@ -7,6 +7,7 @@ use cpc464_isa::Instruction;
 use cpc464_media::File;
 use cpc464_spec::Addr;
 
+use super::listing::one_line;
 use super::{Symbol, SymbolKind};
 use crate::Region;
 
@@ -184,7 +185,7 @@ impl Program {
     /// The symbols as pasmo writes them, `name EQU 04000H`, with size and Rust path as a comment.
     pub fn symbol_file(&self) -> String {
         let line = |Symbol { name, path, address, size, .. }: &Symbol| {
-            format!("{name} EQU 0{:04X}H ; {size} bytes, {path}\n", address.0)
+            format!("{name} EQU 0{:04X}H ; {size} bytes, {}\n", address.0, one_line(path))
         };
         self.symbols().map(line).collect()
     }

@@ -98,6 +98,9 @@ impl Release {
     }
 
     /// Shows `picture` while the program loads. The border takes the colour of pen 0.
+    ///
+    /// # Panics
+    /// If the picture uses a pen that `mode` lacks.
     pub fn with_picture(mut self, picture: &Picture, mode: Mode, palette: &[Colour]) -> Self {
         let (file_name, address) = (format!("{}.PIC", self.name), self.program.end());
         let part = Part { file_name, address, packed: screen::pack(picture, mode) };

@@ -161,7 +161,7 @@ fn tricks_need_a_reason() {
         a.jp(0x1234);
     }
     assert_snapshot!(mistakes(f), @r#"
-    «a.exx();» in `f`: `exx` uses the shadow registers: declare `unchecked("reason")`
+    «a.exx();» in `f`: `exx` needs `uses_shadows`
     «a.ld(SP, HL);» in `f`: `ld sp,hl` moves the stack: declare `unchecked("reason")`
     «a.jp(0x1234);» in `f`: the target has no contract: use a routine or an interface, or declare `unchecked("reason")`
     "#);
@@ -260,4 +260,121 @@ fn stack_depth_counts_the_deepest_callee() {
     assert_eq!(proof(f).stack, Some(6));
     assert_snapshot!(mistakes(tight), @"«a.budget_stack(4).takes(A);» `tight` has a budget of 4 bytes of stack, but can use 6");
     assert_snapshot!(mistakes(recursive), @"«a.budget_stack(100).call(recursive);» `recursive` has a budget of 100 bytes of stack, but is recursive");
+}
+
+#[test]
+fn a_register_that_passes_through_f_changes_with_any_flag() {
+    fn f(a: &mut Asm) {
+        a.takes(HL).clobbers(A | B);
+        a.copy_pair(AF, BC);
+        a.bit(0, [HL]);
+        a.copy_pair(BC, AF);
+        a.ret();
+    }
+    assert_snapshot!(mistakes(f), @"«a.copy_pair(BC, AF);» in `f`: C is changed, but the contract neither clobbers nor returns it");
+}
+
+#[test]
+fn what_comes_of_counting_down_an_unset_bc_is_unset() {
+    fn f(a: &mut Asm) {
+        a.takes(B | DE | HL).clobbers(BC | DE | HL);
+        a.ldi();
+        a.ret_if(ParityOdd);
+        a.ld([HL], B);
+        a.ret();
+    }
+    assert_snapshot!(mistakes(f), @r"
+    «a.ret_if(ParityOdd);» in `f`: `ret po` reads ParityEven, which comes from C, and that is neither set nor in `takes`
+    «a.ld([HL], B);» in `f`: `ld (hl),b` reads B, which comes from C, and that is neither set nor in `takes`
+    ");
+}
+
+#[test]
+fn an_ordinary_routine_returns_into_the_data_after_its_call() {
+    fn f(a: &mut Asm) {
+        a.takes(HL).clobbers(B | HL);
+        a.call(double);
+        a.db(7);
+        a.ret();
+    }
+    assert_snapshot!(mistakes(f), @"«a.call(double);» in `f`: `double` returns into the data after this call: it does not declare `takes_inline_data`");
+}
+
+#[test]
+fn a_pointer_must_be_to_a_routine_that_ends_as_its_interface_does() {
+    interface! { const ANY {} const FINAL { never_returns } }
+    fn returning(a: &mut Asm) {
+        a.ret();
+    }
+    fn text(a: &mut Asm) {
+        a.bytes("text");
+    }
+    fn table(a: &mut Asm) {
+        a.dw(FINAL.pointer(returning));
+        a.dw(ANY.pointer(text));
+    }
+    assert_snapshot!(mistakes(table), @r"
+    «a.dw(FINAL.pointer(returning));» `returning` does not keep the contract of `FINAL`: it returns
+    «a.dw(ANY.pointer(text));» `text` does not keep the contract of `ANY`: it does not start with an instruction
+    ");
+}
+
+#[test]
+fn a_routine_that_is_named_as_a_target_is_held_to_the_interface() {
+    patch! { static NEXT: u16; }
+    fn f(a: &mut Asm) {
+        a.implements(HANDLER);
+        a.jp(HANDLER.at(NEXT.operand(double)));
+    }
+    assert_snapshot!(mistakes(f), @"«a.jp(HANDLER.at(NEXT.operand(double)));» `double` does not keep the contract of `HANDLER`: it takes HL");
+}
+
+#[test]
+fn a_computed_jump_is_followed_to_each_of_its_labels() {
+    fn f(a: &mut Asm) {
+        a.takes(HL);
+        let cases = [a.label("plain"), a.label("spoiling")];
+        a.jp_among(HL, &cases);
+        a.place(cases[0]);
+        a.ret();
+        a.place(cases[1]);
+        a.ld(B, 0);
+        a.ret();
+    }
+    fn nowhere(a: &mut Asm) {
+        a.takes(HL).jp_among(HL, &[]);
+        a.ret();
+    }
+    assert_snapshot!(mistakes(f), @"«a.ld(B, 0);» in `f`: B is changed, but the contract neither clobbers nor returns it");
+    assert_snapshot!(mistakes(nowhere), @"«a.takes(HL).jp_among(HL, &[]);» `jp_among` needs a label to jump to");
+}
+
+#[test]
+fn results_that_only_some_returns_set_and_values_that_do_not_matter_may_be_read() {
+    fn find(a: &mut Asm) {
+        a.takes(Zero).may_return(A);
+        a.ret_if(Zero);
+        a.assume_set(A | Carry);
+        a.rra();
+        a.ret();
+    }
+    let proof = proof(|a| {
+        a.takes(Zero | HL).clobbers(A);
+        a.call(find);
+        a.ld([HL], A);
+        a.ret();
+    });
+    assert_eq!(proof.time.unwrap().to_string(), "14-16 µs");
+}
+
+#[test]
+fn an_indirect_jump_needs_its_pointer_and_the_arguments() {
+    fn f(a: &mut Asm) {
+        a.returns(Carry).clobbers(HL);
+        a.jp_indirect(IX, HANDLER);
+    }
+    assert_snapshot!(mistakes(f), @r"
+    «a.jp_indirect(IX, HANDLER);» in `f`: `jp (ix)` reads IX, which is not set on every path, nor in `takes`
+    «a.jp_indirect(IX, HANDLER);» in `f`: `HANDLER` takes A, which is not set on every path, nor in `takes`
+    ");
 }

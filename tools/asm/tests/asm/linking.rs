@@ -152,3 +152,61 @@ fn other_failures_to_place_name_the_item() {
     let wide = needing([table("wide", 257, |a| a.same_page())]);
     assert!(mistakes(wide).contains("but no gap suits `wide` (257 bytes)"));
 }
+
+#[test]
+fn variables_of_one_name_in_two_functions_are_two_variables() {
+    fn first(a: &mut Asm) {
+        ram! { static COUNT: u8; }
+        patch! { static STEP: u8; }
+        a.words([addr(COUNT), addr(STEP)]);
+        a.db(STEP.operand(1));
+    }
+    fn second(a: &mut Asm) {
+        ram! { static COUNT: u8; }
+        patch! { static STEP: u8; }
+        a.words([addr(COUNT), addr(STEP)]);
+        a.db(STEP.operand(2));
+    }
+    let program = Linker::new().also(second).link(first).unwrap();
+    assert_eq!(program.image().bytes, [10, 0x40, 4, 0x40, 1, 11, 0x40, 9, 0x40, 2]);
+}
+
+#[test]
+fn generated_items_of_one_name_must_be_alike_all_the_way_down() {
+    fn pointer_to(size: usize) -> Item {
+        generated("pointer", move |a| a.dw(table("bytes", size, |a| a)))
+    }
+    fn direct(a: &mut Asm) {
+        a.dw(table("bytes", 1, |a| a));
+        a.dw(table("bytes", 2, |a| a));
+    }
+    fn indirect(a: &mut Asm) {
+        a.dw(pointer_to(1));
+        a.dw(pointer_to(2));
+    }
+    fn endless() -> Item {
+        generated("endless", |a| a.dw(endless()))
+    }
+    assert_snapshot!([mistakes(direct), mistakes(indirect)].join("\n"), @r#"
+    «a.dw(table("bytes", 2, |a| a));» two different items are generated as `bytes`: give each a name of its own
+    «a.dw(pointer_to(2));» two different items are generated as `bytes`: give each a name of its own
+    "#);
+    let alike = assemble(|a| a.words([pointer_to(1), pointer_to(1), endless()]));
+    assert_eq!(alike.unwrap().image().bytes.len(), 11);
+}
+
+#[test]
+fn an_item_gets_every_demand_on_its_address_or_none() {
+    let odd = needing([table("odd", 1, |a| a.at(0x4101).aligned(256))]);
+    assert_snapshot!(mistakes(odd), @"`odd` (1 bytes) cannot be at &4101: that does not suit its `aligned` or `same_page`");
+    let program = assemble(needing([table("thirds", 255, |a| a.aligned(3).same_page())]));
+    assert_eq!(addresses(&program.unwrap(), ["thirds"]), [0x4101]);
+}
+
+#[test]
+fn spans_of_a_region_that_overlap_count_once() {
+    let linker = Linker::new().bank(Region::CODE, 0..=7).bank(Region::CODE, 2..=3);
+    let program = linker.link(|a| a.bytes([1; 6])).unwrap();
+    assert_eq!(program.bank(Region::CODE), [1, 1, 1, 1, 1, 1, 0xFF, 0xFF]);
+    assert_eq!(program.region(Region::CODE).unwrap().free, 2);
+}

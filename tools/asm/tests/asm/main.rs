@@ -8,6 +8,7 @@ mod output;
 mod pictures;
 mod structure;
 mod timing;
+mod tricks;
 
 use cpc464_asm::Proof;
 use cpc464_asm::prelude::*;
@@ -19,7 +20,7 @@ fn messages(result: Result<Program, BuildError>) -> String {
             std::fs::read_to_string(format!("{}/../../{file}", env!("CARGO_MANIFEST_DIR")));
         source.unwrap().lines().nth(line as usize - 1).unwrap().trim().to_owned()
     };
-    let mistakes = result.expect_err("the build should fail").0;
+    let mistakes = result.map(drop).expect_err("the build should fail").0;
     let described = mistakes.iter().map(|mistake| {
         let Some(site) = mistake.site else { return mistake.message.clone() };
         // A message may name a second line, whose number would change with every edit here.

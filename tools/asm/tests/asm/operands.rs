@@ -1,9 +1,10 @@
 //! Instructions that do not exist, and values that do not fit.
 
+use cpc464_asm::cpc::ports;
 use cpc464_asm::prelude::*;
 use insta::assert_snapshot;
 
-use crate::mistakes;
+use crate::{code, mistakes};
 
 #[test]
 fn an_illegal_instruction_does_not_compile() {
@@ -15,12 +16,10 @@ fn a_register_chosen_while_building_is_checked_then() {
     fn f(a: &mut Asm) {
         a.ld(Reg8::H, IXL);
         a.bit(8, A);
-        a.times(B, 0, |_| {});
     }
     assert_snapshot!(mistakes(f), @r"
     «a.ld(Reg8::H, IXL);» the Z80 has no `ld h,ixl`
     «a.bit(8, A);» the Z80 has no `bit 8,a`
-    «a.times(B, 0, |_| {});» `times` counts from 1 to 256
     ");
 }
 
@@ -89,4 +88,65 @@ fn each_operand_of_an_instruction_can_be_rewritten() {
     let program = program.unwrap();
     assert_eq!(program.image().bytes, [0xDD, 0x36, 1, 2, 0xC9]);
     assert_eq!(["FIELD", "VALUE"].map(|name| program.address(name).unwrap().0), [0x4002, 0x4003]);
+}
+
+#[test]
+fn a_count_or_half_a_pair_is_never_cut_down_to_a_byte() {
+    fn empty(_: &mut Asm) {}
+    fn f(a: &mut Asm) {
+        a.clobbers(BC);
+        a.times(B, 0, Asm::nop);
+        a.times(B, bytes_in(empty), Asm::nop);
+        a.times(B, addr(1) - 2, Asm::nop);
+        a.ld(BC, pair(1, 300));
+        a.ret();
+    }
+    assert_snapshot!(mistakes(f), @r"
+    «a.times(B, 0, Asm::nop);» 0 is not a count from 1 to 256
+    «a.times(B, bytes_in(empty), Asm::nop);» 0 is not a count from 1 to 256
+    «a.times(B, addr(1) - 2, Asm::nop);» -1 is not a count from 1 to 256
+    «a.ld(BC, pair(1, 300));» 300 does not fit in a byte
+    ");
+    assert_eq!(code(|a| a.times(B, addr(16) * 16, |_| {})), "ld b,&00 : djnz f.0");
+    assert_eq!(code(|a| a.ld(BC, pair(1, -1))), "ld bc,&01FF");
+}
+
+#[test]
+fn a_port_keeps_its_low_byte() {
+    fn f(a: &mut Asm) {
+        ports::send(a, ports::DISC_DATA, 8);
+    }
+    assert_snapshot!(mistakes(f), @"«ports::send(a, ports::DISC_DATA, 8);» port &FB7F needs its low byte, where `send` puts the value: use `ld bc` and `out (c),a`");
+}
+
+#[test]
+fn every_operator_is_worked_out_once_addresses_are_known() {
+    ram! { static WORDS: [u16; 4] where at(0x5123); }
+    let program = assemble(|a| {
+        a.words([WORDS.element(3), (WORDS - 0x23) / 2, (WORDS & 0xFF) * 3, WORDS >> 4 << 1 | 1]);
+        a.dw(pair(low(WORDS), high(WORDS)));
+        a.db('A');
+        a.db(true);
+    });
+    let words = [0x5129u16, 0x2880, 0x0069, 0x0A25, 0x2351, 0x0141];
+    assert_eq!(program.unwrap().image().bytes, words.map(u16::to_le_bytes).concat());
+}
+
+#[test]
+fn a_label_in_another_item_is_found_by_a_name_that_it_alone_has() {
+    fn table(a: &mut Asm) {
+        a.here("twice");
+        a.db(0);
+        a.here("twice");
+        a.here("once");
+    }
+    fn f(a: &mut Asm) {
+        a.dw(label_in(table, "twice"));
+        a.dw(label_in(table, "never"));
+    }
+    assert_eq!(assemble(|a| a.dw(label_in(table, "once"))).unwrap().image().bytes, [3, 0x40, 0]);
+    assert_snapshot!(mistakes(f), @r#"
+    «a.dw(label_in(table, "twice"));» `table` has more than one label `twice`
+    «a.dw(label_in(table, "never"));» `table` has no label `never`
+    "#);
 }

@@ -51,6 +51,7 @@ fn a_wrong_colour_is_named_with_its_place() {
 fn a_grid_reads_the_same_however_it_was_typed() {
     let clean = Picture::from_grid("A.\n1F").unwrap();
     assert_eq!(Picture::from_grid("\u{FEFF}\r\n  a .\r\n\t1 f \r\n\r\n").unwrap(), clean);
+    assert_eq!(Picture::from_grid("A.\r1F\r").unwrap(), clean);
     assert_snapshot!(Picture::from_grid("A.\n1").unwrap_err(), @"row 2 has 1 pixels, but the first has 2");
     assert_snapshot!(Picture::from_grid("A#").unwrap_err(), @"row 1 has '#': a pixel is a pen from 0 to F, or . for transparent");
 }

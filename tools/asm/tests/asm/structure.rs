@@ -53,3 +53,16 @@ fn a_restart_takes_its_code_from_its_target() {
     });
     assert_eq!(program.unwrap().image().bytes[..2], [0xDF, 0xC9]);
 }
+
+#[test]
+fn blocks_and_loops_give_labels_at_their_ends() {
+    let text = code(|a| {
+        a.repeat(|a, lp| {
+            a.jump_if(Zero, lp.again);
+            a.block(|a, end| a.jump_if(!Carry, end));
+            a.jump_if(Minus, lp.done);
+        });
+    });
+    assert_eq!(text, "jr z,f.0 : jr nc,f.2 : jp m,f.1 : jr f.0");
+    assert_eq!(code(|a| a.count_down(E, Asm::nop)), "nop : dec e : jr nz,f.0");
+}

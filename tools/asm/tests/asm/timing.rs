@@ -1,9 +1,11 @@
 //! Least and greatest times, budgets and padding.
 
+use std::ops::RangeInclusive;
+
 use cpc464_asm::prelude::*;
 use insta::assert_snapshot;
 
-use crate::{mistakes, proof, text};
+use crate::{code, mistakes, proof, text};
 
 /// The time of a routine that may use any register.
 fn time(body: impl Fn(&mut Asm) + 'static) -> String {
@@ -126,5 +128,147 @@ fn a_span_that_is_too_long_or_uneven_cannot_be_padded() {
     assert_snapshot!(mistakes(f), @r"
     «a.exactly_us(64, |a| a.call_if(Zero, slow));» this span cannot be padded to 64 µs: it takes 3 to 15 µs
     «a.exactly_us(10, |a| a.call(slow));» this span cannot be padded to 10 µs: it takes 15 µs
+    ");
+}
+
+#[test]
+fn a_counted_loop_must_keep_its_counter() {
+    fn nested(a: &mut Asm) {
+        a.clobbers(B);
+        a.times(B, 3, |a| a.times(B, 4, Asm::nop));
+        a.ret();
+    }
+    fn copying(a: &mut Asm) {
+        a.takes(C | DE | HL).clobbers(BC | DE | HL);
+        a.count_down(C, |a| {
+            a.ld(B, 0);
+            a.bound(1..=9);
+            a.ldir();
+        });
+        a.ret();
+    }
+    assert_snapshot!([mistakes(nested), mistakes(copying)].join("\n"), @r"
+    «a.times(B, 3, |a| a.times(B, 4, Asm::nop));» in `nested`: this loop counts in B, which its body changes: save it, or state the passes with `bound`
+    «a.count_down(C, |a| {» in `copying`: this loop counts in C, which its body changes: save it, or state the passes with `bound`
+    ");
+}
+
+#[test]
+fn a_counter_may_be_saved_or_its_loop_given_a_bound() {
+    assert_eq!(time(|a| a.times(B, 2, |a| a.saving(BC, |a| a.times(B, 1, |_| {})))), "36 µs");
+    let sends = |a: &mut Asm| {
+        a.times(B, 2, |a| {
+            a.bound(2..=2);
+            a.inc(B);
+            a.outi();
+        });
+    };
+    assert_eq!(time(sends), "24 µs");
+}
+
+#[test]
+fn the_count_of_a_loop_that_never_repeats_does_not_bound_another() {
+    let once = |a: &mut Asm| {
+        a.repeat_until(Zero, |a| a.block(|a, end| a.times(B, 3, |a| a.jump(end))));
+    };
+    assert_eq!(time(once), "at least 10 µs");
+}
+
+#[test]
+fn a_counted_loop_that_ends_in_a_crash_returns_only_early() {
+    fn crash(a: &mut Asm) {
+        a.never_returns().forever(Asm::nop);
+    }
+    let search = |a: &mut Asm| {
+        a.times(B, 10, |a| a.ret_if(Zero));
+        a.jp(crash);
+    };
+    assert_eq!(time(search), "6-60 µs");
+}
+
+#[test]
+fn a_loop_with_two_ways_in_claims_no_time_that_it_can_beat() {
+    let tangled = |a: &mut Asm| {
+        let (top, middle, detour) = (a.label("top"), a.label("middle"), a.label("detour"));
+        a.jump_if(Carry, detour);
+        a.place(middle);
+        a.nop();
+        a.place(top);
+        a.ret_if(Zero);
+        a.jump(middle);
+        a.place(detour);
+        a.call(slow);
+        a.cp(A);
+        a.jump(top);
+    };
+    assert_eq!(time(tangled), "at least 7 µs");
+}
+
+#[test]
+fn an_external_is_not_timed_as_a_linked_routine_that_shares_its_contract() {
+    external! { const PRINT at 0xBB5A { takes: A } }
+    let print = |a: &mut Asm| {
+        a.needs(PRINT.interface.pointer(quick));
+        a.call(PRINT);
+    };
+    assert_eq!(time(print), "at least 8 µs");
+}
+
+#[test]
+fn a_pointer_to_code_in_a_variable_has_no_greatest_time() {
+    interface! { const ANY {} }
+    ram! { static BUILT: [u8; 8]; }
+    let call = |a: &mut Asm| {
+        a.needs(generated("table", |a| a.pointers(ANY, &[&BUILT, &quick])));
+        a.call_indirect(HL, ANY);
+    };
+    assert_eq!(time(call), "at least 9 µs");
+}
+
+#[test]
+fn a_path_that_leaves_a_span_and_comes_back_counts_in_it() {
+    fn f(a: &mut Asm) {
+        a.takes(Zero);
+        let (aside, back) = (a.label("aside"), a.label("back"));
+        a.exactly_us(64, |a| {
+            a.jp_if(Zero, aside);
+            a.place(back);
+        });
+        a.ret();
+        a.place(aside);
+        a.jp(back);
+    }
+    assert_snapshot!(mistakes(f), @"«a.exactly_us(64, |a| {» this span cannot be padded to 64 µs: it takes 3 to 6 µs");
+}
+
+#[test]
+fn a_path_that_leaves_a_span_for_good_does_not_count_in_it() {
+    let lines = |a: &mut Asm| {
+        a.repeat(|a, lp| {
+            a.exactly_us(20, |a| {
+                a.jp_if(Carry, lp.again);
+                a.times(B, 2, |a| a.jp_if(Zero, lp.done));
+            });
+        });
+        a.ret();
+    };
+    assert_eq!(code(lines).matches("nop").count(), 2);
+}
+
+#[test]
+fn a_time_that_cannot_be_meant_is_refused() {
+    fn f(a: &mut Asm) {
+        a.delay_us(B, 4);
+        a.delay_us(B, 1029);
+        a.bound(RangeInclusive::new(5, 2));
+    }
+    fn table(a: &mut Asm) {
+        a.budget_us(10).db(0);
+    }
+    assert_snapshot!([mistakes(f), mistakes(table)].join("\n"), @r"
+    «a.delay_us(B, 4);» `delay_us` passes 5 to 1028 µs, not 4
+    «a.delay_us(B, 1029);» `delay_us` passes 5 to 1028 µs, not 1029
+    «a.bound(RangeInclusive::new(5, 2));» no number of passes is in 5..=2
+    «a.budget_us(10).db(0);» `table` has a budget, but does not start with an instruction
     ");
 }

@@ -10,11 +10,15 @@ use cpc464_isa::{Flow, Form, Mnemonic, Opcode, Operand, Reg16, Regs};
 use cpc464_spec::Micros;
 
 use super::flow::{Callee, Edge, Graph, To};
-use crate::dsl::body::{Body, Bound, Instruction, Lead, Op, Site};
+use crate::dsl::body::{Body, Instruction, Lead, Node, Op, Site};
+use crate::dsl::control::MOST_PASSES;
 use crate::dsl::expr::Expr;
 use crate::link::gather::Items;
 use cost::Cost;
-use paths::{Step, Way};
+use paths::{Bound, Step, Way};
+
+/// The passes of `ldir` when BC is 0.
+const MOST_COPIED: u64 = 0x1_0000;
 
 /// How `cost` breaks `budget`, if it does.
 pub(super) fn over_budget(cost: Option<Cost>, budget: Micros) -> Option<String> {
@@ -52,7 +56,7 @@ impl<'a> Timer<'a> {
             To::Exit | To::OffTheEnd => Some(Way::Finish),
             To::Nowhere => None,
         };
-        let cost = paths::cost(&self.steps(item, 0..body.nodes.len(), way));
+        let cost = paths::cost(self.steps(item, 0, way), 0);
         self.known.insert(item, cost);
         cost
     }
@@ -65,12 +69,13 @@ impl<'a> Timer<'a> {
         total: Micros,
     ) -> Result<u32, String> {
         let (first, pad) = nodes.into_inner();
+        // A path may leave the span and come back, but to come round to its start begins it anew.
         let way = |to| match to {
             To::Node(node) if node == pad => Some(Way::Finish),
-            To::Node(node) if (first..pad).contains(&node) => Some(Way::Step(node - first)),
+            To::Node(node) if node != first => Some(Way::Step(node)),
             _ => None,
         };
-        let cost = paths::cost(&self.steps(item, first..pad, way));
+        let cost = paths::cost(self.steps(item, first, way), first);
         let fault = match cost.ok_or("this span never reaches its end")? {
             Cost { most: Err(endless), .. } => format!("{endless}"),
             Cost { least, most: Ok(most) } if least != most => {
@@ -82,14 +87,16 @@ impl<'a> Timer<'a> {
         Err(format!("this span cannot be padded to {total}: {fault}"))
     }
 
-    fn steps(
-        &mut self,
-        item: usize,
-        nodes: std::ops::Range<usize>,
-        way: impl Fn(To) -> Option<Way>,
-    ) -> Vec<Step> {
+    /// A step for each node. Only those that `start` leads to are given their ways.
+    fn steps(&mut self, item: usize, start: usize, way: impl Fn(To) -> Option<Way>) -> Vec<Step> {
         let (body, graph) = (&self.items.bodies[item], Graph::new(self.items, item));
-        let step = |node: usize| {
+        let bare = |node: &Node| Step { site: node.site, ways: Vec::new(), bound: None };
+        let mut steps: Vec<_> = body.nodes.iter().map(bare).collect();
+        let (mut work, mut seen) = (vec![start], vec![false; steps.len()]);
+        while let Some(node) = work.pop() {
+            if std::mem::replace(&mut seen[node], true) {
+                continue;
+            }
             let ways = graph.0[node].iter().filter_map(|edge| {
                 let way = way(edge.to)?;
                 let callee = match edge.callee {
@@ -98,21 +105,19 @@ impl<'a> Timer<'a> {
                 };
                 Some((way, self.statement(body, node, edge).then(callee)))
             });
-            let ways = ways.collect();
-            let bound = match &body.nodes[node].op {
-                Op::Bound(bound) if !(bound.declared && is_repeat(body, node + 1)) => {
-                    self.passes(bound).map(|passes| (passes, bound.declared))
-                }
-                _ => None,
-            };
-            Step { site: body.nodes[node].site, ways, bound }
-        };
-        nodes.map(step).collect()
+            steps[node].ways = ways.collect();
+            steps[node].bound = self.bound(body, node);
+            work.extend(steps[node].successors());
+        }
+        steps
     }
 
     fn callee(&mut self, callee: Callee, site: Site) -> Option<Cost> {
         let candidates = callee.candidates(self.items);
-        if candidates.is_empty() {
+        let is_linked = !matches!(callee, Callee::External(_))
+            && !candidates.is_empty()
+            && candidates.iter().all(|&item| self.items.bodies[item].is_routine());
+        if !is_linked {
             return Some(Cost::at_least(0, site, "it runs code from elsewhere"));
         }
         candidates.into_iter().filter_map(|item| self.routine(item)).reduce(Cost::or)
@@ -144,15 +149,13 @@ impl<'a> Timer<'a> {
     /// The passes of `ldir` or its kin: as declared, or as a plain `ld bc` before it says.
     fn repeats(&self, body: &Body, node: usize, repeat: &Instruction) -> Cost {
         use Mnemonic::{Cpdr, Cpir, Lddr, Ldir};
-        if let Some(Op::Bound(bound)) = node.checked_sub(1).map(|before| &body.nodes[before].op)
-            && let Some(passes) = self.passes(bound).filter(|_| bound.declared)
-        {
-            return passes;
+        if let Some(passes) = body.bound_of_repeat(node) {
+            return stated(passes);
         }
         match (repeat.form.mnemonic, self.counter_before(body, node)) {
             (Ldir | Lddr, Some(count)) => Cost::exactly(count),
-            (Ldir | Lddr | Cpir | Cpdr, count) => Cost::between(1, count.unwrap_or(0x1_0000)),
-            _ => Cost::between(1, 0x100),
+            (Ldir | Lddr | Cpir | Cpdr, count) => Cost::between(1, count.unwrap_or(MOST_COPIED)),
+            _ => Cost::between(1, MOST_PASSES),
         }
     }
 
@@ -168,12 +171,13 @@ impl<'a> Timer<'a> {
         self.count(&load.values[0])
     }
 
-    fn passes(&self, bound: &Bound) -> Option<Cost> {
-        let [least, most] = bound.passes.each_ref().map(|passes| self.count(passes));
-        match (least, most) {
-            (_, Some(most)) => Some(Cost::between(least.unwrap_or(1), most)),
-            _ => (!bound.declared).then_some(Cost::between(1, 0x100)),
-        }
+    /// What `node` says of the passes of the loop around it.
+    fn bound(&self, body: &Body, node: usize) -> Option<Bound> {
+        let Op::CountedStart(_, count) = &body.nodes[node].op else {
+            return body.bound_of_loop(node).map(|passes| Bound::Stated(stated(passes)));
+        };
+        let count = count.as_ref().and_then(|count| self.count(count));
+        Some(Bound::Counted(count.map_or(Cost::between(1, MOST_PASSES), Cost::exactly)))
     }
 
     /// A positive count that the program does not rewrite.
@@ -183,7 +187,7 @@ impl<'a> Timer<'a> {
     }
 }
 
-fn is_repeat(body: &Body, node: usize) -> bool {
-    let op = body.nodes.get(node).map(|node| &node.op);
-    matches!(op, Some(Op::Instruction(one)) if one.form.flow() == Flow::Repeat)
+/// Whatever is entered makes at least one pass.
+fn stated(passes: &RangeInclusive<u32>) -> Cost {
+    Cost::between((*passes.start()).max(1).into(), (*passes.end()).into())
 }

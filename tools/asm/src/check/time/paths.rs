@@ -12,52 +12,91 @@ use crate::dsl::body::Site;
 pub(super) struct Step {
     pub site: Site,
     pub ways: Vec<(Way, Cost)>,
-    /// The passes of the loop around it, and whether the author declared them.
-    pub bound: Option<(Cost, bool)>,
+    pub bound: Option<Bound>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What a step says of the passes of the loop around it.
+#[derive(Clone, Copy)]
+pub(super) enum Bound {
+    /// The author's word, which overrides a counter.
+    Stated(Cost),
+    /// The count of the loop whose top is the step before.
+    Counted(Cost),
+}
+
+impl Step {
+    pub fn successors(&self) -> impl Iterator<Item = usize> {
+        self.ways.iter().filter_map(|(way, _)| match way {
+            Way::Step(next) => Some(*next),
+            Way::Finish => None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Way {
     Step(usize),
     Finish,
 }
 
-/// The cost of going from the first step to the finish, or `None` if no path does.
-pub(super) fn cost(steps: &[Step]) -> Option<Cost> {
-    let (order, back_edges) = search(steps);
-    let mut paths = Paths { steps, order, looping: vec![Cost::exactly(0); steps.len()] };
+/// The cost of going from `start` to the finish, or `None` if no path does.
+pub(super) fn cost(mut steps: Vec<Step>, start: usize) -> Option<Cost> {
     let mut sources = vec![Vec::new(); steps.len()];
-    for &step in &paths.order {
-        successors(&steps[step]).for_each(|next| sources[next].push(step));
+    for (index, step) in steps.iter().enumerate() {
+        step.successors().for_each(|next| sources[next].push(index));
     }
-    let mut loops: Vec<_> =
-        back_edges.iter().map(|(&top, ends)| (top, members(top, ends, &sources))).collect();
-    loops.sort_by_key(|(_, members)| members.len());
+    drop_dead_ends(&mut steps, &sources);
+    let (order, back_edges) = search(&steps, start);
+    let mut loops: Vec<_> = back_edges
+        .into_iter()
+        .map(|(top, ends)| Loop { top, members: leading_to(&ends, Some(top), &sources), ends })
+        .collect();
+    loops.sort_by_key(|one| one.members.len());
 
+    let mut paths = Paths { steps: &steps, order, looping: vec![Cost::exactly(0); steps.len()] };
     let mut claimed = BTreeSet::new();
-    for (top, members) in loops {
-        let own: Vec<_> = members.iter().filter(|&&step| claimed.insert(step)).collect();
-        let bounds = own.iter().filter_map(|&&step| steps[step].bound);
-        let site = steps[top].site;
-        let mut passes = match bounds.max_by_key(|&(_, declared)| declared) {
-            _ if top != 0 && members.contains(&0) => {
-                Cost::at_least(1, site, "a loop has two ways in")
-            }
-            Some((passes, _)) => passes,
-            None => Cost::at_least(1, site, "a loop has no `bound`"),
-        };
-        let leaves = |step: &&usize| {
-            let outside = |way| !matches!(way, Way::Step(next) if members.contains(&next));
-            steps[**step].ways.iter().any(|&(way, _)| outside(way))
-        };
-        if members.iter().filter(leaves).count() > 1 {
-            // A second way out may be taken on the first pass.
-            passes.least = 1;
+    for one in loops {
+        if one.top != start && one.members.contains(&start) {
+            let least = quickest(&steps, start)?;
+            return Some(Cost::at_least(least, steps[one.top].site, "a loop has two ways in"));
         }
-        let cycle = paths.sum(top, Way::Step(top), |step| members.contains(&step));
-        paths.looping[top] = cycle.unwrap_or(Cost::exactly(0)).repeated(passes);
+        let own: Vec<_> =
+            one.members.iter().copied().filter(|&step| claimed.insert(step)).collect();
+        let cycle = paths.sum(one.top, Way::Step(one.top), |step| one.members.contains(&step));
+        paths.looping[one.top] =
+            cycle.unwrap_or(Cost::exactly(0)).repeated(one.passes(&own, &steps));
     }
-    paths.sum(0, Way::Finish, |_| true)
+    paths.sum(start, Way::Finish, |_| true)
+}
+
+struct Loop {
+    top: usize,
+    /// The steps that go back to the top.
+    ends: Vec<usize>,
+    members: BTreeSet<usize>,
+}
+
+impl Loop {
+    /// How often its top is reached, by the bounds among its `own` steps, outside inner loops.
+    fn passes(&self, own: &[usize], steps: &[Step]) -> Cost {
+        let inside = |&(way, _): &_| matches!(way, Way::Step(next) if self.members.contains(&next));
+        let exits: Vec<_> =
+            self.members.iter().filter(|&&step| !steps[step].ways.iter().all(inside)).collect();
+        let stated = own.iter().rev().find_map(|&step| match steps[step].bound {
+            Some(Bound::Stated(passes)) => Some(passes),
+            _ => None,
+        });
+        let (passes, runs_its_course) =
+            match (stated, steps.get(self.top + 1).and_then(|step| step.bound)) {
+                (Some(passes), _) => (passes, exits.len() == 1),
+                (None, Some(Bound::Counted(passes))) => {
+                    (passes, matches!(exits[..], [exit] if self.ends.contains(exit)))
+                }
+                _ => return Cost::at_least(1, steps[self.top].site, "a loop has no `bound`"),
+            };
+        // Another way out may be taken on the first pass.
+        if runs_its_course { passes } else { Cost { least: 1, ..passes } }
+    }
 }
 
 struct Paths<'a> {
@@ -90,24 +129,41 @@ impl Paths<'_> {
     }
 }
 
-fn successors(step: &Step) -> impl Iterator<Item = usize> {
-    step.ways.iter().filter_map(|(way, _)| match way {
-        Way::Step(next) => Some(*next),
-        Way::Finish => None,
-    })
+/// The least cost of any path, whatever the bounds. Unlike [`Paths::sum`], it suits any graph.
+fn quickest(steps: &[Step], start: usize) -> Option<u64> {
+    let mut seen = vec![false; steps.len()];
+    let mut arrivals = BTreeSet::from([(0, Way::Step(start))]);
+    loop {
+        let (time, way) = arrivals.pop_first()?;
+        let Way::Step(step) = way else { return Some(time) };
+        if !std::mem::replace(&mut seen[step], true) {
+            let onward = |&(way, cost): &(Way, Cost)| (time.saturating_add(cost.least), way);
+            arrivals.extend(steps[step].ways.iter().map(onward));
+        }
+    }
+}
+
+/// Takes away the ways from which the finish cannot be reached.
+fn drop_dead_ends(steps: &mut [Step], sources: &[Vec<usize>]) {
+    let finishes = |&step: &usize| steps[step].ways.iter().any(|&(way, _)| way == Way::Finish);
+    let last_steps: Vec<_> = (0..steps.len()).filter(finishes).collect();
+    let live = leading_to(&last_steps, None, sources);
+    for step in steps {
+        step.ways.retain(|(way, _)| !matches!(way, Way::Step(next) if !live.contains(next)));
+    }
 }
 
 /// The steps in reverse postorder, and for the top of each loop, the steps that go back to it.
-fn search(steps: &[Step]) -> (Vec<usize>, BTreeMap<usize, Vec<usize>>) {
+fn search(steps: &[Step], start: usize) -> (Vec<usize>, BTreeMap<usize, Vec<usize>>) {
     let (mut order, mut back_edges) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     let (mut seen, mut finished) = (vec![false; steps.len()], vec![false; steps.len()]);
-    seen[0] = true;
-    let mut path = vec![(0, successors(&steps[0]))];
+    seen[start] = true;
+    let mut path = vec![(start, steps[start].successors())];
     while let Some((step, onward)) = path.last_mut() {
         match onward.next() {
             Some(next) if !seen[next] => {
                 seen[next] = true;
-                path.push((next, successors(&steps[next])));
+                path.push((next, steps[next].successors()));
             }
             Some(next) if !finished[next] => back_edges.entry(next).or_default().push(*step),
             Some(_) => {}
@@ -123,13 +179,13 @@ fn search(steps: &[Step]) -> (Vec<usize>, BTreeMap<usize, Vec<usize>>) {
 }
 
 /// The steps that lead to one of `ends` without passing `top`, and `top` itself.
-fn members(top: usize, ends: &[usize], sources: &[Vec<usize>]) -> BTreeSet<usize> {
-    let mut members = BTreeSet::from([top]);
+fn leading_to(ends: &[usize], top: Option<usize>, sources: &[Vec<usize>]) -> BTreeSet<usize> {
+    let mut found = BTreeSet::from_iter(top);
     let mut work = ends.to_vec();
     while let Some(step) = work.pop() {
-        if members.insert(step) {
+        if found.insert(step) {
             work.extend(&sources[step]);
         }
     }
-    members
+    found
 }

@@ -89,8 +89,11 @@ external! {
     pub const KL_DISARM_EVENT at 0xBD0A { takes: HL, clobbers: A }
     /// Gives the time in 300ths of a second, with the high word in DE.
     pub const KL_TIME_PLEASE at 0xBD0D { returns: DE | HL, keeps: F }
-    /// Not on Amstrad's 464: selects a layout of 128K, and gives the former one.
-    pub const KL_BANK_SWITCH at 0xBD5B { takes: A, returns: A }
     /// Sets the time.
     pub const KL_TIME_SET at 0xBD10 { takes: DE | HL, clobbers: A }
+}
+
+external! {
+    /// Not on Amstrad's 464: selects a layout of 128K, and gives the former one.
+    pub const KL_BANK_SWITCH at 0xBD5B { takes: A, returns: A }
 }
