@@ -56,7 +56,7 @@ pub struct Args {
 
 /// All of a DATA disc, which is more than the 64K that a program can be.
 const LARGEST_FILE: usize = 178 * 1024;
-/// A tape loads a snapshot's stand-in well within this.
+/// How long a firmware is given to start a program of two bytes from tape.
 const LOADING_LIMIT: Micros = Micros::seconds(30);
 
 pub fn run(args: Args) -> Result<()> {

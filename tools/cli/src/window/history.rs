@@ -95,7 +95,7 @@ impl History {
         self.copies.clear();
     }
 
-    /// Goes back `frames`, or as far as is remembered. Says whether that was anywhere.
+    /// Goes back `frames`, or as far as is remembered. Says whether it moved at all.
     pub fn rewind(&mut self, frames: u64) -> Result<bool> {
         let Some(oldest) = self.copies.front() else { return Ok(false) };
         let target = self.now.frame.saturating_sub(frames).max(oldest.frame);

@@ -39,9 +39,7 @@ fn an_unchanged_disc_is_neither_mentioned_nor_rewritten() {
 #[test]
 fn a_read_only_image_is_a_write_protected_disc() {
     let folder = folder("protected");
-    let mut permissions = fs::metadata(folder.path("a.dsk")).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(folder.path("a.dsk"), permissions).unwrap();
+    folder.protect("a.dsk");
     folder.run("run a.dsk --script save --save-disc b.dsk", 0);
     assert!(folder.read("b.dsk") == notepad_disc());
 

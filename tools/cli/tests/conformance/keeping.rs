@@ -83,3 +83,16 @@ fn a_recording_that_finds_no_room_fails_the_run_but_the_rest_is_kept() {
     assert!(desktop.close_with_status(2).contains("cannot write /dev/full"));
     assert!(String::from_utf8(desktop.folder.read("run.txt")).unwrap().contains("hold K"));
 }
+
+#[test]
+#[ignore = "outside check: make conformance"]
+fn a_disc_that_can_be_kept_nowhere_fails_the_run_and_stays_whole() {
+    let mut desktop = open(Folder::with("a.dsk", notepad_disc()), "run a.dsk");
+    desktop.folder.protect("a.dsk");
+    desktop.folder.write("discs", "not a folder");
+    desktop.xdotool("key h i Return");
+    desktop.wait_for_text("hi+");
+    let said = desktop.close_with_status(2);
+    assert!(said.contains("The disc is not saved: cannot write a.dsk: it is read-only"), "{said}");
+    assert!(desktop.folder.read("a.dsk") == notepad_disc());
+}

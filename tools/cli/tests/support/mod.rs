@@ -41,6 +41,13 @@ impl Folder {
         fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    /// Makes a file read-only.
+    pub fn protect(&self, name: &str) {
+        let mut permissions = fs::metadata(self.path(name)).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(self.path(name), permissions).unwrap();
+    }
+
     /// `program`, set to run here and to see nothing of the user's.
     pub fn isolate(&self, program: &str) -> Command {
         let mut command = Command::new(program);

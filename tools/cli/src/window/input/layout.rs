@@ -20,6 +20,7 @@ pub struct Chord {
     pub shift: Option<bool>,
 }
 
+/// Each key of the host's numeric pad, the CPC's, and the main key that stands in for it.
 const PAD: [(HostKey, Key, Key); 12] = [
     (HostKey::NumPad0, Key::F0, Key::Digit0),
     (HostKey::NumPad1, Key::F1, Key::Digit1),

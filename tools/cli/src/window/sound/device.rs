@@ -67,7 +67,7 @@ impl Device {
                 spread(sample, speakers);
             }
         };
-        // Most errors pass, and each system names them differently. One that does not stops the calls.
+        // Only underruns are counted: a fatal error stops the calls to `fill`, which `is_lost` sees.
         let underruns = Arc::new(AtomicU32::new(0));
         let count = underruns.clone();
         let on_error = move |error: cpal::Error| {

@@ -22,6 +22,10 @@ const GAIN: f64 = 1.5;
 const MOST_STRETCH: f64 = 0.02;
 /// The weight of each frame's measurement in the running error.
 const SMOOTHING: f64 = 1.0 / 12.0;
+/// What is left of the last sample after each one that is missing.
+const FADE: f32 = 0.99;
+/// The size of the loudest 16-bit sample.
+const FULL_SCALE: f32 = 32768.0;
 
 /// Left and right, from -1 to 1.
 pub type Stereo = [f32; 2];
@@ -120,9 +124,9 @@ impl Feeder {
     }
 
     fn resample(&mut self, samples: &[[i16; 2]], step: f64) {
-        for &[left, right] in samples {
+        for sample in samples {
             let [_, b, c, d] = self.recent;
-            self.recent = [b, c, d, [f32::from(left) / 32768.0, f32::from(right) / 32768.0]];
+            self.recent = [b, c, d, sample.map(|side| f32::from(side) / FULL_SCALE)];
             while self.position < 1.0 {
                 let (t, [a, b, c, d]) = (self.position as f32, self.recent);
                 let side = |side: usize| catmull_rom(a[side], b[side], c[side], d[side], t);
@@ -161,7 +165,7 @@ impl Drain {
             self.shared.ran_dry.store(true, Relaxed);
         }
         (0..count).map(|_| {
-            self.last = self.ring.pop().unwrap_or_else(|_| self.last.map(|level| level * 0.99));
+            self.last = self.ring.pop().unwrap_or_else(|_| self.last.map(|level| level * FADE));
             self.last
         })
     }
@@ -240,6 +244,7 @@ mod tests {
             // The control works in seconds, so a low rate tests it as well and far sooner.
             let mut simulation = Simulation::new(4000, 4000, PERIOD, speed);
             simulation.run(600, false);
+            println!("at {speed} the longest delay is {:.3} s", simulation.worst_delay);
             assert_eq!(simulation.underruns, 0, "at {speed}");
             assert!(simulation.worst_delay <= 0.060, "{} s at {speed}", simulation.worst_delay);
             let stretch = 1.0 + simulation.feeder.error * GAIN;
