@@ -1,7 +1,7 @@
 //! The `cpc464` command: plays Antidote, and runs, tests and debugs Amstrad CPC programs.
 
 // These macros panic when they cannot write; see `terminal`.
-#![warn(clippy::print_stdout, clippy::print_stderr)]
+#![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 
 mod border;
 mod capture;

@@ -1,19 +1,14 @@
 //! `ls`, `extract` and `pack`.
 
 use cpc464_media::tape::Baud;
-use cpc464_media::{Disc, File, Format, Snapshot, Tape};
+use cpc464_media::{Disc, File, Format, Snapshot};
 use cpc464_spec::Addr;
+use cpc464_tests::{disc_of, tape_of};
 
 use crate::support::Folder;
 
 /// `ld a,'!' : call TXT_OUTPUT : ld (&9000),a : jr $`, after a byte that is not its entry.
 const PROGRAM: &[u8] = b"\xC7\x3E!\xCD\x5A\xBB\x32\x00\x90\x18\xFE";
-
-fn disc_of(files: &[File]) -> Disc {
-    let mut disc = Disc::formatted(Format::Data);
-    files.iter().for_each(|file| disc.add_file(file).unwrap());
-    disc
-}
 
 #[test]
 fn a_packed_program_runs_from_every_medium_and_comes_back_out() {
@@ -71,22 +66,28 @@ fn ls_describes_each_medium() {
         File::basic("DISC.BAS", [0; 30]),
         File::binary("GAME.BIN", Addr(0x4000), Addr(0x4001), vec![0; 3000]),
     ];
-    let mut tape = Tape::default();
-    files.iter().for_each(|file| tape.add_file(file, Baud::FAST).unwrap());
+    let tape = tape_of(Baud::FAST, &files);
     let mut protected = Disc::formatted(Format::System);
     protected.track_mut(2, 0).unwrap().sectors.clear();
     protected.track_mut(0, 0).unwrap().sectors[0].data[0] = 0xC3;
     protected.track_mut(0, 0).unwrap().sectors[1].data.extend([0; 512]);
 
     let listing = |bytes: Vec<u8>| Folder::with("x", bytes).run("ls x", 0);
-    let images =
-        [disc_of(&files).write(), protected.write(), tape.write(), Snapshot::default().write()];
+    let images = [
+        disc_of(Format::Data, &files).write(),
+        protected.write(),
+        tape.write(),
+        Snapshot::default().write(),
+    ];
     insta::assert_snapshot!(images.map(listing).join("\n"));
 }
 
 #[test]
 fn a_name_from_a_disc_stays_out_of_the_terminal_and_inside_the_folder() {
-    let mut disc = disc_of(&["A", "B", "-C"].map(|name| File::ascii(name, format!("{name}\r\n"))));
+    let mut disc = disc_of(
+        Format::Data,
+        &["A", "B", "-C"].map(|name| File::ascii(name, format!("{name}\r\n"))),
+    );
     let slots = &mut disc.track_mut(0, 0).unwrap().sectors[0].data;
     slots[1..9].copy_from_slice(b"../\x1B[2JX");
     slots[33..41].copy_from_slice(b"../\x07[2JX");
@@ -102,7 +103,8 @@ fn a_name_from_a_disc_stays_out_of_the_terminal_and_inside_the_folder() {
 
 #[test]
 fn extract_replaces_no_file_that_it_was_not_told_to() {
-    let folder = Folder::with("x.dsk", disc_of(&[File::ascii("NOTES", "new")]).write());
+    let folder =
+        Folder::with("x.dsk", disc_of(Format::Data, &[File::ascii("NOTES", "new")]).write());
     folder.write("NOTES", "old");
     assert!(folder.run("extract x.dsk notes", 2).contains("pass --force"));
     assert!(folder.run("extract x.dsk notes -o x.dsk", 2).contains("it is also an input"));
@@ -115,7 +117,8 @@ fn extract_replaces_no_file_that_it_was_not_told_to() {
 #[cfg(unix)]
 #[test]
 fn extract_follows_no_link_out_of_the_folder() {
-    let folder = Folder::with("x.dsk", disc_of(&[File::ascii("NOTES", "new")]).write());
+    let folder =
+        Folder::with("x.dsk", disc_of(Format::Data, &[File::ascii("NOTES", "new")]).write());
     folder.write("outside", "old");
     std::fs::create_dir(folder.path("out")).unwrap();
     std::os::unix::fs::symlink("../outside", folder.path("out/NOTES")).unwrap();

@@ -6,6 +6,7 @@ use cpc464_asm::cpc::firmware::{
 use cpc464_asm::cpc::{ports, psg, video};
 use cpc464_asm::prelude::*;
 use cpc464_media::{Disc, File, Format, Snapshot};
+use cpc464_tests::disc_of;
 
 fn binary(name: &str, entry: impl Fn(&mut Asm) + 'static) -> File {
     assemble(entry).unwrap().binary(name)
@@ -97,9 +98,7 @@ fn file_name(a: &mut Asm) {
 
 /// A disc that starts [`notepad`].
 pub fn notepad_disc() -> Vec<u8> {
-    let mut disc = Disc::formatted(Format::Data);
-    disc.add_file(&notepad()).unwrap();
-    disc.write()
+    disc_of(Format::Data, &[notepad()]).write()
 }
 
 /// What [`notepad`] has saved on a disc, if anything.
