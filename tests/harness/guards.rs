@@ -49,3 +49,36 @@ fn a_second_stack_just_below_the_first_is_no_overflow() -> Result {
     assert_eq!(guard.deepest(), 2);
     Ok(())
 }
+
+#[test]
+fn a_stack_overflows_by_any_way_in_which_a_compiler_grows_it() -> Result {
+    let overflows = |size: u16, grow: fn(&mut Asm)| {
+        let mut rig = Rig::load(&assemble(move |a: &mut Asm| {
+            a.never_returns().unchecked("it leaves things on the stack");
+            a.push(AF);
+            grow(a);
+            a.forever(|_| {});
+        })?);
+        // From the top down, as stacks are often thought of.
+        rig.attach(StackGuard::new(Addr(0xBFFF)..=Addr(0xC000) - size));
+        Result::<_>::Ok(rig.run_frames(1).is_err())
+    };
+    let byte_argument = |a: &mut Asm| {
+        a.inc(SP);
+        a.push(AF);
+    };
+    let variables = |a: &mut Asm| {
+        a.ld(HL, 20_u16.wrapping_neg());
+        a.add(HL, SP);
+        a.ld(SP, HL);
+    };
+    let ways: [(u16, fn(&mut Asm)); 3] = [(3, byte_argument), (3, |a| a.dec(SP)), (22, variables)];
+    for (needs, grow) in ways {
+        assert_eq!(
+            (overflows(needs, grow)?, overflows(needs - 1, grow)?),
+            (false, true),
+            "{needs}"
+        );
+    }
+    Ok(())
+}

@@ -1,6 +1,7 @@
 //! The real-hardware check: a faulty program for each finding.
 
 use cpc464::Finding::*;
+use cpc464_asm::cpc::firmware::SCR_SET_OFFSET;
 use cpc464_asm::prelude::*;
 use cpc464_harness::Hazard::{self, Chip};
 use cpc464_harness::{Result, Rig, Symbols};
@@ -184,6 +185,21 @@ fn loading_through_the_firmware_adds_no_findings() -> Result {
     rig.check_hardware().run_until_loaded()?;
     let found: Vec<_> = rig.findings().iter().map(|it| (it.site.address, it.hazard)).collect();
     assert_eq!(found, [(Addr(0x4000), Hazard::UnwrittenRead(Addr(0x8000)))]);
+    Ok(())
+}
+
+#[test]
+fn an_unstable_frame_is_the_programs_even_if_the_firmware_wrote_to_the_crtc_last() -> Result {
+    let mut rig = Rig::boot(assemble(|a: &mut Asm| {
+        a.never_returns();
+        a.call(bat::wait_vsync);
+        send(a, &[0xBC05, 0xBD02]);
+        a.ld(HL, 0);
+        a.call(SCR_SET_OFFSET);
+        a.forever(|_| {});
+    })?)?;
+    rig.check_hardware().run_until_loaded()?;
+    assert!(rig.findings().iter().any(|it| it.hazard == Chip(UnstableFrame { lines: 314 })));
     Ok(())
 }
 

@@ -77,6 +77,23 @@ fn each_chips_state() {
 }
 
 #[test]
+fn next_passes_over_an_interrupt_that_comes_just_before_a_di() -> Result {
+    let mut rig = bat::running(0);
+    rig.write(0x8000, &[0xF3, 0xFB, 0x00, 0x00, 0x18, 0xFA])?; // di : ei : nop : nop : jr
+    let mut monitor = Monitor::new(rig);
+    monitor.execute("set pc=&8000")?;
+    let mut interrupts_at_di = 0;
+    for _ in 0..10_000 {
+        let (pc, ticks) = (monitor.rig().cpc().pc().0, monitor.rig().byte(bat::TICKS)?);
+        monitor.execute("next")?;
+        assert!(monitor.rig().cpc().pc().0 >= 0x8000, "{}", monitor.position());
+        interrupts_at_di += u32::from(pc == 0x8000 && monitor.rig().byte(bat::TICKS)? != ticks);
+    }
+    assert_ne!(interrupts_at_di, 0);
+    Ok(())
+}
+
+#[test]
 fn stepping_back_retraces_every_step_through_interrupts_and_halts() -> Result {
     let mut rig = bat::running(0);
     rig.write(0x8000, &[0x76, 0x3C, 0x18, 0xFC])?; // halt : inc a : jr

@@ -44,35 +44,66 @@ fn a_changed_frame_fails_and_leaves_three_pictures() -> Result {
     Ok(())
 }
 
-#[test]
-fn text_in_a_programs_own_font_is_read_wherever_it_stands() -> Result {
-    const GLYPHS: [(char, [&str; 5]); 3] = [
+/// A machine that shows each of `rows` in a small font, whose `O` and `0` are alike.
+fn showing(rows: &[&str]) -> Result<Rig> {
+    const GLYPHS: [(char, [&str; 5]); 5] = [
         ('H', ["# #", "# #", "###", "# #", "# #"]),
         ('I', ["###", " # ", " # ", " # ", "###"]),
         ('7', ["###", "  #", " # ", " # ", " # "]),
+        ('0', ["###", "# #", "# #", "# #", "###"]),
+        ('O', ["###", "# #", "# #", "# #", "###"]),
     ];
     let lit = |character, x: usize, y: usize| {
         let rows = GLYPHS.iter().find(|(it, _)| *it == character).map(|(_, rows)| rows);
         rows.and_then(|rows| rows.get(y)?.as_bytes().get(x)) == Some(&b'#')
     };
     let mut rig = Rig::bare();
-    rig.write(0, &[0x18, 0xFE])?;
-    for (column, character) in (5..).zip("HI 7".chars()) {
-        for (line, y) in (13..).zip(0..6) {
-            // Each line has its own pen, and the cells straddle two character rows.
-            let pens = [0, 1, 2, 3].map(|x| if lit(character, x, y) { 1 + y as u8 % 3 } else { 0 });
-            rig.write_byte(
-                0xC000 + line / 8 * 80 + line % 8 * 0x800 + column,
-                Mode::One.pack(&pens),
-            )?;
+    rig.write(0, &[0x18, 0xFE])?; // jr to itself
+    for (top, row) in (13..).step_by(40).zip(rows) {
+        for (column, character) in (5..).zip(row.chars()) {
+            for (line, y) in (top..).zip(0..6) {
+                // Each line has its own pen, and the cells straddle two character rows.
+                let pen = |x| if lit(character, x, y) { 1 + y as u8 % 3 } else { 0 };
+                let address = 0xC000 + line / 8 * 80 + line % 8 * 0x800 + column;
+                rig.write_byte(address, Mode::One.pack(&[0, 1, 2, 3].map(pen)))?;
+            }
         }
     }
     rig.add_font(Font::new(4, 6, GLYPHS.map(|(character, _)| character), lit));
+    rig.run_frames(2).map(|()| rig)
+}
+
+#[test]
+fn text_in_a_programs_own_font_is_read_wherever_it_stands() -> Result {
+    let mut rig = showing(&["HI 7"])?;
     rig.run_until_text("hi  7")?;
     assert_eq!(rig.screen_text(), "HI 7");
     let error = rig.within(Micros::frames(3)).run_until_text("HI 77").unwrap_err().to_string();
     assert!(error.ends_with("the screen reads:\n    HI 7"), "{error}");
     Ok(())
+}
+
+#[test]
+fn words_are_found_in_their_order_on_any_row_and_across_rows() -> Result {
+    let rig = showing(&["HI 7", "HI   I", "77"])?;
+    let texts = ["HI I", "7 HI I 7", "I 7", "HI HI", "HII", "77 HI"];
+    assert_eq!(texts.map(|text| rig.shows(text)), [true, true, true, false, false, false]);
+    Ok(())
+}
+
+#[test]
+fn text_is_not_absent_just_because_its_letters_look_like_digits() -> Result {
+    let rig = showing(&["OH 70"])?;
+    assert_eq!(rig.screen_text(), "0H 70");
+    assert!(rig.expect_no_text("oh 70").unwrap_err().is_unmet());
+    Ok(())
+}
+
+#[test]
+fn text_that_every_screen_or_none_would_show_is_refused() {
+    let rig = Rig::bare();
+    assert!(!rig.expect_text(" ").unwrap_err().is_unmet());
+    assert!(!rig.expect_no_text("Perdu, désolé").unwrap_err().is_unmet());
 }
 
 #[test]

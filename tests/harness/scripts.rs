@@ -104,6 +104,7 @@ fn a_failed_step_gives_its_line_and_what_was_expected_and_found() {
             "wait 3\npoke word LOAD 200\nexpect no tearing for 4",
             "wait 3\nexpect worst draw <= 50 us for 2",
             "wait 3\nguard writes &4000 to &BFFF\nwait 2",
+            "font &9000",
         ],
         true
     ));
@@ -131,7 +132,10 @@ fn a_slip_is_named_with_its_line() {
             "guard stack &BFFF to &BF00",
             "screenshot game.asm",
             "version 2",
-            " \r\n",
+            "poke BAT_X 1 -1",
+            "wait for word FRAMES",
+            "expect no text \"Player’s turn\"",
+            " \r\n# wait 1",
             "w\0a\0i\0t\0",
             "\x1b[2Jwait 1",
         ],
@@ -185,11 +189,42 @@ fn a_stored_trace_survives_windows_line_ends_and_shows_its_first_changed_row() -
 fn accepting_never_replaces_a_file_of_another_kind() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("notes.png"), "my notes").unwrap();
-    for script in ["screenshot notes.png", "expect sound test.txt for 1"] {
+    let artwork = Picture::from_fn(160, 200, |x, _| [x as u8; 3]);
+    artwork.save(folder.path().join("title.png")).unwrap();
+    for script in ["screenshot notes.png", "screenshot title.png", "expect sound test.txt for 1"] {
         assert!(!run_file(&folder, script, true).unwrap_err().is_unmet());
         assert_eq!(fs::read_to_string(folder.path().join("test.txt")).unwrap(), script);
     }
     assert_eq!(fs::read_to_string(folder.path().join("notes.png")).unwrap(), "my notes");
+    assert_eq!(Picture::open(folder.path().join("title.png")).unwrap(), artwork);
+}
+
+#[test]
+fn accepting_does_not_pass_a_script_that_no_file_could_satisfy() -> Result {
+    let (folder, first) = (TempDir::new().unwrap(), "wait 8\nscreenshot bat.png\n");
+    run_file(&folder, first, true)?;
+    let both = format!("{first}press Right\nscreenshot ./bat.png");
+    assert!(run_file(&folder, both, true).unwrap_err().is_unmet());
+    run_file(&folder, first, false).map(drop)
+}
+
+#[test]
+fn a_stored_table_must_match_to_its_last_row_however_it_is_spaced() -> Result {
+    let folder = TempDir::new().unwrap();
+    let (path, script) = (folder.path().join("tune.txt"), "expect sound tune.txt for 5");
+    run_file(&folder, script, true)?;
+    let stored = fs::read_to_string(&path).unwrap();
+    assert_eq!(stored, bat::rig().sound_log(5)?.to_string());
+
+    let passes = |text: String| {
+        fs::write(&path, text).unwrap();
+        run_file(&folder, script, false).is_ok()
+    };
+    assert!(passes(stored.replace("1-5      ", "1-5").replace('\n', "\r\r")));
+    assert!(!passes(format!("{stored}6 . . .")));
+    assert!(!passes(stored.lines().next().unwrap().into()));
+    assert!(!passes(String::new()));
+    Ok(())
 }
 
 #[test]

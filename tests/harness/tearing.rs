@@ -1,7 +1,7 @@
 //! Screen bytes shown half-updated.
 
 use cpc464_asm::prelude::*;
-use cpc464_harness::{Result, Rig};
+use cpc464_harness::{Result, Rig, Tearing};
 
 use crate::bat::{self, BAT, LOAD};
 
@@ -66,5 +66,27 @@ fn drawing_on_a_hidden_page_never_tears() -> Result {
     rig.tearing(5)?.expect_none()?;
     rig.run_to(bat::wait_vsync)?;
     assert_eq!(rig.byte(BAT)?, 0xFF);
+    Ok(())
+}
+
+#[test]
+fn a_program_that_never_waits_is_judged_however_short_the_watch() -> Result {
+    fn flat_out(a: &mut Asm) {
+        a.never_returns();
+        a.forever(|a| a.call(bat::update));
+    }
+    let mut rig = Rig::load(&assemble(flat_out)?);
+    rig.write_word(LOAD, 2)?;
+    let tearing = rig.watch(Tearing::new(&rig), |rig| rig.press(Key::Right))?;
+    assert!(tearing.expect_none().is_err());
+    Ok(())
+}
+
+#[test]
+fn the_way_to_the_idle_routine_is_watched_too() -> Result {
+    let mut rig = bat::running(200);
+    rig.set_idle(bat::wait_vsync)?;
+    rig.run_to(bat::update)?;
+    assert_eq!(rig.tearing(0)?.torn_bytes(), 8);
     Ok(())
 }

@@ -102,6 +102,66 @@ fn a_program_that_has_hung_misses_every_vsync() -> Result {
 }
 
 #[test]
+fn a_little_work_between_halts_does_not_excuse_a_late_frame() -> Result {
+    fn main(a: &mut Asm) {
+        a.never_returns();
+        install(a, bat::tick);
+        a.forever(|a| {
+            a.call(bat::waste);
+            for _ in 0..5 {
+                a.halt();
+                a.call(bat::steer);
+            }
+        });
+    }
+    let mut rig = Rig::load(&assemble(main)?);
+    rig.write_word(LOAD, 30)?;
+    rig.timing(6)?.expect_no_missed_vsync()?;
+    rig.write_word(LOAD, 330)?;
+    let late = rig.timing(6)?;
+    assert!(missed(&late).iter().filter(|&&missed| missed).count() >= 3, "{late}");
+    Ok(())
+}
+
+#[test]
+fn a_handler_that_takes_whole_frames_misses_them() -> Result {
+    fn handler(a: &mut Asm) {
+        a.unchecked("the main program keeps nothing in registers");
+        a.call(bat::waste);
+        a.ei();
+        a.ret();
+    }
+    fn main(a: &mut Asm) {
+        a.never_returns();
+        install(a, handler);
+        a.forever(|a| a.halt());
+    }
+    let mut rig = Rig::load(&assemble(main)?);
+    rig.write_word(LOAD, 40)?;
+    rig.timing(4)?.expect_no_missed_vsync()?;
+    rig.write_word(LOAD, 60_000)?;
+    assert_eq!(missed(&rig.timing(4)?), [true; 4]);
+    Ok(())
+}
+
+#[test]
+fn a_stall_on_the_way_to_the_idle_routine_is_not_passed_over() -> Result {
+    let stalled = |load| {
+        let mut rig = bat::running(load);
+        rig.set_idle(bat::wait_vsync)?;
+        rig.run_to("waste+3")?;
+        rig.write_word(LOAD, 0).map(|()| rig)
+    };
+    stalled(300)?.timing(5)?.expect_no_missed_vsync()?;
+    assert!(stalled(2000)?.timing(5)?.expect_no_missed_vsync().is_err());
+
+    let mut rig = stalled(2000)?;
+    let timing = rig.watch(Timing::new(&rig), |rig| rig.run_frames(12))?;
+    assert!(timing.expect_no_missed_vsync().is_err());
+    Ok(())
+}
+
+#[test]
 fn a_slow_handler_makes_a_polling_loop_miss_the_pulse() -> Result {
     fn slow(a: &mut Asm) {
         a.unchecked("it need not keep B for this test");
@@ -175,6 +235,57 @@ fn a_routine_that_never_runs_or_never_ends_is_not_within_budget() -> Result {
     assert!(
         bat::running(60_000).time_routine(bat::waste, 3)?.expect_within(Micros::FRAME).is_err()
     );
+    Ok(())
+}
+
+#[test]
+fn a_routine_that_halts_for_ever_is_not_within_budget() -> Result {
+    let mut rig = Rig::bare();
+    rig.write(0, &[0x00, 0x76])?; // nop : halt, with interrupts off
+    let error = rig.time_routine(1, 3)?.expect_within(Micros::FRAME).unwrap_err().to_string();
+    assert!(error.ends_with("in a run that has not ended"), "{error}");
+    Ok(())
+}
+
+#[test]
+fn a_routine_that_lifts_its_return_address_is_timed_to_its_end() -> Result {
+    /// As SDCC's `__z88dk_callee` routines do, and so most of CPCtelera's.
+    fn pops_its_argument(a: &mut Asm) {
+        a.unchecked("it takes an argument from the stack");
+        a.pop(AF);
+        a.pop(DE);
+        a.push(AF);
+        a.call(bat::steer);
+        a.call(bat::waste);
+        a.ret();
+    }
+    fn returns_through_de(a: &mut Asm) {
+        a.unchecked("it keeps its return address in DE");
+        a.pop(DE);
+        a.call(bat::steer);
+        a.call(bat::waste);
+        a.ex(DE, HL);
+        a.jp([HL]);
+    }
+    fn main(a: &mut Asm) {
+        a.never_returns().unchecked("it passes an argument on the stack");
+        install(a, bat::tick);
+        a.forever(|a| {
+            a.push(HL);
+            a.call(pops_its_argument);
+            a.call(returns_through_de);
+        });
+    }
+    let mut rig = Rig::load(&assemble(main)?);
+    rig.write_word(LOAD, 100)?;
+    for routine in ["pops_its_argument", "returns_through_de"] {
+        let alone = rig.clone().call(routine).run()?.time;
+        assert_eq!(rig.clone().time_routine(routine, 3)?.times()[..2], [alone; 2], "{routine}");
+    }
+    let alone = rig.clone().call(pops_its_argument).run()?.time;
+    let routines = rig.profile(3)?.routines();
+    let profiled = routines.iter().find(|it| it.name == "pops_its_argument").unwrap();
+    assert_eq!(profiled.longest_call, alone);
     Ok(())
 }
 

@@ -101,7 +101,7 @@ impl Error {
     }
 
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
-        Self::At { place: crate::files::printable(&place.to_string()), cause: Box::new(self) }
+        Self::At { place: crate::files::escaped(&place.to_string()), cause: Box::new(self) }
     }
 }
 

@@ -1,10 +1,13 @@
 //! Reading a user's files within a limit, and showing their text safely.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::{Error, Result, output};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::output::{self, Pending};
+use crate::{Error, Result};
 
 /// The largest file that is read whole. A script of a day's recorded play is a tenth of this.
 const MAX_BYTES: u64 = 64 << 20;
@@ -15,24 +18,53 @@ const MAX_QUOTED: usize = 200;
 /// All of a file of up to 64 MB.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .and_then(|length| match length as u64 {
-            ..=MAX_BYTES => Ok(bytes),
-            _ => Err(io::Error::other(format!("it is larger than {} MB", MAX_BYTES >> 20))),
-        })
-        .map_err(|cause| Error::File { action: "read", path: path.into(), cause })
+    read_whole(path, open(path)?, |file| file.read_to_end(&mut bytes)).map(|()| bytes)
 }
 
 /// [`read`], as UTF-8 or as whatever a byte order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
+    let mut text = String::new();
+    read_whole(path, open_text(path)?, |file| file.read_to_string(&mut text)).map(|()| text)
+}
+
+fn read_whole(
+    path: &Path,
+    file: impl Read,
+    read: impl FnOnce(&mut dyn Read) -> io::Result<usize>,
+) -> Result {
+    let mut file = file.take(MAX_BYTES + 1);
+    let outcome = read(&mut file).map(drop);
+    match file.limit() {
+        0 => Err(io::Error::other(format!("it is larger than {} MB", MAX_BYTES >> 20))),
+        _ => outcome,
+    }
+    .map_err(|cause| unreadable(path, cause))
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|cause| unreadable(path, cause))
+}
+
+/// What [`read_text`] reads, as a stream of UTF-8.
+pub(crate) fn open_text(path: &Path) -> Result<impl Read + use<>> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(open(path)?))
+}
+
+pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Error {
+    Error::File { action: "read", path: path.into(), cause }
 }
 
 /// Replaces the file whole or not at all, making its folder if need be.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
+pub(crate) fn write(path: &Path, mut contents: impl Read) -> Result {
     path.parent().map_or(Ok(()), output::create_folder)?;
-    output::write(path, bytes)
+    let pending = Pending::create(path)?;
+    let mut file = pending.writer()?;
+    io::copy(&mut contents, &mut file)
+        .and_then(|_| file.flush())
+        .map_err(|it| pending.failed(it))?;
+    drop(file);
+    pending.commit()
 }
 
 /// The lines of `text`, numbered from 1 and trimmed, whichever system's line ends they have.

@@ -29,6 +29,7 @@
 
 mod error;
 pub mod files;
+mod inspect;
 mod keyboard;
 mod monitor;
 mod names;

@@ -1,6 +1,7 @@
 //! Finding a place by name, and naming an address.
 
 use std::fmt;
+use std::ops::Add;
 use std::sync::LazyLock;
 
 use cpc464::Cpc;
@@ -8,6 +9,8 @@ use cpc464_asm::{Asm, Item, Routine, Var};
 use cpc464_spec::{Addr, parse_number};
 
 use crate::{Error, Extent, Result, Symbol, Symbols, files};
+
+const LOWER_ROM_END: Addr = Addr(0x4000);
 
 /// An address, a symbol's name, a sum such as `"MONSTERS+3"`, or a DSL routine or variable itself.
 ///
@@ -50,7 +53,7 @@ macro_rules! named_places {
 
             fn size(&self, names: &Names) -> Option<u16> {
                 let $it = self;
-                match names.symbol($name).ok()?.0.extent {
+                match names.symbol($name).ok()??.0.extent {
                     Extent::Bytes(size @ 1..) => Some(size),
                     _ => None,
                 }
@@ -72,7 +75,7 @@ named_places! {
 /// A place and an offset from it.
 impl<P: Place> Place for (P, u16) {
     fn locate(&self, names: &Names) -> Result<Site> {
-        self.0.locate(names).map(|site| Site { address: site.address + self.1, ..site })
+        self.0.locate(names).map(|site| site + self.1)
     }
 }
 
@@ -105,6 +108,13 @@ impl Site {
     }
 }
 
+impl Add<u16> for Site {
+    type Output = Self;
+    fn add(self, offset: u16) -> Self {
+        Self { address: self.address + offset, ..self }
+    }
+}
+
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{}{}", if self.in_rom { "ROM " } else { "" }, self.address))
@@ -129,7 +139,7 @@ impl Names {
         static FREE_FIRMWARE: LazyLock<Symbols> = LazyLock::new(|| {
             Symbols::parse(cpc464_images::FIRMWARE_SYMBOLS).expect("the build wrote these symbols")
         });
-        let is_ours = self.has_free_firmware && site.address < Addr(0x4000);
+        let is_ours = self.has_free_firmware && site.address < LOWER_ROM_END;
         match site.in_rom {
             false => &self.program,
             true if is_ours && self.roms.iter().next().is_none() => &FREE_FIRMWARE,
@@ -177,18 +187,16 @@ impl Names {
         if term.starts_with(|first: char| first.is_ascii_digit() || "&#$%".contains(first)) {
             return Ok(Site::ram(Addr(parse_number(&files::printable(term))?)));
         }
-        self.symbol(term).map(|(symbol, in_rom)| Site { address: symbol.address, in_rom })
+        let (symbol, in_rom) = self.symbol(term)?.ok_or_else(|| self.program.unknown(term))?;
+        Ok(Site { address: symbol.address, in_rom })
     }
 
-    /// The symbol that `name` means, and whether it is a ROM's.
-    fn symbol(&self, name: &str) -> Result<(&Symbol, bool)> {
-        match self.program.get(name) {
-            Err(unknown @ Error::UnknownSymbol { .. }) => match self.roms.get(name) {
-                Err(Error::UnknownSymbol { .. }) => Err(unknown),
-                found => found.map(|symbol| (symbol, true)),
-            },
-            found => found.map(|symbol| (symbol, false)),
-        }
+    /// The symbol that `name` means, if any does, and whether it is a ROM's.
+    fn symbol(&self, name: &str) -> Result<Option<(&Symbol, bool)>> {
+        Ok(match self.program.find(name)? {
+            Some(symbol) => Some((symbol, false)),
+            None => self.roms.find(name)?.map(|symbol| (symbol, true)),
+        })
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Cursor;
 use std::path::Path;
 
+use cpc464::Frame;
 use cpc464_spec::Colour;
 
 use crate::{Error, Result, files};
@@ -12,6 +13,7 @@ use crate::{Error, Result, files};
 pub type Rgb = [u8; 3];
 
 /// A colour given as `0xRRGGBB`.
+#[inline]
 pub(crate) fn rgb(packed: u32) -> Rgb {
     let [_, red, green, blue] = packed.to_be_bytes();
     [red, green, blue]
@@ -64,19 +66,18 @@ impl Picture {
         }
         let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-        let pixels = samples[..frame.buffer_size()]
-            .chunks_exact(frame.color_type.samples())
-            .map(|pixel| match *pixel {
-                [red, green, blue, ..] => [red, green, blue],
-                _ => [pixel[0]; 3],
-            })
-            .collect();
+        let samples = &samples[..frame.buffer_size()];
+        let pixels = match frame.color_type.samples() {
+            3 => samples.as_chunks().0.to_vec(),
+            4 => samples.as_chunks().0.iter().map(|&[rgb @ .., _]: &[u8; 4]| rgb).collect(),
+            grey => samples.chunks_exact(grey).map(|pixel| [pixel[0]; 3]).collect(),
+        };
         Ok(Self { width: frame.width as usize, height: frame.height as usize, pixels })
     }
 
     /// Writes a PNG file, making its folder if need be.
     pub fn save(&self, path: impl AsRef<Path>) -> Result {
-        files::write(path.as_ref(), &self.to_png())
+        files::write(path.as_ref(), &*self.to_png())
     }
 
     /// Encodes a PNG, with a palette if there are few enough colours.
@@ -106,14 +107,24 @@ impl Picture {
     fn indexed(&self) -> Option<(Vec<Rgb>, Vec<u8>)> {
         let mut palette = Vec::new();
         let mut indices = Vec::with_capacity(self.pixels.len());
-        for run in self.pixels.chunk_by(Rgb::eq) {
-            let index = palette.iter().position(|&known| known == run[0]).unwrap_or_else(|| {
-                palette.push(run[0]);
-                palette.len() - 1
-            });
-            indices.resize(indices.len() + run.len(), u8::try_from(index).ok()?);
+        // Lines are often doubled, or all border.
+        for lines in self.rows().collect::<Vec<_>>().chunk_by(PartialEq::eq) {
+            let start = indices.len();
+            for run in lines[0].chunk_by(Rgb::eq) {
+                let index =
+                    palette.iter().position(|&known| known == run[0]).unwrap_or_else(|| {
+                        palette.push(run[0]);
+                        palette.len() - 1
+                    });
+                indices.resize(indices.len() + run.len(), u8::try_from(index).ok()?);
+            }
+            (1..lines.len()).for_each(|_| indices.extend_from_within(start..start + self.width));
         }
         Some((palette, indices))
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &[Rgb]> {
+        self.pixels.chunks(self.width.max(1))
     }
 
     /// Pixels across.
@@ -160,9 +171,17 @@ impl Picture {
 
     /// This picture with each pixel repeated. `scaled(1, 2)` gives a frame its true shape.
     pub fn scaled(&self, across: usize, down: usize) -> Self {
-        Self::from_fn(self.width * across, self.height * down, |x, y| {
-            self.pixel(x / across, y / down)
-        })
+        let (width, height) = (self.width * across, self.height * down);
+        let (mut pixels, mut widened) = (Vec::with_capacity(width * height), Vec::new());
+        for mut row in self.rows() {
+            if across != 1 {
+                widened.clear();
+                widened.extend(row.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, across)));
+                row = &widened;
+            }
+            (0..down).for_each(|_| pixels.extend_from_slice(row));
+        }
+        Self { width, height, pixels }
     }
 
     /// How `actual` differs from this picture, if it does.
@@ -189,6 +208,13 @@ impl Picture {
                 }
             });
         Some(Difference { count, from, to, picture })
+    }
+}
+
+impl From<&Frame> for Picture {
+    fn from(frame: &Frame) -> Self {
+        let pixels = frame.pixels().iter().map(|&pixel| rgb(pixel)).collect();
+        Self { width: Frame::WIDTH, height: Frame::HEIGHT, pixels }
     }
 }
 
@@ -230,6 +256,18 @@ mod tests {
         let gradient = Picture::from_fn(32, 32, |x, y| [x as u8, y as u8, 7]);
         for picture in [stripes(), gradient] {
             assert_eq!(Picture::from_png(&picture.to_png()).unwrap(), picture);
+        }
+    }
+
+    #[test]
+    fn scaling_repeats_each_pixel() {
+        let picture = Picture::from_fn(3, 2, |x, y| [x as u8, y as u8, 0]);
+        for (across, down) in [(1, 2), (3, 1)] {
+            let repeated = |x, y| picture.pixel(x / across, y / down);
+            assert_eq!(
+                picture.scaled(across, down),
+                Picture::from_fn(3 * across, 2 * down, repeated)
+            );
         }
     }
 

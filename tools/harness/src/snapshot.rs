@@ -86,7 +86,8 @@ fn failures_folder() -> PathBuf {
 }
 
 /// What each picture of a failed comparison has after its stem.
-pub(crate) const FAILURE_SUFFIXES: [&str; 3] = [".expected.png", ".actual.png", ".difference.png"];
+pub(crate) const FAILURE_SUFFIXES: [&str; 3] = [".expected.png", ACTUAL_PICTURE, ".difference.png"];
+pub(crate) const ACTUAL_PICTURE: &str = ".actual.png";
 
 pub(crate) fn with_suffix(stem: &Path, suffix: &str) -> PathBuf {
     let mut path = stem.as_os_str().to_owned();

@@ -197,7 +197,9 @@ impl Monitor {
         words.end()?;
         match path.extension().map(|it| it.to_ascii_lowercase()) {
             Some(kind) if kind == "png" => self.rig.picture().scaled(1, 2).save(&path)?,
-            Some(kind) if kind == "sna" => files::write(&path, &self.rig.cpc().snapshot().write())?,
+            Some(kind) if kind == "sna" => {
+                files::write(&path, &*self.rig.cpc().snapshot().write())?
+            }
             _ => return Err(Error::invalid("the file's name must end in .png or .sna")),
         }
         Ok(format!("wrote {}", path.display()))

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use cpc464::{Cpc, Event, EventKind, Interests, Observer};
-use cpc464_isa::{Flow, Instruction, Mnemonic};
+use cpc464_isa::{Flow, Mnemonic};
 use cpc464_spec::Micros;
 
 use super::history::one_step;
@@ -13,13 +13,14 @@ use crate::keyboard::STROKE_FRAMES;
 use crate::probes::{CallStack, Probe, stop_if};
 use crate::rig::Goal;
 use crate::script::{Step, Words};
-use crate::{Result, Rig, Site};
+use crate::{Result, Rig, Site, inspect};
 
 /// Why a run ended.
 enum Ended {
     /// It did what it set out to do.
     Arrived,
-    OutOfTime,
+    /// Nothing stopped it in so long.
+    OutOfTime(Micros),
     /// A point stopped it, as this says.
     Stopped(String),
 }
@@ -29,7 +30,7 @@ impl Monitor {
         let span = if words.is_empty() { self.rig.take_limit() } else { words.span()? };
         words.end()?;
         let ended = self.run(span, None, |_| false)?;
-        Ok(self.report(ended, span))
+        Ok(self.report(ended))
     }
 
     pub(super) fn until(&mut self, words: &mut Words) -> Result<String> {
@@ -37,7 +38,7 @@ impl Monitor {
         words.end()?;
         let limit = self.rig.take_limit();
         let ended = self.run(limit, Some(site), |rig| rig.is_at(site))?;
-        Ok(self.report(ended, limit))
+        Ok(self.report(ended))
     }
 
     pub(super) fn finish(&mut self, words: &mut Words) -> Result<String> {
@@ -47,7 +48,7 @@ impl Monitor {
         self.rig.attach(Exit { calls: CallStack::new(self.rig.cpc()), left: false });
         let ended = self.run(limit, None, |rig| rig.probe::<Exit>().is_some_and(|exit| exit.left));
         self.rig.detach::<Exit>();
-        Ok(self.report(ended?, limit))
+        Ok(self.report(ended?))
     }
 
     pub(super) fn step(&mut self, words: &mut Words) -> Result<String> {
@@ -59,7 +60,7 @@ impl Monitor {
                 break;
             }
         }
-        Ok(self.report(Ended::Arrived, Micros::ZERO))
+        Ok(self.report(Ended::Arrived))
     }
 
     pub(super) fn step_over(&mut self, words: &mut Words) -> Result<String> {
@@ -67,16 +68,16 @@ impl Monitor {
         for _ in 0..count(words, 1)? {
             match self.over(limit)? {
                 Ended::Arrived => {}
-                ended => return Ok(self.report(ended, limit)),
+                ended => return Ok(self.report(ended)),
             }
         }
-        Ok(self.report(Ended::Arrived, limit))
+        Ok(self.report(Ended::Arrived))
     }
 
     /// Runs one instruction of this routine, with any call that it makes or interrupt that comes.
     fn over(&mut self, limit: Micros) -> Result<Ended> {
         let (here, sp, halted) = (self.rig.site(), self.rig.cpc().sp(), self.rig.cpc().halted());
-        let instruction = Instruction::read(here.address, |at| self.rig.cpc().peek(at));
+        let instruction = inspect::instruction(self.rig.cpc(), here.address);
         let form = instruction.form();
         let comes_back =
             matches!(form.flow(), Flow::Call | Flow::Repeat) || form.mnemonic == Mnemonic::Halt;
@@ -93,8 +94,8 @@ impl Monitor {
         self.history.before_running(&self.rig);
         let interrupts_were_on = self.rig.cpc().registers().iff1;
         one_step(&mut self.rig, Micros::ZERO)?;
-        let was_interrupted =
-            interrupts_were_on && !self.rig.cpc().registers().iff1 && form.mnemonic != Mnemonic::Di;
+        let cpc = self.rig.cpc();
+        let was_interrupted = interrupts_were_on && !cpc.registers().iff1 && cpc.sp() == sp - 2;
         match was_interrupted.then(|| run_to(self, here)).transpose()? {
             Some(Ended::Arrived) => self.over(limit),
             ended => Ok(ended.unwrap_or(Ended::Arrived)),
@@ -110,7 +111,7 @@ impl Monitor {
             };
             self.rig.go_back_to(earlier);
         }
-        Ok(self.report(ended, Micros::ZERO))
+        Ok(self.report(ended))
     }
 
     /// Carries out a step of a script. Those that only wait or press keys stop at any point too.
@@ -149,20 +150,20 @@ impl Monitor {
                         )
                     }
                     (Step::WaitFor(..) | Step::Set(_) | Step::Reset, _) => {
-                        self.report(Ended::Arrived, now)
+                        self.report(Ended::Arrived)
                     }
                     _ => String::new(),
                 });
             }
         };
-        Ok(self.report(if let Ended::OutOfTime = ended { Ended::Arrived } else { ended }, now))
+        Ok(self.report(if let Ended::OutOfTime(_) = ended { Ended::Arrived } else { ended }))
     }
 
-    fn report(&mut self, ended: Ended, limit: Micros) -> String {
+    fn report(&mut self, ended: Ended) -> String {
         self.next_listed = None;
         match ended {
             Ended::Arrived => self.position(),
-            Ended::OutOfTime => format!("nothing stopped it in {limit}\n{}", self.position()),
+            Ended::OutOfTime(span) => format!("nothing stopped it in {span}\n{}", self.position()),
             Ended::Stopped(reason) => format!("{reason}\n{}", self.position()),
         }
     }
@@ -175,66 +176,59 @@ impl Monitor {
         target: Option<Site>,
         arrived: impl Fn(&Rig) -> bool,
     ) -> Result<Ended> {
+        // `finish` has made its checkpoint already, without its probe.
         if self.rig.probe::<Exit>().is_none() {
             self.history.before_running(&self.rig);
         }
         if self.points.watches() {
             self.rig.attach(self.points.clone());
         }
-        let ended = self.run_armed(self.rig.now().saturating_add(span), target, arrived);
+        let ended = self.run_armed(span, target, arrived);
         self.rig.detach::<Points>();
         ended
     }
 
     fn run_armed(
         &mut self,
-        deadline: Micros,
+        span: Micros,
         target: Option<Site>,
         arrived: impl Fn(&Rig) -> bool,
     ) -> Result<Ended> {
-        let Self { rig, points, performer, .. } = self;
-        let kinds = || points.all.iter().map(|(number, point)| (number, point, &point.kind));
-        let breaks =
-            kinds().filter_map(
-                |(.., kind)| if let Kind::Break(site, _) = kind { Some(*site) } else { None },
-            );
-        let sites: Vec<_> = breaks.chain(target).collect();
-        while rig.now() < deadline {
+        let deadline = self.rig.now().saturating_add(span);
+        let sites: Vec<_> = self.points.sites().chain(target).collect();
+        let goal = Goal { frame_end: true, vsync: false, sites: &sites };
+        while self.rig.now() < deadline {
             // The beam is timed afresh in each frame, which need not be of the standard length.
-            let (beam, frame) = (view::beam(rig.cpc()), rig.cpc().frames());
-            let beams = kinds()
-                .filter_map(|(.., kind)| if let Kind::Beam(at) = kind { Some(*at) } else { None });
-            let ahead = beams.filter(|&at| at > beam).min().map(|at| rig.now() + (at - beam));
-            rig.advance(
-                deadline.min(ahead.unwrap_or(deadline)),
-                Goal { frame_end: true, vsync: false, sites: &sites },
-            )?;
+            let (beam, frame) = (view::beam(self.rig.cpc()), self.rig.cpc().frames());
+            let ahead = self.points.next_beam(beam).map(|at| self.rig.now() + (at - beam));
+            self.rig.advance(deadline.min(ahead.unwrap_or(deadline)), goal)?;
 
-            if let Some((number, by, deed)) =
-                rig.probe::<Points>().and_then(|it| it.tripped.as_ref())
-            {
-                return Ok(Ended::Stopped(format!(
-                    "{number}: {} {deed}",
-                    rig.names().describe(*by)
-                )));
+            let beam_since = (self.rig.cpc().frames() == frame).then_some(beam);
+            if let Some(reason) = self.point_reached(beam_since) {
+                return Ok(Ended::Stopped(reason));
             }
-            let passed =
-                |at| at <= view::beam(rig.cpc()) && (at > beam || rig.cpc().frames() != frame);
-            let hit = kinds().find(|(.., kind)| match kind {
-                Kind::Break(site, condition) => {
-                    rig.is_at(*site) && condition.iter().all(|it| performer.check(rig, it).is_ok())
-                }
-                Kind::Beam(at) => passed(*at),
-                _ => false,
-            });
-            if let Some((number, point, _)) = hit {
-                return Ok(Ended::Stopped(format!("{number}: {point}")));
-            }
-            if arrived(rig) {
+            if arrived(&self.rig) {
                 return Ok(Ended::Arrived);
             }
         }
-        Ok(Ended::OutOfTime)
+        Ok(Ended::OutOfTime(span))
+    }
+
+    /// The point at which the machine has just stopped, if any. The beam has come from `beam_since`,
+    /// or else from the flyback.
+    fn point_reached(&self, beam_since: Option<Micros>) -> Option<String> {
+        let rig = &self.rig;
+        if let Some((number, by, deed)) = rig.probe::<Points>().and_then(|it| it.tripped.as_ref()) {
+            return Some(format!("{number}: {} {deed}", rig.names().describe(*by)));
+        }
+        let (number, point) = self.points.all.iter().find(|(_, point)| match &point.kind {
+            Kind::Break(site, condition) => {
+                rig.is_at(*site) && condition.iter().all(|it| self.performer.check(rig, it).is_ok())
+            }
+            Kind::Beam(at) => beam_since < Some(*at) && *at <= view::beam(rig.cpc()),
+            _ => false,
+        })?;
+        Some(format!("{number}: {point}"))
     }
 }
 
@@ -252,8 +246,7 @@ impl Observer for Exit {
 
     fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
         if matches!(event.kind, EventKind::Instruction { .. }) && self.calls.depth() == 0 {
-            let instruction = Instruction::read(event.pc, |at| cpc.peek(at));
-            self.left = instruction.form().flow() == Flow::Return && self.calls.pops(cpc);
+            self.left = inspect::flow(cpc, event.pc) == Flow::Return && self.calls.pops(cpc);
         }
         self.calls.follow(cpc, event, drop);
         stop_if(self.left)

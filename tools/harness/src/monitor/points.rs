@@ -164,6 +164,24 @@ impl Points {
         Ok(String::new())
     }
 
+    /// Where the breakpoints are.
+    pub fn sites(&self) -> impl Iterator<Item = Site> {
+        self.all.iter().filter_map(|(_, point)| match point.kind {
+            Kind::Break(site, _) => Some(site),
+            _ => None,
+        })
+    }
+
+    /// The first place after `beam` in the frame that has a point.
+    pub fn next_beam(&self, beam: Micros) -> Option<Micros> {
+        let ahead = self.all.iter().filter_map(|(_, point)| match point.kind {
+            Kind::Beam(at) if at > beam => Some(at),
+            _ => None,
+        });
+        ahead.min()
+    }
+
+    /// Whether any point needs to see memory or ports.
     pub fn watches(&self) -> bool {
         self.all.iter().any(|(_, point)| matches!(point.kind, Kind::Memory(..) | Kind::Port { .. }))
     }

@@ -2,11 +2,10 @@
 
 use cpc464::disc::Drive;
 use cpc464::{Cpc, Registers};
-use cpc464_isa::{Flow, Instruction};
+use cpc464_isa::Flow;
 use cpc464_spec::{Addr, Micros};
 
-use crate::rig::ram_byte;
-use crate::{Rig, Site, probes};
+use crate::{Rig, Site, inspect, probes};
 
 /// How many words of the stack are shown.
 const STACK_WORDS: u16 = 16;
@@ -64,7 +63,7 @@ pub(super) fn listing(rig: &Rig, from: Addr, count: u32) -> (String, Addr) {
             let name = table.name(address).into_iter().chain(site.in_rom.then(|| "(ROM)".into()));
             rows.extend(name.reduce(|name, rom| format!("{name} {rom}")).map(|name| name + ":"));
         }
-        let instruction = Instruction::read(address, |at| cpc.peek(at));
+        let instruction = inspect::instruction(cpc, address);
         let mark = if address == cpc.pc() { '>' } else { ' ' };
         let (bytes, text) = (hex(instruction.bytes()), rig.instruction_text(address));
         rows.push(format!(
@@ -94,9 +93,9 @@ pub(super) fn stack(rig: &Rig) -> String {
     let words = STACK_WORDS.min((top - cpc.sp().0).0 / 2 + 1);
     lines((0..words).map(|index| {
         let slot = cpc.sp() + 2 * index;
-        let word = Addr(u16::from_le_bytes([slot, slot + 1].map(|at| ram_byte(cpc, at))));
+        let word = inspect::pointer(cpc, slot);
         let call = [word - 3, word - 1].into_iter().find(|&at| {
-            let instruction = Instruction::read(at, |at| cpc.peek(at));
+            let instruction = inspect::instruction(cpc, at);
             // &FF is `rst &38`, and far more often just a byte of nothing.
             instruction.form().flow() == Flow::Call
                 && instruction.next() == word

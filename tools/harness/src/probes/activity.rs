@@ -3,7 +3,8 @@
 use cpc464::{Cpc, Event, EventKind, Interests};
 use cpc464_spec::{Addr, Micros};
 
-use super::calls::{CallStack, Crossing, Visit};
+use super::calls::CallStack;
+use super::visit::{Crossing, Visit};
 use crate::Rig;
 
 /// The longest loop, in bytes, that can be a wait.
@@ -94,6 +95,7 @@ struct Guess {
     previous: Pass,
     /// Whether the instruction under way has written to memory or a port.
     wrote: bool,
+    /// When the program was last seen to wait, and how long it has computed since.
     last_sign: Micros,
     since_sign: Micros,
 }
@@ -126,8 +128,8 @@ impl Guess {
     fn instruction(&mut self, cpc: &Cpc, event: &Event, took: Micros) -> Option<Shift> {
         let wrote = std::mem::take(&mut self.wrote);
         self.pass.wrote |= wrote;
-        if let Some(since) = if cpc.halted() { Some(event.at) } else { self.went_round(cpc, event) }
-        {
+        let waits = if cpc.halted() { Some(event.at) } else { self.went_round(cpc, event) };
+        if let Some(since) = waits {
             (self.last_sign, self.since_sign) = (cpc.now(), Micros::ZERO);
             return Some(Shift::Waits(since));
         }

@@ -1,10 +1,10 @@
 //! Following calls and returns from outside, in code that may treat its stack freely.
 
 use cpc464::{Cpc, Event, EventKind};
-use cpc464_isa::{Flow, Instruction};
+use cpc464_isa::Flow;
 use cpc464_spec::{Addr, Micros};
 
-use crate::Site;
+use crate::inspect::{self, flow};
 
 /// The most calls that are followed at once. Beyond it the oldest are forgotten.
 const MAX_DEPTH: usize = 256;
@@ -12,24 +12,44 @@ const MAX_DEPTH: usize = 256;
 /// The most bytes that a routine is taken to remove from the stack as it returns.
 const MAX_POPPED: u16 = 16;
 
-fn flow(cpc: &Cpc, address: Addr) -> Flow {
-    Instruction::read(address, |at| cpc.peek(at)).form().flow()
+/// The most bytes of data after a call that a routine is taken to skip as it returns.
+const MAX_SKIPPED: u16 = 256;
+
+/// What a call or an interrupt left on the stack.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ReturnAddress {
+    slot: Addr,
+    to: Addr,
 }
 
-/// Whether the instruction of `event` left a routine whose return address was at `slot`.
-fn leaves(cpc: &Cpc, event: &Event, slot: Addr) -> bool {
-    (1..=MAX_POPPED).contains(&(cpc.sp() - slot.0).0)
-        && cpc.pc() != event.pc + 1
-        && matches!(flow(cpc, event.pc), Flow::Return | Flow::JumpIndirect)
+impl ReturnAddress {
+    pub fn on_top(cpc: &Cpc) -> Self {
+        Self { slot: cpc.sp(), to: inspect::pointer(cpc, cpc.sp()) }
+    }
+
+    /// Whether it is off the stack when the stack pointer is `sp`.
+    pub fn is_lifted(&self, sp: Addr) -> bool {
+        (1..=MAX_POPPED).contains(&(sp - self.slot.0).0)
+    }
+
+    /// Whether the instruction of `event` left its routine: by a `ret`, or by a `jp (hl)` to the
+    /// caller.
+    pub fn is_taken_by(&self, cpc: &Cpc, event: &Event) -> bool {
+        self.is_lifted(cpc.sp())
+            && cpc.pc() != event.pc + 1
+            && match flow(cpc, event.pc) {
+                Flow::Return => true,
+                Flow::JumpIndirect => (cpc.pc() - self.to.0).0 <= MAX_SKIPPED,
+                _ => false,
+            }
+    }
 }
 
 /// A call or an interrupt that has not yet returned.
 #[derive(Clone, Copy, Debug)]
 struct Activation {
     is_interrupt: bool,
-    return_to: Addr,
-    /// Where on the stack the return address is.
-    slot: Addr,
+    back: ReturnAddress,
     since: Micros,
     /// What the stack's `handled` was when it began.
     handled: Micros,
@@ -69,6 +89,11 @@ impl CallStack {
         self.interrupts > 0
     }
 
+    /// When the outermost handler that is under way began.
+    pub fn in_handler_since(&self) -> Option<Micros> {
+        self.active.iter().find(|it| it.is_interrupt).map(|it| it.since)
+    }
+
     /// Takes one event, and for each routine that it ends, innermost first, gives `ended` the
     /// time that it took, interrupts apart. Returns whether a routine began.
     pub fn follow(&mut self, cpc: &Cpc, event: &Event, ended: impl FnMut(Micros)) -> bool {
@@ -81,38 +106,42 @@ impl CallStack {
         if is_interrupt || sp == before - 2 && flow(cpc, event.pc) == Flow::Call {
             // A return address that is overwritten was abandoned, unless its routine has only
             // lifted it off for a moment and been interrupted.
-            let stale = |it: &Activation| it.slot == sp && (it.is_interrupt || !is_interrupt);
+            let stale = |it: &Activation| it.back.slot == sp && (it.is_interrupt || !is_interrupt);
             let depth = self.active.iter().position(stale);
             self.unwind(depth, cpc, ended);
             self.begin(cpc, event, is_interrupt);
             return true;
         }
+        if let Some(Activation { back, .. }) = self.active.last_mut()
+            && sp == before - 2
+            && back.is_lifted(before)
+            && inspect::pointer(cpc, sp) == back.to
+        {
+            // The routine has taken its arguments, and put its return address where they were.
+            back.slot = sp;
+        }
         let depth = if sp == before + 2 && flow(cpc, event.pc) == Flow::Return {
-            let found = self.active.iter().rposition(|it| it.slot == before);
-            found.or_else(|| self.innermost_if(|it| it.return_to == cpc.pc()))
+            let found = self.active.iter().rposition(|it| it.back.slot == before);
+            found.or_else(|| self.innermost_if(|back| back.to == cpc.pc()))
         } else {
-            self.innermost_if(|it| it.return_to == cpc.pc() && leaves(cpc, event, it.slot))
+            self.innermost_if(|back| back.to == cpc.pc() && back.is_taken_by(cpc, event))
         };
         self.unwind(depth, cpc, ended);
         false
     }
 
-    fn innermost_if(&self, test: impl Fn(&Activation) -> bool) -> Option<usize> {
-        test(self.active.last()?).then(|| self.active.len() - 1)
+    fn innermost_if(&self, test: impl Fn(&ReturnAddress) -> bool) -> Option<usize> {
+        test(&self.active.last()?.back).then(|| self.active.len() - 1)
     }
 
     fn begin(&mut self, cpc: &Cpc, event: &Event, is_interrupt: bool) {
         if self.active.len() == MAX_DEPTH {
             self.interrupts -= usize::from(self.active.remove(0).is_interrupt);
         }
-        let slot = cpc.sp();
         self.interrupts += usize::from(is_interrupt);
         self.active.push(Activation {
             is_interrupt,
-            return_to: Addr(u16::from_le_bytes(
-                [slot, slot + 1].map(|at| crate::rig::ram_byte(cpc, at)),
-            )),
-            slot,
+            back: ReturnAddress::on_top(cpc),
             since: if is_interrupt { event.at } else { cpc.now() },
             handled: self.handled,
         });
@@ -133,49 +162,5 @@ impl CallStack {
     /// A clock that stands still, once they have returned, for the time that handlers took.
     pub fn own_time(&self, cpc: &Cpc) -> Micros {
         cpc.now() - self.handled
-    }
-}
-
-/// Whether the CPU is inside one routine, however it got there: by a call, a jump or a fall.
-#[derive(Clone, Debug)]
-pub(crate) struct Visit {
-    pub routine: Site,
-    slot: Option<Addr>,
-}
-
-/// A crossing of a routine's edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Crossing {
-    In,
-    Out,
-}
-
-impl Visit {
-    pub fn new(routine: Site) -> Self {
-        Self { routine, slot: None }
-    }
-
-    /// Notes an arrival, if the CPU is at the routine's start and was not inside it.
-    pub fn arrives(&mut self, cpc: &Cpc) -> bool {
-        let arrives = self.slot.is_none()
-            && cpc.pc() == self.routine.address
-            && Site::of(cpc, cpc.pc()) == self.routine;
-        if arrives {
-            self.slot = Some(cpc.sp());
-        }
-        arrives
-    }
-
-    pub fn follow(&mut self, cpc: &Cpc, event: &Event) -> Option<Crossing> {
-        match (&event.kind, self.slot) {
-            (EventKind::Instruction { .. }, Some(slot)) if leaves(cpc, event, slot) => {
-                self.slot = None;
-                Some(Crossing::Out)
-            }
-            (EventKind::Instruction { .. } | EventKind::Interrupt { .. }, None) => {
-                self.arrives(cpc).then_some(Crossing::In)
-            }
-            _ => None,
-        }
     }
 }

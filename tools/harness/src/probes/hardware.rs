@@ -89,6 +89,7 @@ struct HardwareCheck {
     /// Whether the last instruction was in unwritten RAM, so that a slide is reported once.
     adrift: bool,
     odd_frames: VecDeque<Micros>,
+    /// The program's last write to the CRTC, which an unstable frame is blamed on.
     last_crtc_write: Option<Site>,
     psg: PsgAccess,
 }
@@ -138,8 +139,9 @@ impl HardwareCheck {
             EventKind::Finding(finding) if self.psg.excuses(finding) => None,
             EventKind::Finding(finding) => Some(Hazard::Chip(finding)),
             EventKind::Out { port, .. } => {
-                if port::is_crtc_write(port) {
-                    self.last_crtc_write = Some(Site::of(cpc, event.pc));
+                let site = Site::of(cpc, event.pc);
+                if port::is_crtc_write(port) && !self.is_firmware(site) {
+                    self.last_crtc_write = Some(site);
                 }
                 self.psg.interleaves(cpc, port).then_some(Hazard::PsgInterleaved)
             }
@@ -188,6 +190,9 @@ impl Observer for HardwareCheck {
         if let Some(hazard) = self.judge(cpc, event) {
             let here = Site::of(cpc, event.pc);
             let site = match hazard {
+                Hazard::Chip(Finding::UnstableFrame { .. }) if self.is_firmware(here) => {
+                    self.last_crtc_write.unwrap_or(here)
+                }
                 Hazard::Chip(Finding::UnstableFrame { .. }) => {
                     *self.last_crtc_write.get_or_insert(here)
                 }
@@ -217,10 +222,9 @@ impl Rig {
         if self.probe::<HardwareCheck>().is_none() {
             self.attach(check);
         }
-        preloaded
-            .into_iter()
-            .flatten()
-            .for_each(|(start, length)| self.note_written(start, length));
+        for (start, length) in preloaded.unwrap_or_default() {
+            self.note_written(start, length);
+        }
         self
     }
 
@@ -231,10 +235,8 @@ impl Rig {
         } else if self.probe::<HardwareCheck>().is_some() {
             let offsets: Vec<_> =
                 (0..length).map(|n| self.cpc().ram_offset(start + n as u16)).collect();
-            let check = self.probe_mut::<HardwareCheck>();
-            check
-                .into_iter()
-                .for_each(|check| offsets.iter().for_each(|&it| check.mark_written(it)));
+            let check = self.watcher::<HardwareCheck>();
+            offsets.into_iter().for_each(|offset| check.mark_written(offset));
         }
     }
 

@@ -8,11 +8,12 @@ mod profile;
 mod psg_access;
 mod sound;
 mod stopwatch;
+mod table;
 mod tearing;
 mod timing;
+mod visit;
 
 use std::any::Any;
-use std::fmt;
 use std::ops::ControlFlow;
 
 use cpc464::{Cpc, Event, Interests, Observer};
@@ -24,6 +25,7 @@ pub use profile::{Profile, RoutineCost};
 pub(crate) use sound::channel;
 pub use sound::{SoundLog, SoundWrite};
 pub use stopwatch::Stopwatch;
+pub(crate) use table::Runs;
 pub use tearing::Tearing;
 pub use timing::{FrameTiming, Timing};
 
@@ -84,18 +86,6 @@ impl Observer for Probes {
 /// What an observer answers to stop the machine, or not.
 pub(crate) fn stop_if(stop: bool) -> ControlFlow<()> {
     if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
-
-/// Writes a row for each frame from 1, with a run of equal rows as one.
-fn write_rows(f: &mut fmt::Formatter<'_>, rows: impl Iterator<Item = String>) -> fmt::Result {
-    let mut first = 1;
-    for run in rows.collect::<Vec<_>>().chunk_by(String::eq) {
-        let last = first + run.len() - 1;
-        let frames = if last == first { first.to_string() } else { format!("{first}-{last}") };
-        writeln!(f, "{frames:<9}{}", run[0].trim_end())?;
-        first = last + 1;
-    }
-    Ok(())
 }
 
 /// The ports that probes look out for, by the address lines that select them.

@@ -9,11 +9,15 @@ use cpc464_spec::Micros;
 use super::Probe;
 use crate::{Result, Rig};
 
+// The PSG's registers.
 const NOISE: usize = 6;
 const MIXER: usize = 7;
 const LEVELS: usize = 8;
 const ENVELOPE: usize = 11;
 const SHAPE: usize = 13;
+
+/// The bit of a level that hands its channel to the envelope.
+const FOLLOWS_ENVELOPE: u8 = 16;
 
 /// One write to a PSG register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +43,9 @@ pub struct SoundLog {
 }
 
 impl SoundLog {
+    pub(crate) const HEADING: &str =
+        "frame    A                 B                 C                 envelope";
+
     /// Every write, in order.
     pub fn writes(&self) -> &[SoundWrite] {
         &self.writes
@@ -47,6 +54,12 @@ impl SoundLog {
     /// The registers at the end of each frame.
     pub fn frames(&self) -> impl Iterator<Item = &[u8; 16]> {
         self.frames.iter().map(|(registers, _)| registers)
+    }
+
+    /// Empties the log, and gives a row of the score for each frame that was in it.
+    pub(crate) fn take_rows(&mut self) -> impl Iterator<Item = String> {
+        self.writes.clear();
+        self.frames.drain(..).map(row)
     }
 }
 
@@ -88,7 +101,7 @@ fn note(period: u16) -> String {
 pub(crate) fn channel(registers: &[u8; 16], channel: usize) -> String {
     let level = match registers[LEVELS + channel] {
         0 => return ".".into(),
-        level @ ..16 => format!("v{level}"),
+        level @ ..FOLLOWS_ENVELOPE => format!("v{level}"),
         _ => "env".into(),
     };
     let is_on = |bit: usize| registers[MIXER] >> (bit + channel) & 1 == 0;
@@ -98,23 +111,20 @@ pub(crate) fn channel(registers: &[u8; 16], channel: usize) -> String {
     format!("{}{}{level}", tone.unwrap_or_default(), noise.unwrap_or_default())
 }
 
+fn row((registers, restarted): ([u8; 16], bool)) -> String {
+    let [a, b, c] = [0, 1, 2].map(|number| channel(&registers, number));
+    let mut row = format!("{a:<18}{b:<18}{c:<18}");
+    if registers[LEVELS..][..3].iter().any(|&level| level >= FOLLOWS_ENVELOPE) {
+        let (shape, period) = (registers[SHAPE], word(&registers, ENVELOPE));
+        let restart = if restarted { ", restarted" } else { "" };
+        row += &format!("shape {shape}, period {period}{restart}");
+    }
+    row
+}
+
 impl fmt::Display for SoundLog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{:<9}{:<18}{:<18}{:<18}envelope", "frame", "A", "B", "C")?;
-        let rows = self.frames.iter().map(|(registers, restarted)| {
-            let [a, b, c] = [0, 1, 2].map(|number| channel(registers, number));
-            let mut row = format!("{a:<18}{b:<18}{c:<18}");
-            if registers[LEVELS..LEVELS + 3].iter().any(|&level| level >= 16) {
-                let restart = if *restarted { ", restarted" } else { "" };
-                row += &format!(
-                    "shape {}, period {}{restart}",
-                    registers[SHAPE],
-                    word(registers, ENVELOPE)
-                );
-            }
-            row
-        });
-        super::write_rows(f, rows)
+        super::table::write(f, Self::HEADING, self.frames.iter().copied().map(row))
     }
 }
 

@@ -6,7 +6,8 @@ use cpc464::{Cpc, Event, Interests, Observer};
 use cpc464_spec::Micros;
 
 use super::Probe;
-use super::calls::{CallStack, Crossing, Visit};
+use super::calls::CallStack;
+use super::visit::{Crossing, Visit};
 use crate::{Error, Place, Result, Rig};
 
 /// The time of every run of one routine: from its first instruction to the end of its `ret`, with
@@ -16,30 +17,39 @@ pub struct Stopwatch {
     name: String,
     visit: Visit,
     calls: CallStack,
-    started: Option<Micros>,
-    /// How many handlers were running when it started.
-    depth: usize,
-    /// How long the run that is under way has taken so far.
-    unfinished: Micros,
+    under_way: Option<Run>,
     times: Vec<Micros>,
+    /// How many runs have ended, and the longest of them.
+    runs: u64,
+    longest: Option<Micros>,
+}
+
+/// A run that has not ended. Its times are by [`CallStack::own_time`].
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    started: Micros,
+    so_far: Micros,
+    /// How many interrupt handlers were running when it started.
+    handlers: usize,
 }
 
 impl Stopwatch {
     /// A probe that times `routine` in `rig`.
     pub fn new(rig: &Rig, routine: impl Place) -> Result<Self> {
         let routine = routine.locate(rig.names())?;
-        let (mut visit, calls) = (Visit::new(routine), CallStack::new(rig.cpc()));
-        let started = visit.arrives(rig.cpc()).then(|| calls.own_time(rig.cpc()));
-        let name = rig.names().label(routine);
-        Ok(Self {
-            name,
-            visit,
-            calls,
-            started,
-            depth: 0,
-            unfinished: Micros::ZERO,
+        let mut stopwatch = Self {
+            name: rig.names().label(routine),
+            visit: Visit::new(routine),
+            calls: CallStack::new(rig.cpc()),
+            under_way: None,
             times: Vec::new(),
-        })
+            runs: 0,
+            longest: None,
+        };
+        if stopwatch.visit.arrives(rig.cpc()) {
+            stopwatch.start(rig.cpc());
+        }
+        Ok(stopwatch)
     }
 
     /// The time of each run that has ended.
@@ -47,11 +57,15 @@ impl Stopwatch {
         &self.times
     }
 
+    /// Empties [`Stopwatch::times`]. The worst time still counts them.
+    pub(crate) fn forget_times(&mut self) {
+        self.times.clear();
+    }
+
     /// The longest run, counting one that has not ended. Fails if the routine never ran.
     pub fn worst(&self) -> Result<Micros> {
-        let unfinished = self.started.map(|_| self.unfinished);
         let never = || Error::unmet(format!("{} to run", self.name), "it never did");
-        self.times.iter().copied().chain(unfinished).max().ok_or_else(never)
+        self.longest.max(self.under_way.map(|run| run.so_far)).ok_or_else(never)
     }
 
     /// Fails unless the routine ran, and never for longer than `budget`.
@@ -60,39 +74,50 @@ impl Stopwatch {
     }
 
     pub(crate) fn expect(&self, condition: &str, holds: impl Fn(Micros) -> bool) -> Result {
-        match self.worst()? {
-            worst if holds(worst) => Ok(()),
-            worst => Err(Error::unmet(
-                format!("the worst time of {} {condition}", self.name),
-                format!("{worst}, over {} runs", self.times.len()),
-            )),
+        let worst = self.worst()?;
+        if holds(worst) {
+            return Ok(());
         }
+        let actual = match self.longest == Some(worst) {
+            true => format!("{worst}, over {} runs", self.runs),
+            false => format!("{worst}, in a run that has not ended"),
+        };
+        Err(Error::unmet(format!("the worst time of {} {condition}", self.name), actual))
+    }
+
+    fn start(&mut self, cpc: &Cpc) {
+        let (started, handlers) = (self.calls.own_time(cpc), self.calls.handlers());
+        self.under_way = Some(Run { started, so_far: Micros::ZERO, handlers });
+    }
+
+    fn stop(&mut self, at: Micros) {
+        let Some(run) = self.under_way.take() else { return };
+        let took = at.saturating_sub(run.started);
+        self.times.push(took);
+        self.runs += 1;
+        self.longest = self.longest.max(Some(took));
     }
 }
 
 impl Observer for Stopwatch {
+    /// The end of a frame moves the clock on while the routine is halted.
     fn interests(&self) -> Interests {
-        Interests { instructions: true, ..Interests::default() }
+        Interests { instructions: true, timing: true, ..Interests::default() }
     }
 
     fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
-        let depth = self.calls.handlers();
-        let before = self.calls.own_time(cpc);
+        // A handler's own return takes its time off the clock, so read the clock before that.
+        let (handlers, now) = (self.calls.handlers(), self.calls.own_time(cpc));
         self.calls.follow(cpc, event, drop);
-        let now = self.calls.own_time(cpc);
-        match (self.visit.follow(cpc, event), self.started) {
-            (Some(Crossing::In), _) => {
-                (self.started, self.depth) = (Some(now), self.calls.handlers())
+        if let Some(crossing) = self.visit.follow(cpc, event) {
+            self.stop(now);
+            if crossing == Crossing::In {
+                self.start(cpc);
             }
-            // A handler's own return takes its time off the clock, so read the clock before that.
-            (Some(Crossing::Out), Some(started)) => {
-                self.times.push(before.saturating_sub(started));
-                (self.started, self.unfinished) = (None, Micros::ZERO);
-            }
-            (_, Some(started)) if depth.max(self.calls.handlers()) == self.depth => {
-                self.unfinished = now.saturating_sub(started);
-            }
-            _ => {}
+        } else if let Some(run) = &mut self.under_way
+            && handlers.max(self.calls.handlers()) == run.handlers
+        {
+            run.so_far = now.saturating_sub(run.started);
         }
         ControlFlow::Continue(())
     }

@@ -3,7 +3,9 @@
 //! An update is all that the program writes between two waits. The probe keeps what the beam
 //! showed of each line during it, and compares that with the screen before and after.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use cpc464::{Cpc, Event, EventKind, Interests, Observer};
 use cpc464_spec::{Addr, Micros};
@@ -12,8 +14,9 @@ use super::Probe;
 use super::activity::Activity;
 use crate::{Error, Names, Result, Rig, Site};
 
-/// The lines after which an update that has not ended is judged as it stands.
-const MAX_LINES: usize = 50 * 312;
+/// An update that has not ended is judged as it stands after this long, or after so many lines.
+const MAX_UPDATE: Micros = Micros::frames(50);
+const MAX_LINES: usize = (MAX_UPDATE.0 / Micros::LINE.0) as usize;
 
 /// Finds screen bytes that were shown half-updated, which takes two forms:
 ///
@@ -25,10 +28,10 @@ const MAX_LINES: usize = 50 * 312;
 /// [`Rig::tearing`] runs one. To press keys meanwhile, pass [`Tearing::new`] to [`Rig::watch`].
 #[derive(Clone)]
 pub struct Tearing {
-    names: std::sync::Arc<Names>,
+    names: Arc<Names>,
     activity: Activity,
-    /// For each byte that this update has changed: what it was, and the last instruction to write it.
-    changed: Vec<Option<(u8, Site)>>,
+    /// What this update has done to each byte of the base 64K, and which of them it has changed.
+    changed: Vec<Option<Change>>,
     touched: Vec<u16>,
     /// Whether the program has waited since the last of those changes.
     rested: bool,
@@ -38,11 +41,20 @@ pub struct Tearing {
     first: Option<String>,
 }
 
+#[derive(Clone, Copy)]
+struct Change {
+    before: u8,
+    after: u8,
+    /// The last instruction to write it.
+    by: Site,
+}
+
 /// A displayed line as the beam showed it.
 #[derive(Clone)]
 struct Line {
     at: Micros,
     frame: u64,
+    /// Each address, and the value that was shown.
     bytes: Vec<(u16, u8)>,
 }
 
@@ -72,37 +84,52 @@ impl Tearing {
 
     /// How many times a byte was shown half-updated.
     pub fn torn_bytes(&self) -> usize {
-        self.torn_bytes
+        self.settled().torn_bytes
     }
 
     /// Fails if any byte was.
     pub fn expect_none(&self) -> Result {
-        let Some(first) = &self.first else { return Ok(()) };
-        let actual = format!("{} bytes were shown half-updated; {first}", self.torn_bytes);
+        let settled = self.settled();
+        let Some(first) = &settled.first else { return Ok(()) };
+        let actual = format!("{} bytes were shown half-updated; {first}", settled.torn_bytes);
         Err(Error::unmet("no tearing", actual))
+    }
+
+    /// This probe, with any update that is under way judged as it stands.
+    fn settled(&self) -> Cow<'_, Self> {
+        let mut settled = Cow::Borrowed(self);
+        if !self.touched.is_empty() {
+            settled.to_mut().judge();
+        }
+        settled
     }
 
     fn begin_line(&mut self, cpc: &Cpc, at: Micros) {
         if self.touched.is_empty() {
-            self.lines.drain(..self.lines.len().saturating_sub(1));
+            self.keep_last_line();
         }
         let bytes = shown_addresses(cpc).map(|address| (address, cpc.ram()[usize::from(address)]));
         self.lines.push(Line { at, frame: self.frame, bytes: bytes.collect() });
-        if self.rested || self.lines.len() > MAX_LINES {
-            self.judge(|address| cpc.ram()[usize::from(address)]);
+        let lasted = at.saturating_sub(self.lines[0].at);
+        if self.rested || lasted > MAX_UPDATE || self.lines.len() > MAX_LINES {
+            self.judge();
         }
+    }
+
+    fn keep_last_line(&mut self) {
+        self.lines.drain(..self.lines.len().saturating_sub(1));
     }
 
     fn write(&mut self, cpc: &Cpc, by: Site, address: u16, old: u8, new: u8) {
         if self.rested {
-            // This write begins the next update, so the one before is judged without it.
-            self.judge(|other| if other == address { old } else { cpc.ram()[usize::from(other)] });
+            // This write begins the next update.
+            self.judge();
         }
         let entry = &mut self.changed[usize::from(address)];
         if entry.is_none() {
             self.touched.push(address);
         }
-        *entry = Some((entry.map_or(old, |(first, _)| first), by));
+        *entry = Some(Change { before: entry.map_or(old, |it| it.before), after: new, by });
         if let Some(line) = self.lines.last_mut() {
             let passed = 2 * cpc.now().saturating_sub(line.at).0 as usize;
             let ahead = line.bytes.iter_mut().skip(passed);
@@ -110,11 +137,11 @@ impl Tearing {
         }
     }
 
-    /// Ends the update, after which memory is as `after` says.
-    fn judge(&mut self, after: impl Fn(u16) -> u8) {
+    /// Ends the update, and counts what was shown half-done.
+    fn judge(&mut self) {
         let state = |&(address, shown): &(u16, u8)| {
-            let (before, _) = self.changed[usize::from(address)]?;
-            match (shown == before, shown == after(address)) {
+            let Change { before, after, .. } = self.changed[usize::from(address)]?;
+            match (shown == before, shown == after) {
                 (true, true) => None,
                 (true, false) => Some(Shown::Old),
                 (false, true) => Some(Shown::New),
@@ -135,7 +162,9 @@ impl Tearing {
                     _ => continue,
                 };
                 self.torn_bytes += 1;
-                if let (None, Some((_, by))) = (&self.first, self.changed[usize::from(byte.0)]) {
+                if let (None, Some(Change { by, .. })) =
+                    (&self.first, self.changed[usize::from(byte.0)])
+                {
                     let (frame, address, by) = (line.frame, Addr(byte.0), self.names.describe(by));
                     self.first =
                         Some(format!("frame {frame} showed {address} {how}, written by {by}"));
@@ -143,7 +172,7 @@ impl Tearing {
             }
         }
         self.touched.drain(..).for_each(|address| self.changed[usize::from(address)] = None);
-        self.lines.drain(..self.lines.len().saturating_sub(1));
+        self.keep_last_line();
         self.rested = false;
     }
 }
@@ -151,7 +180,9 @@ impl Tearing {
 /// The RAM addresses that the line which is beginning will show.
 fn shown_addresses(cpc: &Cpc) -> impl Iterator<Item = u16> {
     let crtc = cpc.crtc();
-    let columns = if crtc.displays_line() { crtc.registers()[1] } else { 0 };
+    let (last_column, displayed) = (crtc.registers()[0], crtc.registers()[1]);
+    let columns =
+        if crtc.displays_line() { displayed.min(last_column.saturating_add(1)) } else { 0 };
     (0..columns).map(|column| crtc.address_of(column).0).flat_map(|address| [address, address + 1])
 }
 
@@ -183,11 +214,12 @@ impl Observer for Tearing {
 impl Probe for Tearing {}
 
 impl Rig {
-    /// Runs for `frames`, looking for tearing.
+    /// Runs for `frames`, looking for tearing. If an idle routine is named, it first runs to that,
+    /// and looks on the way too.
     pub fn tearing(&mut self, frames: u64) -> Result<Tearing> {
-        self.run_to_idle()?;
-        let mut tearing = self.watch(Tearing::new(self), |rig| rig.run_frames(frames))?;
-        tearing.judge(|address| self.cpc().ram()[usize::from(address)]);
-        Ok(tearing)
+        self.watch(Tearing::new(self), |rig| {
+            rig.run_to_idle()?;
+            rig.run_frames(frames)
+        })
     }
 }

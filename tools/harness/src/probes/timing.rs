@@ -10,6 +10,9 @@ use super::Probe;
 use super::activity::{Activity, Shift};
 use crate::{Error, Result, Rig};
 
+/// How long after it last looked for VSYNC a program still counts as one that polls.
+const POLLS_FOR: Micros = Micros::frames(3);
+
 /// One frame, from the start of a VSYNC to the start of the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FrameTiming {
@@ -35,6 +38,18 @@ impl FrameTiming {
     pub fn interrupt_lines(&self) -> Vec<u64> {
         self.interrupts.iter().copied().map(line).collect()
     }
+
+    /// Its row of the trace.
+    pub(crate) fn row(&self) -> String {
+        let lines: Vec<_> = self.interrupt_lines().iter().map(u64::to_string).collect();
+        let (work, ends) = match self.work_ends {
+            Some(at) => (self.work.0.to_string(), line(at).to_string()),
+            None => ("-".into(), "-".into()),
+        };
+        let missed = if self.missed { "  missed VSYNC" } else { "" };
+        let (length, count, lines) = (self.length.0, self.lines(), lines.join(" "));
+        format!("{length:>6}  {count:>5}  {lines:<24}  {work:>7}  {ends:>12}{missed}")
+    }
 }
 
 fn line(time: Micros) -> u64 {
@@ -46,35 +61,102 @@ fn line(time: Micros) -> u64 {
 /// [`Rig::timing`] records one. To press keys meanwhile, pass [`Timing::new`] to [`Rig::watch`].
 ///
 /// A program that polls for VSYNC misses one that it does not see. One that waits in `halt` or on a
-/// flag misses a VSYNC that finds it working, unless it starts afresh before the next. After
+/// flag misses a VSYNC that finds it working, unless that work takes at most a frame and fresh work
+/// starts before the next; it also misses one whose whole frame goes by in one handler. After
 /// [`Rig::set_idle`], a VSYNC is missed if the idle routine does not return during its frame.
 #[derive(Clone, Debug)]
 pub struct Timing {
     frames: Vec<FrameTiming>,
-    /// The frame under way, and when it began.
-    current: Option<(Micros, FrameTiming)>,
+    tally: Tally,
+    current: Option<OpenFrame>,
     activity: Activity,
+    attached: Micros,
     woke: Option<Micros>,
     /// When the main program last read VSYNC, and when it last found it on.
     polled: Option<Micros>,
     seen: Option<Micros>,
-    /// A named idle routine must be seen to begin before its returns can be seen.
-    ready: bool,
+    /// Whether frames can be judged yet. A named idle routine cannot be seen to return until it has
+    /// been seen to begin.
+    in_step: bool,
+}
+
+/// The frame under way.
+#[derive(Clone, Debug)]
+struct OpenFrame {
+    start: Micros,
+    timing: FrameTiming,
+    /// Whether it began before the probe was in step, and so cannot be judged.
+    is_lead_in: bool,
+    is_first: bool,
+    /// Whether a spell of work of more than a frame has ended in it.
+    overran: bool,
+    halted: bool,
+}
+
+/// What the assertions need to know of the frames so far.
+#[derive(Clone, Debug, Default)]
+struct Tally {
+    frames: u64,
+    worst_work: Micros,
+    missed: Faults,
+    unstable: Faults,
+}
+
+/// How many frames have one kind of fault, and the first of them with its number.
+#[derive(Clone, Debug, Default)]
+struct Faults {
+    count: u64,
+    first: Option<(u64, FrameTiming)>,
+}
+
+impl Tally {
+    fn add(&mut self, frame: &FrameTiming) {
+        self.frames += 1;
+        self.worst_work = self.worst_work.max(frame.work);
+        let is_unstable = frame.length != Micros::FRAME;
+        for (faults, has) in [(&mut self.missed, frame.missed), (&mut self.unstable, is_unstable)] {
+            if has {
+                faults.count += 1;
+                faults.first.get_or_insert_with(|| (self.frames, frame.clone()));
+            }
+        }
+    }
+
+    fn expect_none(
+        &self,
+        faults: &Faults,
+        expected: &str,
+        describe: impl Fn(&FrameTiming) -> String,
+    ) -> Result {
+        let (count, all) = (faults.count, self.frames);
+        let actual = match &faults.first {
+            Some((number, frame)) => {
+                format!("{count} of {all} frames fail: frame {number} {}", describe(frame))
+            }
+            None if all == 0 => "no whole frame to judge".into(),
+            None => return Ok(()),
+        };
+        Err(Error::unmet(expected, actual))
+    }
 }
 
 impl Timing {
+    pub(crate) const HEADING: &str =
+        "frame        µs  lines  interrupts on lines       work µs  ends on line";
+
     /// A probe for `rig` as it stands.
     pub fn new(rig: &Rig) -> Self {
         let activity = Activity::new(rig);
-        let ready = activity.waiting || !activity.is_named();
         Self {
             frames: Vec::new(),
+            tally: Tally::default(),
             current: None,
+            in_step: activity.waiting || !activity.is_named(),
             activity,
+            attached: rig.now(),
             woke: None,
             polled: None,
             seen: None,
-            ready,
         }
     }
 
@@ -83,60 +165,101 @@ impl Timing {
         &self.frames
     }
 
+    /// Empties [`Timing::frames`], and gives them. The assertions still count them.
+    pub(crate) fn take_frames(&mut self) -> Vec<FrameTiming> {
+        std::mem::take(&mut self.frames)
+    }
+
     /// The longest spell of work.
     pub fn worst_work(&self) -> Micros {
-        self.frames.iter().map(|frame| frame.work).max().unwrap_or_default()
+        self.tally.worst_work
     }
 
     /// Fails if a VSYNC was missed.
     pub fn expect_no_missed_vsync(&self) -> Result {
-        self.expect_each("no missed VSYNC", |frame| {
-            let worst = self.worst_work();
-            frame.missed.then(|| match worst {
-                Micros::ZERO => "was missed, and no spell of work ended".into(),
-                _ => format!("was missed; the longest spell of work took {worst}"),
-            })
+        self.tally.expect_none(&self.tally.missed, "no missed VSYNC", |_| match self.worst_work() {
+            Micros::ZERO => "was missed, and no spell of work ended".into(),
+            worst => format!("was missed; the longest spell of work took {worst}"),
         })
     }
 
-    /// Fails unless every frame was 312 lines of 64 µs.
+    /// Fails unless every frame lasted for 312 lines of 64 µs.
     pub fn expect_stable(&self) -> Result {
-        self.expect_each("frames of 312 lines (19968 µs)", |frame| {
-            (frame.length != Micros::FRAME)
-                .then(|| format!("had {} lines ({})", frame.lines(), frame.length))
+        self.tally.expect_none(&self.tally.unstable, "frames of 312 lines (19968 µs)", |frame| {
+            format!("had {} lines ({})", frame.lines(), frame.length)
         })
-    }
-
-    fn expect_each(
-        &self,
-        expected: &str,
-        fault: impl Fn(&FrameTiming) -> Option<String>,
-    ) -> Result {
-        if self.frames.is_empty() {
-            return Err(Error::unmet(expected, "no whole frame to judge"));
-        }
-        let mut faults = (1..).zip(&self.frames).filter_map(|(n, frame)| Some((n, fault(frame)?)));
-        let Some((first, what)) = faults.next() else { return Ok(()) };
-        let (count, all) = (1 + faults.count(), self.frames.len());
-        Err(Error::unmet(expected, format!("{count} of {all} frames fail: frame {first} {what}")))
     }
 
     /// Whether, at the time `at`, the program is one that keeps in step by polling.
     fn polls(&self, at: Micros) -> bool {
-        self.polled.is_some_and(|polled| at.saturating_sub(polled) < Micros::frames(3))
+        self.polled.is_some_and(|polled| at.saturating_sub(polled) < POLLS_FOR)
     }
 
-    fn begin_frame(&mut self, cpc: &Cpc, at: Micros) {
-        if let Some((start, frame)) = self.current.take() {
-            self.frames.push(FrameTiming { length: at - start, ..frame });
+    fn end_frame(&mut self, at: Micros) {
+        let Some(OpenFrame { start, mut timing, is_lead_in, is_first, halted, .. }) =
+            self.current.take()
+        else {
+            return;
+        };
+        // A program that keeps up enters its idle routine in any two frames. One that has not has
+        // missed a VSYNC, and is judged from here on.
+        let is_overdue = !self.in_step && !is_first;
+        self.in_step |= is_overdue;
+        if is_lead_in && !is_overdue {
+            return;
         }
+        let handler = self.activity.calls.in_handler_since().filter(|_| !self.activity.is_named());
+        timing.missed |= !halted && handler.is_some_and(|since| since <= start);
+        timing.length = at - start;
+        self.tally.add(&timing);
+        self.frames.push(timing);
+    }
+
+    fn vsync(&mut self, cpc: &Cpc, at: Micros) {
+        let is_first = self.current.is_none();
+        self.end_frame(at);
         // A wait that no interrupt can end is a hang.
-        let can_wake = cpc.registers().iff1 || self.activity.calls.in_handler();
+        let can_wake = cpc.registers().iff1 || self.activity.calls.in_handler() && !cpc.halted();
         let is_ready =
             self.activity.waiting && can_wake && !self.activity.is_named() && !self.polls(at);
         // The read that sees a VSYNC start is reported just before the start is.
         let missed = !is_ready && self.seen < Some(at);
-        self.current = self.ready.then(|| (at, FrameTiming { missed, ..FrameTiming::default() }));
+        self.current = Some(OpenFrame {
+            start: at,
+            timing: FrameTiming { missed, ..FrameTiming::default() },
+            is_lead_in: !self.in_step,
+            is_first,
+            overran: false,
+            halted: false,
+        });
+    }
+
+    fn waits(&mut self, at: Micros) {
+        self.in_step = true;
+        let Some(OpenFrame { start, timing, overran, .. }) = &mut self.current else { return };
+        timing.work = timing.work.max(at.saturating_sub(self.woke.unwrap_or(at)));
+        timing.work_ends = Some(at.saturating_sub(*start));
+        *overran |= at.saturating_sub(self.woke.unwrap_or(self.attached)) > Micros::FRAME;
+    }
+
+    fn wakes(&mut self, at: Micros, now: Micros) {
+        self.woke = Some(at);
+        let (is_named, polls) = (self.activity.is_named(), self.polls(now));
+        if let Some(frame) = &mut self.current
+            && (is_named || !polls && !frame.overran)
+        {
+            frame.timing.missed = false;
+        }
+    }
+
+    fn poll(&mut self, at: Micros, in_vsync: bool) {
+        self.polled = Some(at);
+        if in_vsync {
+            self.seen = Some(at);
+            if let Some(frame) = self.current.as_mut().filter(|frame| at >= frame.start) {
+                frame.timing.missed = false;
+            }
+        }
     }
 }
 
@@ -146,27 +269,20 @@ impl Observer for Timing {
     }
 
     fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
-        let shift = self.activity.follow(cpc, event);
-        match (shift, &event.kind) {
-            (Some(Shift::Waits(_)), _) => self.ready = true,
-            (Some(Shift::Wakes(at)), _) => self.woke = Some(at),
-            (None, EventKind::Vsync) => self.begin_frame(cpc, event.at),
-            (None, &EventKind::In { port, value }) if self.activity.polls_with(port) => {
-                self.polled = Some(event.at);
-                self.seen = self.seen.max(self.polled.filter(|_| value & 1 != 0));
-            }
-            _ => {}
+        match self.activity.follow(cpc, event) {
+            Some(Shift::Waits(at)) => self.waits(at),
+            Some(Shift::Wakes(at)) => self.wakes(at, event.at),
+            None => {}
         }
-        let polls = self.polls(event.at);
-        let Some((start, frame)) = &mut self.current else { return ControlFlow::Continue(()) };
-        match (shift, &event.kind) {
-            (Some(Shift::Waits(at)), _) => {
-                frame.work = frame.work.max(at.saturating_sub(self.woke.unwrap_or(at)));
-                frame.work_ends = Some(at.saturating_sub(*start));
+        match (event.kind, &mut self.current) {
+            (EventKind::Vsync, _) => self.vsync(cpc, event.at),
+            (EventKind::In { port, value }, _) if self.activity.polls_with(port) => {
+                self.poll(event.at, value & 1 != 0);
             }
-            (Some(Shift::Wakes(_)), _) => frame.missed &= polls,
-            (None, EventKind::InterruptRaised) => frame.interrupts.push(event.at - *start),
-            (None, EventKind::In { .. }) => frame.missed &= self.seen < Some(*start),
+            (EventKind::InterruptRaised, Some(frame)) => {
+                frame.timing.interrupts.push(event.at - frame.start);
+            }
+            (EventKind::Instruction { .. }, Some(frame)) => frame.halted |= cpc.halted(),
             _ => {}
         }
         ControlFlow::Continue(())
@@ -177,35 +293,31 @@ impl Probe for Timing {}
 
 impl fmt::Display for Timing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "frame        µs  lines  interrupts on lines       work µs  ends on line")?;
-        let rows = self.frames.iter().map(|frame| {
-            let lines: Vec<_> = frame.interrupt_lines().iter().map(u64::to_string).collect();
-            let (work, ends) = match frame.work_ends {
-                Some(at) => (frame.work.0.to_string(), line(at).to_string()),
-                None => ("-".into(), "-".into()),
-            };
-            let missed = if frame.missed { "  missed VSYNC" } else { "" };
-            let (length, count, lines) = (frame.length.0, frame.lines(), lines.join(" "));
-            format!("{length:>6}  {count:>5}  {lines:<24}  {work:>7}  {ends:>12}{missed}")
-        });
-        super::write_rows(f, rows)
+        super::table::write(f, Self::HEADING, self.frames.iter().map(FrameTiming::row))
     }
 }
 
 impl Rig {
     /// Runs to a VSYNC, then records `frames` whole frames.
+    ///
+    /// If an idle routine is named, it first runs to that. Should this take over two whole frames,
+    /// they are recorded too, from the second.
     pub fn timing(&mut self, frames: u64) -> Result<Timing> {
-        self.run_to_idle()?;
-        self.watch(Timing::new(self), |rig| {
-            (0..=frames).try_for_each(|_| rig.run_to_vsync().map(drop))
-        })
+        self.timing_with(frames, |_| Ok(()))
     }
 
-    /// Runs to the idle routine, if one is named and the CPU is not at its start.
-    pub(crate) fn run_to_idle(&mut self) -> Result {
-        match self.idle() {
-            Some(idle) if !self.is_at(idle) => self.run_to(idle).map(drop),
-            _ => Ok(()),
-        }
+    /// [`Rig::timing`], handing the probe to `each_frame` at every VSYNC.
+    pub(crate) fn timing_with(
+        &mut self,
+        frames: u64,
+        mut each_frame: impl FnMut(&mut Timing) -> Result,
+    ) -> Result<Timing> {
+        self.watch(Timing::new(self), |rig| {
+            rig.run_to_idle()?;
+            (0..=frames).try_for_each(|_| {
+                rig.run_to_vsync()?;
+                each_frame(rig.watcher())
+            })
+        })
     }
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use cpc464_spec::Addr;
 
 use super::Rig;
+use crate::inspect::ram_byte;
 use crate::{Error, Place, Result, Site};
 
 /// Memory is the RAM that is banked in, even where a ROM covers it. Only a ROM's symbol, or
@@ -17,15 +18,13 @@ impl Rig {
 
     /// The 16-bit word at `place`, low byte first.
     pub fn word(&self, place: impl Place) -> Result<u16> {
-        self.number(place.locate(&self.names)?, 2)
+        Ok(self.number(place.locate(&self.names)?, 2))
     }
 
     /// So many bytes from `place`.
     pub fn read(&self, place: impl Place, length: usize) -> Result<Vec<u8>> {
         let site = place.locate(&self.names)?;
-        Ok((0..length)
-            .map(|n| self.peek(Site { address: site.address + n as u16, ..site }))
-            .collect())
+        Ok((0..length).map(|offset| self.peek(site + offset as u16)).collect())
     }
 
     /// All the bytes of a variable or table whose symbol has a size.
@@ -69,16 +68,11 @@ impl Rig {
     }
 
     /// The byte or word at `site`.
-    pub(crate) fn number(&self, site: Site, size: u16) -> Result<u16> {
-        Ok(self.read(site, size.into())?.iter().rfold(0, |high, &low| high << 8 | u16::from(low)))
+    pub(crate) fn number(&self, site: Site, size: u16) -> u16 {
+        (0..size).rfold(0, |high, offset| high << 8 | u16::from(self.peek(site + offset)))
     }
 
     fn peek(&self, site: Site) -> u8 {
         if site.in_rom { self.cpc.peek(site.address) } else { ram_byte(&self.cpc, site.address) }
     }
-}
-
-/// The byte of RAM at `address`, whether or not a ROM covers it.
-pub(crate) fn ram_byte(cpc: &cpc464::Cpc, address: Addr) -> u8 {
-    cpc.ram()[cpc.ram_offset(address)]
 }

@@ -18,13 +18,11 @@ use cpc464_spec::{Addr, Micros};
 pub use boot::Bootable;
 pub use call::{Call, Returned};
 pub use load::free_config;
-pub(crate) use memory::ram_byte;
 pub(crate) use run::Goal;
-pub(crate) use screen::FONT;
 
 use crate::keyboard::KeyQueue;
 use crate::probes::{Probe, Probes};
-use crate::{Font, Names, Place, Result, Site, Symbols, register};
+use crate::{Font, Names, Place, Result, Site, Symbols, inspect, register};
 
 type FrameHook = Arc<Mutex<dyn FnMut(&mut Cpc) + Send>>;
 
@@ -41,11 +39,13 @@ pub struct Rig {
     on_frame: Option<FrameHook>,
     /// The routine in which the program waits for its next frame.
     idle: Option<Site>,
+    /// The limit that was set for every wait, and the one for the next alone.
     limit: Option<Micros>,
     next_limit: Option<Micros>,
     /// When a breakpoint last stopped the machine.
     trapped: Option<Micros>,
-    /// Until a machine with blank RAM first runs, the start and length of all that is put there.
+    /// Until a machine with blank RAM first runs, the start and length of all that is put there,
+    /// which the hardware check counts as written.
     pub(crate) preloaded: Option<Vec<(Addr, usize)>>,
 }
 
@@ -146,12 +146,11 @@ impl Rig {
         self.probes.0.iter().rev().find_map(|probe| (&**probe as &dyn Any).downcast_ref())
     }
 
-    pub(crate) fn probe_mut<P: Probe>(&mut self) -> Option<&mut P> {
-        self.probes
-            .0
-            .iter_mut()
-            .rev()
-            .find_map(|probe| (&mut **probe as &mut dyn Any).downcast_mut())
+    /// The same, of a probe that is known to be attached, to change.
+    pub(crate) fn watcher<P: Probe>(&mut self) -> &mut P {
+        let mut probes = self.probes.0.iter_mut().rev();
+        let found = probes.find_map(|probe| (&mut **probe as &mut dyn Any).downcast_mut());
+        found.expect("the probe is attached")
     }
 
     /// Takes back the probe of type `P` that was attached last.
@@ -176,6 +175,21 @@ impl Rig {
         outcome.map(|_| probe)
     }
 
+    /// Runs for `frames` under `probe`, handing it to `each_frame` at the end of every one.
+    pub(crate) fn watch_frames<P: Probe>(
+        &mut self,
+        probe: P,
+        frames: u64,
+        mut each_frame: impl FnMut(&mut P) -> Result,
+    ) -> Result<P> {
+        self.watch(probe, |rig| {
+            (0..frames).try_for_each(|_| {
+                rig.run_frames(1)?;
+                each_frame(rig.watcher())
+            })
+        })
+    }
+
     /// Where the CPU is and what its registers hold, on two lines.
     pub fn whereabouts(&self) -> String {
         let cpu = self.cpc.registers();
@@ -193,7 +207,7 @@ impl Rig {
 
     /// The instruction at `address`, with names for the addresses in it.
     pub(crate) fn instruction_text(&self, address: Addr) -> String {
-        let instruction = cpc464_isa::Instruction::read(address, |at| self.cpc.peek(at));
+        let instruction = inspect::instruction(&self.cpc, address);
         let is_target = instruction.target().is_some();
         let is_address = is_target || instruction.form().operands().iter().any(|it| it.is_memory());
         instruction.text(|operand| {

@@ -7,7 +7,7 @@ use cpc464::{Cpc, Event, EventKind, Interests, Observer, Run, Stop};
 use cpc464_spec::{Addr, Micros};
 
 use super::Rig;
-use crate::probes::Probe;
+use crate::probes::{Probe, stop_if};
 use crate::{Error, Place, Result, Site};
 
 /// How long a wait may take unless told otherwise, on top of the length of any tape.
@@ -46,6 +46,14 @@ impl Rig {
         let goal = Goal { sites: &[site], ..Goal::default() };
         let awaited = |rig: &Self| format!("the CPU to reach {}", rig.names.describe(site));
         self.wait(goal, awaited, |rig| Ok(rig.is_at(site)))
+    }
+
+    /// Runs to the idle routine, if one is named and the CPU is not at its start.
+    pub(crate) fn run_to_idle(&mut self) -> Result {
+        match self.idle {
+            Some(idle) if !self.is_at(idle) => self.run_to(idle).map(drop),
+            _ => Ok(()),
+        }
     }
 
     /// Runs until the CRTC next starts a VSYNC. Returns the time that took.
@@ -101,15 +109,15 @@ impl Rig {
     ) -> Result<Micros> {
         let site = place.locate(&self.names)?;
         let value = |rig: &Self| rig.number(site, size);
-        if holds(value(self)?) {
+        if holds(value(self)) {
             return Ok(self.no_wait());
         }
-        let awaited = |rig: &Self| {
-            let now = value(rig).unwrap_or_default();
-            format!("{} {condition}; it is {now}", rig.names.label(site))
-        };
+        let awaited =
+            |rig: &Self| format!("{} {condition}; it is {}", rig.names.label(site), value(rig));
         self.attach(Change { first: site.address, size });
-        let outcome = self.wait(Goal::default(), awaited, |rig| Ok(holds(value(rig)?)));
+        // Paging another bank in changes the value with no write, so look after each frame too.
+        let goal = Goal { frame_end: true, ..Goal::default() };
+        let outcome = self.wait(goal, awaited, |rig| Ok(holds(value(rig))));
         self.detach::<Change>();
         outcome
     }
@@ -188,7 +196,7 @@ impl Rig {
     }
 }
 
-/// Stops the machine when one of a few bytes changes.
+/// Stops the machine when one of a few bytes is written.
 #[derive(Clone)]
 struct Change {
     first: Addr,
@@ -201,12 +209,8 @@ impl Observer for Change {
     }
 
     fn event(&mut self, _: &Cpc, event: &Event) -> ControlFlow<()> {
-        match event.kind {
-            EventKind::Write { addr, .. } if (addr - self.first.0).0 < self.size => {
-                ControlFlow::Break(())
-            }
-            _ => ControlFlow::Continue(()),
-        }
+        let is_watched = |address: Addr| (address - self.first.0).0 < self.size;
+        stop_if(matches!(event.kind, EventKind::Write { addr, .. } if is_watched(addr)))
     }
 }
 

@@ -1,30 +1,10 @@
 //! The picture, and the text in it.
 
-use cpc464::Frame;
 use cpc464_spec::Micros;
 
 use super::Rig;
-use crate::text::Glance;
-use crate::{Error, Font, Picture, Result, text};
-
-/// Where a firmware keeps its 256 glyphs.
-pub(crate) const FONT: usize = 0x3800;
-
-impl From<&Frame> for Picture {
-    fn from(frame: &Frame) -> Self {
-        let pixels = frame.pixels();
-        Self::from_fn(Frame::WIDTH, Frame::HEIGHT, |x, y| {
-            crate::picture::rgb(pixels[y * Frame::WIDTH + x])
-        })
-    }
-}
-
-impl Font {
-    /// The font of a 32K firmware ROM.
-    pub fn of_firmware(rom: &[u8]) -> Self {
-        Self::from_matrices(rom.get(FONT + 8 * usize::from(b' ')..).unwrap_or_default())
-    }
-}
+use crate::text::{Reading, Search};
+use crate::{Error, Font, Picture, Result};
 
 impl Rig {
     /// The last picture that the monitor finished: 768 by 272, border included.
@@ -41,46 +21,46 @@ impl Rig {
     /// The text in the last finished picture: a line for each row that has a letter or a digit,
     /// from its first glyph to its last.
     pub fn screen_text(&self) -> String {
-        text::read(&self.picture(), &self.all_fonts())
+        Reading::of_frame(&self.cpc.screenshot(), &self.all_fonts()).to_string()
     }
 
     fn all_fonts(&self) -> Vec<Font> {
-        [&[Font::of_firmware(self.cpc.firmware())], &self.fonts[..]].concat()
+        let firmware = Font::of_firmware(self.cpc.firmware());
+        [firmware].into_iter().chain(self.fonts.iter().cloned()).collect()
     }
 
-    /// Whether `text` is on screen, in any letter case and however wide the gaps between its words.
+    /// Whether `text` is part of what is on screen, in any letter case and however wide the gaps
+    /// between its words. Blank text is not, nor is text that no known font can spell.
     pub fn shows(&self, text: &str) -> bool {
-        Glance::new(text, &self.all_fonts()).may_be_in(&self.cpc.screenshot())
-            && text::contains(&self.screen_text(), text)
+        self.look_for(text).unwrap_or(false)
+    }
+
+    fn look_for(&self, text: &str) -> Result<bool> {
+        Ok(Search::new(text, &self.all_fonts())?.is_in(&self.cpc.screenshot()))
     }
 
     /// Fails, with what the screen does say, unless it [shows](Rig::shows) `text`.
     pub fn expect_text(&self, text: &str) -> Result {
-        self.expect_text_shown(text, true)
+        match self.look_for(text)? {
+            true => Ok(()),
+            false => Err(Error::unmet(format!("text {text:?} on screen"), self.quote_screen())),
+        }
     }
 
-    pub(crate) fn expect_text_shown(&self, text: &str, shown: bool) -> Result {
-        if self.shows(text) == shown {
-            return Ok(());
+    /// Fails if the screen [shows](Rig::shows) `text`, or if no known font could show it.
+    pub fn expect_no_text(&self, text: &str) -> Result {
+        match self.look_for(text)? {
+            true => Err(Error::unmet(format!("no text {text:?} on screen"), self.quote_screen())),
+            false => Ok(()),
         }
-        let not = if shown { "" } else { "no " };
-        Err(Error::unmet(format!("{not}text {text:?} on screen"), self.quote_screen()))
     }
 
     /// Runs until the screen [shows](Rig::shows) `text`. Returns the time that took.
     pub fn run_until_text(&mut self, text: &str) -> Result<Micros> {
-        let glance = Glance::new(text, &self.all_fonts());
-        let mut last_read: Option<Frame> = None;
-        let outcome = self.run_until(&format!("text {text:?}"), |rig| {
-            let frame = rig.cpc.screenshot();
-            if !glance.may_be_in(&frame)
-                || last_read.as_ref().is_some_and(|it| it.pixels() == frame.pixels())
-            {
-                return Ok(false);
-            }
-            last_read = Some(frame);
-            Ok(text::contains(&rig.screen_text(), text))
-        });
+        let fonts = self.all_fonts();
+        let mut search = Search::new(text, &fonts)?;
+        let outcome = self
+            .run_until(&format!("text {text:?}"), |rig| Ok(search.is_in(&rig.cpc.screenshot())));
         outcome.map_err(|mut error| {
             if let Error::TimedOut { cpu, .. } = &mut error {
                 *cpu += &format!("\n  {}", self.quote_screen());

@@ -3,6 +3,7 @@
 mod perform;
 mod step;
 mod stored;
+mod table;
 mod words;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ pub(crate) use words::Words;
 
 use crate::{Error, Result, Rig, files};
 
-/// A parsed script. All of it is read before any of it runs, so a slip on the last line costs no wait.
+/// A script whose every line is a step. All of it is read before any of it runs, so a slip on the last line costs no wait.
 ///
 /// ```
 /// # use cpc464_harness::{Rig, Script};
@@ -25,32 +26,32 @@ use crate::{Error, Result, Rig, files};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     path: PathBuf,
-    /// Each step, with the number and text of its line.
-    steps: Vec<(usize, String, Step)>,
+    /// Each line is parsed again as it runs, since steps take ten times the memory of their text.
+    text: String,
     accept: bool,
 }
 
 impl Script {
     /// Reads a script. The files that it names are found from its own folder.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse_as(path.as_ref(), &files::read_text(path.as_ref())?)
+        Self::parse_as(path.as_ref(), files::read_text(path.as_ref())?)
     }
 
     /// Reads a script's text. The files that it names are found from the current folder.
     pub fn parse(text: &str) -> Result<Self> {
-        Self::parse_as(Path::new("script"), text)
+        Self::parse_as(Path::new("script"), text.into())
     }
 
-    fn parse_as(path: &Path, text: &str) -> Result<Self> {
-        if files::numbered_lines(text).all(|(_, line)| line.is_empty()) {
-            return Err(
-                Error::invalid("the script is empty, so it would test nothing").at(path.display())
-            );
-        }
-        let mut script = Self { path: path.into(), steps: Vec::new(), accept: false };
-        for (number, line) in files::numbered_lines(text) {
-            let step = Step::parse(line).map_err(|error| error.at(script.place(number, line)))?;
-            script.steps.extend(step.map(|step| (number, line.into(), step)));
+    fn parse_as(path: &Path, text: String) -> Result<Self> {
+        let script = Self { path: path.into(), text, accept: false };
+        let mut has_steps = false;
+        script.each_step(|_| {
+            has_steps = true;
+            Ok(())
+        })?;
+        if !has_steps {
+            let cause = Error::invalid("the script has no steps, so it would test nothing");
+            return Err(cause.at(path.display()));
         }
         Ok(script)
     }
@@ -65,13 +66,22 @@ impl Script {
     pub fn run(&self, rig: &mut Rig) -> Result<Vec<PathBuf>> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let mut performer = Performer::new(folder, self.accept);
-        for (number, line, step) in &self.steps {
-            performer.perform(rig, step).map_err(|error| error.at(self.place(*number, line)))?;
-        }
+        self.each_step(|step| performer.perform(rig, step))?;
         Ok(performer.store.accepted)
     }
 
-    fn place(&self, number: usize, line: &str) -> String {
-        format!("{}:{number}: {}", self.path.display(), files::printable(line))
+    /// Gives each step to `take`, and adds the file and the line to the first error.
+    fn each_step(&self, mut take: impl FnMut(&Step) -> Result) -> Result {
+        files::numbered_lines(&self.text).try_for_each(|(number, line)| {
+            Step::parse(line).and_then(|step| step.iter().try_for_each(&mut take)).map_err(
+                |error| {
+                    error.at(format!(
+                        "{}:{number}: {}",
+                        self.path.display(),
+                        files::printable(line)
+                    ))
+                },
+            )
+        })
     }
 }

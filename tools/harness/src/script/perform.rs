@@ -3,38 +3,43 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use cpc464_spec::Addr;
+use cpc464_spec::{Addr, Micros};
 
 use super::step::{Behaviour, Comparison, Event, Expectation, Expression, Step, Width};
 use super::stored::Store;
-use crate::{Error, Font, Place, Result, Returned, Rig, StackGuard, Symbols, WriteGuard};
+use super::table::Table;
+use crate::register::Register;
+use crate::text::MATRICES_BYTES;
+use crate::{
+    Error, Font, FrameTiming, Place, Result, Returned, Rig, SoundLog, StackGuard, Stopwatch,
+    Symbols, Timing, WriteGuard,
+};
 
 /// What a script keeps from one step to the next.
 #[derive(Clone, Debug)]
 pub(crate) struct Performer {
     pub store: Store,
-    /// The last call's results, and until the machine runs again, its time.
-    returned: Option<(Returned, cpc464_spec::Micros)>,
+    /// The last call's results.
+    returned: Option<Returned>,
+    /// When it returned, unless the CPU has been changed since.
+    returned_at: Option<Micros>,
 }
 
 impl Performer {
     pub fn new(folder: &Path, accept: bool) -> Self {
-        Self {
-            store: Store { folder: folder.into(), accept, accepted: Vec::new() },
-            returned: None,
-        }
+        Self { store: Store::new(folder, accept), returned: None, returned_at: None }
     }
 
     /// What the last `call` returned, if nothing has run since.
     pub fn returned(&self, rig: &Rig) -> Option<Returned> {
-        self.returned.filter(|&(_, at)| at == rig.now()).map(|(returned, _)| returned)
+        self.returned.filter(|_| self.returned_at == Some(rig.now()))
     }
 
     pub fn perform(&mut self, rig: &mut Rig, step: &Step) -> Result {
         match step {
             Step::Version => {}
             Step::Symbols(name) => _ = rig.add_symbols(Symbols::open(self.store.find(name))?),
-            Step::Font(place) => _ = rig.add_font(Font::from_matrices(&rig.read(place, 95 * 8)?)),
+            Step::Font(place) => add_font(rig, place)?,
             Step::Idle(routine) => rig.set_idle(routine)?,
             Step::Limit(limit) => rig.set_limit(*limit),
             Step::Wait(span) => rig.run_for(*span)?,
@@ -49,31 +54,26 @@ impl Performer {
             Step::Hold(keys) => keys.iter().for_each(|&key| _ = rig.hold(key)),
             Step::Release(keys) => keys.iter().for_each(|&key| _ = rig.release(key)),
             Step::Type(text) => rig.type_text(text)?,
-            Step::Reset => rig.reset(),
+            Step::Reset => {
+                rig.reset();
+                self.returned_at = None;
+            }
             Step::Insert(name) => _ = rig.insert_file(self.store.find(name))?,
             Step::Rewind => rig.rewind_tape(),
-            Step::Poke(width, place, values) => {
-                let mut bytes = Vec::new();
-                for text in values {
-                    bytes.extend(&value(rig, text, width.max())?.to_le_bytes()[..*width as usize]);
-                }
-                rig.write(place, &bytes)?;
-            }
+            Step::Poke(width, place, values) => poke(rig, *width, place, values)?,
             Step::Set(assignments) => {
                 let mut registers = rig.cpc().registers();
-                for (register, text) in assignments {
-                    register.set(&mut registers, value(rig, text, register.max())?)?;
+                for (register, value) in evaluate(rig, assignments)? {
+                    register.set(&mut registers, value)?;
                 }
                 rig.cpc_mut().set_registers(registers);
-                self.returned = None;
+                self.returned_at = None;
             }
             Step::Call(routine, assignments) => {
-                let values =
-                    assignments.iter().map(|(to, text)| Ok((*to, value(rig, text, to.max())?)));
-                let values = values.collect::<Result<Vec<_>>>()?;
-                let call =
-                    values.into_iter().fold(rig.call(routine), |call, (to, n)| call.set(to, n));
-                self.returned = Some((call.run()?, rig.now()));
+                let values = evaluate(rig, assignments)?.into_iter();
+                let call = values.fold(rig.call(routine), |call, (to, value)| call.set(to, value));
+                self.returned = Some(call.run()?);
+                self.returned_at = Some(rig.now());
             }
             Step::GuardStack(bounds) => rig.attach(StackGuard::new(range(rig, bounds)?)),
             Step::GuardWrites(list) => {
@@ -81,7 +81,9 @@ impl Performer {
                 rig.detach::<WriteGuard>();
                 rig.attach(WriteGuard::allowing(ranges));
             }
-            Step::Screenshot(name) => self.store.check_picture(name, &rig.picture())?,
+            Step::Screenshot(name) => {
+                self.store.check_picture(name, &rig.cpc_mut().frame().into())?;
+            }
             Step::Expect(expectation) => self.check(rig, expectation)?,
             Step::ExpectOver(behaviour, frames) => self.watch(rig, behaviour, *frames)?,
         }
@@ -91,7 +93,7 @@ impl Performer {
     pub fn check(&self, rig: &Rig, expectation: &Expectation) -> Result {
         match expectation {
             Expectation::Memory(width, place, comparison, text) => {
-                let actual = rig.number(place.locate(rig.names())?, *width as u16)?;
+                let actual = rig.number(place.locate(rig.names())?, *width as u16);
                 compare(rig, place, actual, *comparison, text, width.max())
             }
             Expectation::Register(register, comparison, text) => {
@@ -101,30 +103,45 @@ impl Performer {
             }
             Expectation::Time(comparison, expected) => match self.returned {
                 None => Err(Error::invalid("there has been no `call` to time")),
-                Some((call, _)) if comparison.holds(call.time, *expected) => Ok(()),
-                Some((call, _)) => {
+                Some(call) if comparison.holds(call.time, *expected) => Ok(()),
+                Some(call) => {
                     Err(Error::unmet(format!("call time {comparison} {expected}"), call.time))
                 }
             },
-            Expectation::Text { text, shown } => rig.expect_text_shown(text, *shown),
+            Expectation::Text { text, shown: true } => rig.expect_text(text),
+            Expectation::Text { text, shown: false } => rig.expect_no_text(text),
         }
     }
 
+    /// Each probe is emptied after every frame, so that a step of any length needs the same memory.
     fn watch(&mut self, rig: &mut Rig, behaviour: &Behaviour, frames: u64) -> Result {
+        let forget = |timing: &mut Timing| {
+            timing.take_frames();
+            Ok(())
+        };
         match behaviour {
-            Behaviour::NoMissedVsync => rig.timing(frames)?.expect_no_missed_vsync(),
-            Behaviour::StableFrame => rig.timing(frames)?.expect_stable(),
+            Behaviour::NoMissedVsync => rig.timing_with(frames, forget)?.expect_no_missed_vsync(),
+            Behaviour::StableFrame => rig.timing_with(frames, forget)?.expect_stable(),
             Behaviour::NoTearing => rig.tearing(frames)?.expect_none(),
-            Behaviour::Worst(routine, comparison, budget) => rig
-                .time_routine(routine, frames)?
-                .expect(&format!("{comparison} {budget}"), |worst| {
-                    comparison.holds(worst, *budget)
-                }),
+            Behaviour::Worst(routine, comparison, budget) => {
+                let stopwatch = rig.watch_frames(Stopwatch::new(rig, routine)?, frames, |it| {
+                    it.forget_times();
+                    Ok(())
+                })?;
+                let holds = |worst| comparison.holds(worst, *budget);
+                stopwatch.expect(&format!("{comparison} {budget}"), holds)
+            }
             Behaviour::Sound(name) => {
-                self.store.check_table(name, &rig.sound_log(frames)?.to_string())
+                let mut table = Table::new(SoundLog::HEADING)?;
+                rig.watch_frames(SoundLog::default(), frames, |log| table.add(log.take_rows()))?;
+                self.store.check_table(name, table)
             }
             Behaviour::Timing(name) => {
-                self.store.check_table(name, &rig.timing(frames)?.to_string())
+                let mut table = Table::new(Timing::HEADING)?;
+                rig.timing_with(frames, |it| {
+                    table.add(it.take_frames().iter().map(FrameTiming::row))
+                })?;
+                self.store.check_table(name, table)
             }
         }
     }
@@ -137,6 +154,27 @@ impl Width {
             Self::Word => u16::MAX,
         }
     }
+}
+
+fn add_font(rig: &mut Rig, place: &Expression) -> Result {
+    let font = Font::from_matrices(&rig.read(place, MATRICES_BYTES)?);
+    if font.is_blank() {
+        return Err(Error::unmet(format!("a font at {place}"), "blank memory: is it loaded yet?"));
+    }
+    rig.add_font(font);
+    Ok(())
+}
+
+fn poke(rig: &mut Rig, width: Width, place: &Expression, values: &[Expression]) -> Result {
+    let mut bytes = Vec::new();
+    for text in values {
+        bytes.extend(&value(rig, text, width.max())?.to_le_bytes()[..width as usize]);
+    }
+    rig.write(place, &bytes)
+}
+
+fn evaluate(rig: &Rig, assignments: &[(Register, Expression)]) -> Result<Vec<(Register, u16)>> {
+    assignments.iter().map(|(to, text)| Ok((*to, value(rig, text, to.max())?))).collect()
 }
 
 fn wait_for(rig: &mut Rig, event: &Event) -> Result {

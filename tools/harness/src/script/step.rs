@@ -119,7 +119,7 @@ type Grammar = fn(&mut Words) -> Result<Step>;
 const STEPS: [(&str, Grammar); 19] = [
     ("wait", wait),
     ("expect", expect),
-    ("screenshot", |words| words.path().map(Step::Screenshot)),
+    ("screenshot", |words| words.path_ending("png").map(Step::Screenshot)),
     ("press", |words| words.list(Words::key).map(Step::Press)),
     ("hold", |words| words.list(Words::key).map(Step::Hold)),
     ("release", |words| match words.is_empty() || words.eat("all") {
@@ -138,9 +138,9 @@ const STEPS: [(&str, Grammar); 19] = [
         Ok(Step::Rewind)
     }),
     ("poke", |words| {
-        let (width, place) = (width(words), words.expression()?);
+        let (width, place) = (width(words).unwrap_or(Width::Byte), words.listed_expression()?);
         words.eat_sign(",");
-        Ok(Step::Poke(width, place, words.list(Words::expression)?))
+        Ok(Step::Poke(width, place, words.list(Words::listed_expression)?))
     }),
     ("set", |words| words.list(assignment).map(Step::Set)),
     ("call", |words| {
@@ -190,41 +190,35 @@ impl Step {
 }
 
 fn wait(words: &mut Words) -> Result<Step> {
-    let named = words.eat("for") || words.eat("until");
+    let has_for = words.eat("for") || words.eat("until");
     let event = if words.eat_keyword("vsync") {
         Event::Vsync
     } else if words.eat("end of loading") {
         Event::Loaded
-    } else if !named
-        && !words.rest().starts_with(|it: char| it.is_ascii_digit() || "&#$%.".contains(it))
-    {
-        return Err(words.wanted("a time, such as 50 frames or 2 s, or `for` and an event"));
-    } else if !named || is_decimal_time(*words) {
-        return Ok(match words.span_in(Micros::FRAME)? {
-            (span, Micros::FRAME) if span.0 % Micros::FRAME.0 == 0 => {
-                Step::WaitFrames(frames(span))
-            }
-            (span, _) => Step::Wait(span),
-        });
+    } else if !has_for || words.is_at_time() {
+        return wait_for_time(words);
     } else if words.eat_keyword("text") {
         Event::Text(text(words)?)
+    } else if let Some(width) = width(words) {
+        Event::Memory(width, words.expression()?, Comparison::parse(words)?, words.expression()?)
     } else {
-        let (width, place) = (width(words), words.expression()?);
+        let place = words.expression()?;
         match Comparison::next(words) {
-            Some(comparison) => Event::Memory(width, place, comparison, words.expression()?),
+            Some(comparison) => Event::Memory(Width::Byte, place, comparison, words.expression()?),
             None => Event::Reach(place),
         }
     };
     Ok(Step::WaitFor(event, words.eat("within").then(|| words.span()).transpose()?))
 }
 
-/// Whether all that is left is a time, as in `wait for 50 frames`, and not an address.
-fn is_decimal_time(mut words: Words) -> bool {
-    let rest = words.rest().to_ascii_lowercase();
-    rest.starts_with(|it: char| it.is_ascii_digit())
-        && !rest.starts_with("0x")
-        && words.span().is_ok()
-        && words.is_empty()
+fn wait_for_time(words: &mut Words) -> Result<Step> {
+    if !words.rest().starts_with(|it: char| it.is_ascii_digit() || "&#$%.".contains(it)) {
+        return Err(words.wanted("a time, such as 50 frames or 2 s, or `for` and an event"));
+    }
+    Ok(match words.span_in(Micros::FRAME)? {
+        (span, Micros::FRAME) if span.0 % Micros::FRAME.0 == 0 => Step::WaitFrames(frames(span)),
+        (span, _) => Step::Wait(span),
+    })
 }
 
 fn expect(words: &mut Words) -> Result<Step> {
@@ -248,7 +242,7 @@ pub(crate) fn expectation(words: &mut Words) -> Result<Expectation> {
     } else if words.eat_keyword("register") {
         Expectation::Register(words.word().parse()?, Comparison::parse(words)?, words.expression()?)
     } else {
-        let (width, place) = (width(words), words.expression()?);
+        let (width, place) = (width(words).unwrap_or(Width::Byte), words.expression()?);
         Expectation::Memory(width, place, Comparison::parse(words)?, words.expression()?)
     })
 }
@@ -263,29 +257,26 @@ fn behaviour(words: &mut Words) -> Result<Option<Behaviour>> {
     } else if words.eat_keyword("worst") {
         Behaviour::Worst(words.expression()?, Comparison::parse(words)?, words.micros()?)
     } else if words.eat_keyword("sound") {
-        Behaviour::Sound(words.path()?)
+        Behaviour::Sound(words.path_ending("txt")?)
     } else if words.eat_keyword("timing") {
-        Behaviour::Timing(words.path()?)
+        Behaviour::Timing(words.path_ending("txt")?)
     } else {
         return Ok(None);
     }))
 }
 
 fn text(words: &mut Words) -> Result<String> {
-    let blank = || Error::invalid("the text is blank, so every screen would have it");
-    Some(words.quoted()?).filter(|text| !text.trim().is_empty()).ok_or_else(blank)
+    let text = words.quoted()?;
+    crate::text::refuse_blank(&text).map(|()| text)
 }
 
 fn frames(span: Micros) -> u64 {
     span.0.div_ceil(Micros::FRAME.0)
 }
 
-fn width(words: &mut Words) -> Width {
-    if words.eat_keyword("word") {
-        return Width::Word;
-    }
-    words.eat_keyword("byte");
-    Width::Byte
+fn width(words: &mut Words) -> Option<Width> {
+    let named = [("word", Width::Word), ("byte", Width::Byte)];
+    named.into_iter().find(|(name, _)| words.eat_keyword(name)).map(|(_, width)| width)
 }
 
 fn assignment(words: &mut Words) -> Result<(Register, Expression)> {
@@ -320,12 +311,20 @@ mod tests {
             ("expect #4000 == 1", "Expect BYTE #4000=1"),
             ("wait for x+1 >= 2 within 2 s", "wait UNTIL x + 1>=2 WITHIN 2000ms"),
             ("hold Up Right ,", "HOLD up, RIGHT, Comma"),
+            ("hold Up Right", "hold Up,Right"),
             ("poke x 1 2", "poke x,1,2"),
+            ("poke x-1 2-1", "poke x - 1 2 - 1"),
             ("call f A=1 HL=x", "call f a = 1, hl = x"),
             ("screenshot shots/a.png", r#"screenshot "shots\a.png""#),
         ] {
             assert_eq!(step(plain), step(typed));
         }
+    }
+
+    #[test]
+    fn a_bare_number_after_wait_for_is_an_address() {
+        assert_eq!(step("wait for 16384"), Step::WaitFor(Event::Reach("16384".into()), None));
+        assert_eq!(step("wait for 50 frames"), Step::WaitFrames(50));
     }
 
     #[test]

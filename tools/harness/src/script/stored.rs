@@ -1,22 +1,34 @@
 //! The files that a script compares with: pictures, sound logs and timing traces.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use crate::snapshot::{self, FAILURE_SUFFIXES};
+use super::table::{Mismatch, Table};
+use crate::snapshot::{self, ACTUAL_PICTURE, FAILURE_SUFFIXES, with_suffix};
 use crate::{Error, Picture, Result, files};
 
 const HOW_TO_ACCEPT: &str = "if it is right, run again with --accept";
 
+/// What the table of a failed comparison has after its stem.
+const ACTUAL_TABLE: &str = ".actual.txt";
+
 /// A script's folder.
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
-    pub folder: PathBuf,
-    pub accept: bool,
+    folder: PathBuf,
+    /// Whether what is new or has changed is stored, instead of failing.
+    accept: bool,
     pub accepted: Vec<PathBuf>,
+    /// While accepting, the files that earlier steps have matched or stored.
+    settled: HashSet<PathBuf>,
 }
 
 impl Store {
+    pub fn new(folder: &Path, accept: bool) -> Self {
+        Self { folder: folder.into(), accept, accepted: Vec::new(), settled: HashSet::new() }
+    }
+
     /// Where the file `name` is. A script that was written where letter case does not matter works
     /// where it does: a name that is not there stands for the one entry that differs only in case.
     pub fn find(&self, name: &Path) -> PathBuf {
@@ -29,103 +41,98 @@ impl Store {
                 let only = alike.next().filter(|_| alike.next().is_none());
                 folder.join(only.as_deref().unwrap_or(part))
             }
+            Component::CurDir => folder,
             _ => folder.join(part),
         })
     }
 
     /// Compares `frame` with the PNG `name`, which may have its lines doubled or not.
-    pub fn check_picture(&mut self, name: &Path, frame: &Picture) -> Result {
-        let path = self.find_as(name, "png")?;
+    pub(super) fn check_picture(&mut self, name: &Path, frame: &Picture) -> Result {
+        let path = self.find(name);
         let stem = path.with_extension("");
         let stored = path.exists().then(|| Picture::open(&path)).transpose()?;
-        let undoubled = stored.as_ref().is_some_and(|stored| stored.height() == frame.height());
-        let actual = frame.scaled(1, if undoubled { 1 } else { 2 });
+        let (width, lines) = (frame.width(), frame.height());
+        let actual = match stored.as_ref().map(|it| (it.width(), it.height())) {
+            Some(size) if size == (width, lines) => frame.clone(),
+            Some((across, down)) if (across, down) != (width, 2 * lines) => {
+                let found = format!("a picture of {across}x{down}, not a whole frame");
+                return Err(holds_something_else(&path, &found));
+            }
+            _ => frame.scaled(1, 2),
+        };
         if stored.as_ref() != Some(&actual) {
             if !self.accept {
                 let report = match stored {
                     Some(stored) => snapshot::compare(&stored, &actual, &stem)?.unwrap_or_default(),
-                    None => missing(&stem, ".actual.png", &actual.to_png())?,
+                    None => {
+                        let copy = with_suffix(&stem, ACTUAL_PICTURE);
+                        actual.save(&copy).map(|()| no_file_yet(&copy))?
+                    }
                 };
-                let expected = format!("the picture in {}", path.display());
-                return Err(Error::unmet(expected, format!("{report}\n  {HOW_TO_ACCEPT}")));
+                return Err(unmet(format!("the picture in {}", path.display()), &report));
             }
-            self.store(path, &actual.to_png())?;
+            self.store(&path, |path| actual.save(path))?;
         }
-        forget_failure(&stem, &FAILURE_SUFFIXES);
+        self.settle(path, &FAILURE_SUFFIXES);
         Ok(())
     }
 
-    /// Compares the table `actual` with the text file `name`, however that is spaced.
-    pub fn check_table(&mut self, name: &Path, actual: &str) -> Result {
-        const ACTUAL: &str = ".actual.txt";
-        let path = self.find_as(name, "txt")?;
-        let stem = path.with_extension("");
-        let stored = path.exists().then(|| files::read_text(&path)).transpose()?;
-        let (stored, new) = (stored.as_deref().map(rows), rows(actual));
-        if stored.as_ref().is_some_and(|stored| !stored.is_empty() && stored.first() != new.first())
-        {
-            let cause =
-                Error::invalid("this file holds something else: name another, or delete it");
-            return Err(cause.at(path.display()));
-        }
-        if stored.as_ref() != Some(&new) {
-            if !self.accept {
-                let written = missing(&stem, ACTUAL, actual.as_bytes())?;
-                let Some(stored) = stored else {
-                    let expected = format!("the table in {}", path.display());
-                    return Err(Error::unmet(expected, format!("{written}\n  {HOW_TO_ACCEPT}")));
-                };
-                let same = stored.iter().zip(&new).take_while(|(a, b)| a == b).count();
-                let row = |rows: &[String]| {
-                    rows.get(same).map_or("no more rows".into(), |it| files::printable(it))
-                };
-                let all = snapshot::with_suffix(&stem, ACTUAL);
-                return Err(Error::unmet(
-                    format!("{} (row {same} of {})", row(&stored), path.display()),
-                    format!("{}\n    {}\n  {HOW_TO_ACCEPT}", row(&new), all.display()),
-                ));
+    /// Compares `table` with the text file `name`, however that is spaced.
+    pub(super) fn check_table(&mut self, name: &Path, mut table: Table) -> Result {
+        let path = self.find(name);
+        let copy = with_suffix(&path.with_extension(""), ACTUAL_TABLE);
+        let failure = match path.exists().then(|| table.compare(&path)).transpose()? {
+            Some(None) => None,
+            Some(Some(Mismatch { row: 0, stored: Some(_), .. })) => {
+                return Err(holds_something_else(&path, "something else"));
             }
-            self.store(path, actual.as_bytes())?;
+            Some(Some(Mismatch { row, stored, actual })) => {
+                let [stored, actual] = [stored, actual]
+                    .map(|row| row.map_or("no more rows".into(), |it| files::printable(&it)));
+                let expected = format!("{stored} (row {row} of {})", path.display());
+                Some(unmet(expected, &format!("{actual}\n    {}", copy.display())))
+            }
+            None => Some(unmet(format!("the table in {}", path.display()), &no_file_yet(&copy))),
+        };
+        match failure {
+            Some(_) if self.accept => self.store(&path, |path| table.save(path))?,
+            Some(failure) => return table.save(&copy).and(Err(failure)),
+            None => {}
         }
-        forget_failure(&stem, &[ACTUAL]);
+        self.settle(path, &[ACTUAL_TABLE]);
         Ok(())
     }
 
-    /// As `find`, for a file that may be written: a slip must not replace a source or a disc.
-    fn find_as(&self, name: &Path, extension: &str) -> Result<PathBuf> {
-        match name.extension() {
-            Some(given) if given.eq_ignore_ascii_case(extension) => Ok(self.find(name)),
-            _ => Err(Error::invalid(format!("the file's name must end in .{extension}"))),
-        }
-    }
-
-    fn store(&mut self, path: PathBuf, bytes: &[u8]) -> Result {
-        if self.accepted.contains(&path) {
-            let expected = format!("what an earlier step stored in {}", path.display());
+    fn store(&mut self, path: &Path, save: impl FnOnce(&Path) -> Result) -> Result {
+        if self.settled.contains(path) {
+            let expected = format!("what an earlier step has in {}", path.display());
             return Err(Error::unmet(expected, "something else: give each its own file"));
         }
-        files::write(&path, bytes)?;
-        self.accepted.push(path);
-        Ok(())
+        save(path).map(|()| self.accepted.push(path.into()))
+    }
+
+    /// Notes that the file at `path` is right, and removes what an earlier failure left beside it.
+    fn settle(&mut self, path: PathBuf, failure_suffixes: &[&str]) {
+        for suffix in failure_suffixes {
+            // Usually there is none.
+            let _ = fs::remove_file(with_suffix(&path.with_extension(""), suffix));
+        }
+        if self.accept {
+            self.settled.insert(path);
+        }
     }
 }
 
-/// Writes what there was nothing to compare with, and says so.
-fn missing(stem: &Path, suffix: &str, bytes: &[u8]) -> Result<String> {
-    let path = snapshot::with_suffix(stem, suffix);
-    files::write(&path, bytes)?;
-    Ok(format!("there is no such file yet\n    {}", path.display()))
+fn unmet(expected: String, actual: &str) -> Error {
+    Error::unmet(expected, format!("{actual}\n  {HOW_TO_ACCEPT}"))
 }
 
-/// Removes what an earlier failure left, which would now mislead.
-fn forget_failure(stem: &Path, suffixes: &[&str]) {
-    for suffix in suffixes {
-        // Usually there is none.
-        let _ = fs::remove_file(snapshot::with_suffix(stem, suffix));
-    }
+fn no_file_yet(copy: &Path) -> String {
+    format!("there is no such file yet\n    {}", copy.display())
 }
 
-fn rows(table: &str) -> Vec<String> {
-    let rows = files::numbered_lines(table).filter(|(_, row)| !row.is_empty());
-    rows.map(|(_, row)| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+/// The refusal that keeps a slip in a name from replacing a user's notes or artwork.
+fn holds_something_else(path: &Path, found: &str) -> Error {
+    Error::invalid(format!("this file holds {found}: name another, or delete it"))
+        .at(path.display())
 }

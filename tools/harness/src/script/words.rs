@@ -12,6 +12,7 @@ const MAX_SPAN: Micros = Micros::seconds(24 * 60 * 60);
 const UNITS: [(&[&str], Micros); 5] = [
     (&["frames", "frame"], Micros::FRAME),
     (&["lines", "line"], Micros::LINE),
+    // With the micro sign, with the Greek letter that looks like it, and in capitals.
     (&["us", "µs", "μs", "ΜS"], Micros(1)),
     (&["ms"], Micros::millis(1)),
     (&["s", "seconds", "second"], Micros::seconds(1)),
@@ -22,7 +23,7 @@ const UNITS: [(&[&str], Micros); 5] = [
 pub(crate) struct Words<'a>(&'a str);
 
 fn ends_word(character: char) -> bool {
-    character.is_whitespace() || "=!<>,\"“".contains(character)
+    character.is_whitespace() || matches!(character, '=' | '!' | '<' | '>' | ',' | '"' | '“')
 }
 
 impl<'a> Words<'a> {
@@ -33,9 +34,11 @@ impl<'a> Words<'a> {
     /// Passes over spaces, and over a comment: a `#` that does not start a number.
     fn skip(&mut self) {
         self.0 = self.0.trim_start();
-        let word = self.0.split(|it| ends_word(it) || "+-".contains(it)).next().unwrap_or("");
-        if word.starts_with('#') && parse_number::<u16>(word).is_err() {
-            self.0 = "";
+        if self.0.starts_with('#') {
+            let word = self.0.split(|it| ends_word(it) || "+-".contains(it)).next().unwrap_or("");
+            if parse_number::<u16>(word).is_err() {
+                self.0 = "";
+            }
         }
     }
 
@@ -65,11 +68,17 @@ impl<'a> Words<'a> {
     /// Takes `phrase`, in any letter case, if it comes next.
     pub fn eat(&mut self, phrase: &str) -> bool {
         let mut ahead = *self;
-        let found = phrase.split(' ').all(|word| ahead.word().eq_ignore_ascii_case(word));
+        let found = phrase.split(' ').all(|word| ahead.eat_word(word));
         if found {
             *self = ahead;
         }
         found
+    }
+
+    fn eat_word(&mut self, word: &str) -> bool {
+        let Some((next, rest)) = self.rest().split_at_checked(word.len()) else { return false };
+        self.0 = rest;
+        next.eq_ignore_ascii_case(word) && rest.chars().next().is_none_or(ends_word)
     }
 
     /// Takes `keyword`, unless what follows shows that it is a symbol of that name.
@@ -115,6 +124,20 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// An expression that another may follow after only a space, so that `1 -1` could be one or two.
+    pub fn listed_expression(&mut self) -> Result<String> {
+        let line = self.rest();
+        let expression = self.expression()?;
+        let written = &line[..line.len() - self.0.len()];
+        if written.split_whitespace().skip(1).any(|word| word.starts_with('-') && word != "-") {
+            return Err(Error::invalid(format!(
+                "`{}` could be one value or two: put a comma before the minus, or no space",
+                files::printable(written)
+            )));
+        }
+        Ok(expression)
+    }
+
     /// One or more of what `item` reads, to the end of the line, with or without commas.
     pub fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::new();
@@ -126,10 +149,10 @@ impl<'a> Words<'a> {
     }
 
     pub fn key(&mut self) -> Result<Key> {
-        match self.take_until(char::is_whitespace) {
+        match self.take_until(|it| it.is_whitespace() || it == ',') {
+            "" if self.eat_sign(",") => Ok(Key::Comma),
             "" => Err(self.wanted("a key")),
-            "," => Ok(Key::Comma),
-            name => Ok(files::printable(name.trim_end_matches(',')).parse()?),
+            name => Ok(files::printable(name).parse()?),
         }
     }
 
@@ -173,6 +196,16 @@ impl<'a> Words<'a> {
         Ok(name.replace('\\', "/").into())
     }
 
+    /// The name of a file that a step may write. Its extension keeps a slip from replacing a source
+    /// or a disc.
+    pub fn path_ending(&mut self, extension: &str) -> Result<PathBuf> {
+        let path = self.path()?;
+        match path.extension() {
+            Some(given) if given.eq_ignore_ascii_case(extension) => Ok(path),
+            _ => Err(Error::invalid(format!("the file's name must end in .{extension}"))),
+        }
+    }
+
     /// A span of CPC time. A number with no unit counts frames.
     pub fn span(&mut self) -> Result<Micros> {
         Ok(self.span_in(Micros::FRAME)?.0)
@@ -183,26 +216,39 @@ impl<'a> Words<'a> {
         Ok(self.span_in(Micros(1))?.0)
     }
 
+    /// Whether a number and a unit of time come next.
+    pub fn is_at_time(mut self) -> bool {
+        self.count().is_some() && self.unit().is_some()
+    }
+
     /// A span of CPC time, and the unit that it was given in. A bare number counts `unit`s.
     pub fn span_in(&mut self, unit: Micros) -> Result<(Micros, Micros)> {
-        let wanted = self.wanted("a time, such as 50 frames, 2 s, 20 ms or 64 us");
-        let mut ahead = *self;
-        let count = match parse_number::<u64>(ahead.word()) {
-            Ok(count) => count as f64,
-            Err(_) => {
-                ahead = *self;
-                let digits = ahead.take_until(|it| !it.is_ascii_digit() && it != '.');
-                digits.parse().map_err(|_| wanted)?
-            }
+        let Some(count) = self.count() else {
+            return Err(self.wanted("a time, such as 50 frames, 2 s, 20 ms or 64 us"));
         };
-        *self = ahead;
-        let named = UNITS.iter().find(|(names, _)| names.iter().any(|name| self.eat(name)));
-        let unit = named.map_or(unit, |&(_, unit)| unit);
+        let unit = self.unit().unwrap_or(unit);
         let span = Micros((count * unit.0 as f64).round() as u64);
         if span > MAX_SPAN {
             return Err(Error::invalid("the longest time is 24 hours"));
         }
         Ok((span, unit))
+    }
+
+    /// Takes a number in any notation, or a decimal one with a fraction or a unit joined to it.
+    fn count(&mut self) -> Option<f64> {
+        let mut ahead = *self;
+        let count =
+            parse_number::<u64>(ahead.word()).ok().map(|count| count as f64).or_else(|| {
+                ahead = *self;
+                ahead.take_until(|it| !it.is_ascii_digit() && it != '.').parse().ok()
+            })?;
+        *self = ahead;
+        Some(count)
+    }
+
+    fn unit(&mut self) -> Option<Micros> {
+        let named = UNITS.iter().find(|(names, _)| names.iter().any(|name| self.eat(name)));
+        named.map(|&(_, unit)| unit)
     }
 }
 

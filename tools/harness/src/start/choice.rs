@@ -12,9 +12,12 @@ use crate::{Error, Result};
 const BOOT_SECTOR: u8 = 0x41;
 /// Names that say "start here", the surest first.
 const USUAL_NAMES: [&str; 8] = ["DISC", "DISK", "RUNME", "MENU", "START", "DISCO", "GO", "RUN"];
+/// The extensions that `RUN"` supplies, in the order in which it tries them.
+const USUAL_EXTENSIONS: [&str; 3] = ["", "BAS", "BIN"];
 /// The most names that a message lists.
 const MOST_LISTED: usize = 12;
 
+/// How a disc is started.
 pub enum Choice {
     File {
         name: Name,
@@ -25,6 +28,7 @@ pub enum Choice {
     },
     /// The boot sector.
     Boot,
+    /// No way was found, so the disc is listed.
     Nothing,
 }
 
@@ -52,7 +56,7 @@ impl Choice {
             },
         };
         let default = Name::from("DISC").find(&entries, |entry| &entry.name);
-        let obvious = default.is_some_and(|entry| entry.name == name && usual_extension(&name) < 3)
+        let obvious = default.is_some_and(|entry| entry.name == name && has_usual_extension(&name))
             || entries.len() == 1 && disc.read_file(&entries[0])?.kind != Kind::Ascii;
         Ok(Self::File { name, obvious, rivals })
     }
@@ -95,17 +99,17 @@ fn guess(disc: &Disc, entries: &[Entry]) -> Option<(Name, Vec<Name>)> {
     // `RUN"GAME` finds a hidden GAME.BAS before the GAME.BIN that the catalogue shows.
     let shown: Vec<Name> = files.iter().filter(|file| !file.0).map(|f| f.1.name.clone()).collect();
     for (hidden, File { name, .. }) in &mut files {
-        *hidden &= usual_extension(name) == 3 || !shown.iter().any(|it| it.stem() == name.stem());
+        *hidden &= !has_usual_extension(name) || !shown.iter().any(|it| it.stem() == name.stem());
     }
     files.sort_by_key(|(hidden, File { name, kind, .. })| {
         (
             *kind == Kind::Ascii,
             !is_sure(name),
             *hidden,
-            usual_name(name),
+            rank(name.stem(), &USUAL_NAMES),
             // Demos put a dash in front of the one to run, so that it heads the catalogue.
             !name.as_bytes().starts_with(b"-"),
-            usual_extension(name),
+            rank(name.extension(), &USUAL_EXTENSIONS),
             *kind == Kind::Binary,
             name.stem().len(),
         )
@@ -113,11 +117,11 @@ fn guess(disc: &Disc, entries: &[Entry]) -> Option<(Name, Vec<Name>)> {
     let ((_, best), rest) = files.split_first()?;
 
     let is_for_cpm = |entry: &Entry| matches!(entry.name.extension(), b"COM" | b"EMS");
-    if boots(disc) && (usual_extension(&best.name) == 3 || entries.iter().any(is_for_cpm)) {
+    if boots(disc) && (!has_usual_extension(&best.name) || entries.iter().any(is_for_cpm)) {
         return None;
     }
     let rivals = rest.iter().filter(|(hidden, file)| {
-        !is_sure(&best.name) && !hidden && usual_extension(&file.name) < 3
+        !is_sure(&best.name) && !hidden && has_usual_extension(&file.name)
     });
     Some((best.name.clone(), rivals.map(|(_, file)| file.name.clone()).collect()))
 }
@@ -126,13 +130,13 @@ fn is_sure(name: &Name) -> bool {
     matches!(name.stem(), b"DISC" | b"DISK")
 }
 
-fn usual_name(name: &Name) -> usize {
-    USUAL_NAMES.iter().take_while(|usual| usual.as_bytes() != name.stem()).count()
+/// Where `part` of a name comes among the `usual` ones, or after them all.
+fn rank(part: &[u8], usual: &[&str]) -> usize {
+    usual.iter().take_while(|usual| usual.as_bytes() != part).count()
 }
 
-/// 0 to 2 for the extensions that `RUN"` supplies, in its order, and 3 for any other.
-fn usual_extension(name: &Name) -> usize {
-    ["", "BAS", "BIN"].iter().take_while(|usual| usual.as_bytes() != name.extension()).count()
+fn has_usual_extension(name: &Name) -> bool {
+    USUAL_EXTENSIONS.iter().any(|usual| usual.as_bytes() == name.extension())
 }
 
 /// AMSDOS puts what is typed in upper case, so a name with a small letter cannot be reached.
@@ -145,7 +149,7 @@ fn can_be_run(file: &File) -> bool {
     match file.kind {
         Kind::Basic => true,
         Kind::Binary => file.entry != Addr(0),
-        Kind::Ascii => usual_extension(&file.name) < 2 && is_listing(&file.data),
+        Kind::Ascii => matches!(file.name.extension(), b"" | b"BAS") && is_listing(&file.data),
         Kind::Other(_) => false,
     }
 }

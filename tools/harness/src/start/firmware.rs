@@ -6,6 +6,7 @@ use cpc464::{Config, Cpc};
 use cpc464_media::Snapshot;
 use cpc464_spec::{Addr, Key, Micros};
 
+use crate::inspect::JP;
 use crate::{Result, Rig};
 
 /// How long Shift is held to keep the free firmware from starting a file itself.
@@ -21,7 +22,9 @@ const JUMPBLOCK: std::ops::Range<usize> = 0xBB00..0xBC65;
 /// The instruction that each of Amstrad's entries begins with.
 const RST_8: u8 = 0xCF;
 const INTERRUPT: usize = 0x0038;
-const JP: u8 = 0xC3;
+/// Where the jump there leads under Amstrad's firmwares.
+const HANDLER_OF_464: Addr = Addr(0xB939);
+const HANDLER_OF_6128: Addr = Addr(0xB941);
 
 pub enum Firmware {
     Free,
@@ -97,7 +100,7 @@ impl Firmware {
 /// The firmware that a snapshot's interrupts lead to, if that is not the one fitted.
 pub fn missing_for(snapshot: &Snapshot, config: &Config) -> Option<&'static str> {
     let ram = &snapshot.ram;
-    let [JP, low, 0xB1..=0xBF] = *ram.get(INTERRUPT..)?.first_chunk()? else { return None };
+    let [JP, low, high @ 0xB1..=0xBF] = *ram.get(INTERRUPT..)?.first_chunk()? else { return None };
     let theirs = ram.get(JUMPBLOCK).filter(|_| snapshot.cpu.im == 1)?;
     let entries = theirs.chunks(3).filter(|entry| matches!(entry[0], RST_8 | JP)).count();
     let fitted = booted(config);
@@ -109,9 +112,9 @@ pub fn missing_for(snapshot: &Snapshot, config: &Config) -> Option<&'static str>
     if same_handler && (overwritten || shared > entries / 2) {
         return None;
     }
-    match (low, ram[INTERRUPT + 2]) {
-        (0x39, 0xB9) => Some("Amstrad's CPC 464 firmware"),
-        (0x41, 0xB9) => Some("Amstrad's CPC 664 or 6128 firmware"),
+    match Addr(u16::from_le_bytes([low, high])) {
+        HANDLER_OF_464 => Some("Amstrad's CPC 464 firmware"),
+        HANDLER_OF_6128 => Some("Amstrad's CPC 664 or 6128 firmware"),
         _ => (!overwritten).then_some("another firmware"),
     }
 }

@@ -39,6 +39,10 @@ pub const DISC_LOADS: std::ops::Range<usize> = 0x0040..0xA700;
 /// What a file may occupy when it is loaded from tape: the firmware works above it.
 pub const TAPE_LOADS: std::ops::Range<usize> = 0x0040..0xB100;
 
+/// How long to wait before answering "Press PLAY then any key", which first throws away whatever
+/// was typed ahead.
+const ANY_KEY_DELAY: Micros = Micros::frames(10);
+
 /// What [`Rig::start`] decided, in words for the user.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
@@ -159,8 +163,7 @@ impl Start {
         let file = file.filter(|_| name.is_some()).unwrap_or_default();
         let command = format!("{select}RUN\"{}\n", choice::typed(&file)?);
         if let Some(done) = self.type_in(&mut rig, &firmware, &command)? {
-            // "Press PLAY then any key" first throws away whatever was typed ahead.
-            rig.schedule_text(done + Micros::frames(10), "\n")?;
+            rig.schedule_text(done + ANY_KEY_DELAY, "\n")?;
         }
         Ok(rig)
     }

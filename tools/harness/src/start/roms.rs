@@ -7,9 +7,10 @@ use cpc464::Rom;
 use cpc464_media::{File, Medium};
 
 use super::program::read_up_to;
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 const ROM_BYTES: usize = 0x4000;
+const HALT: u8 = 0x76;
 /// More than any ROM file, so that the size can be told.
 const MOST_READ: u64 = 1 << 20;
 
@@ -39,7 +40,7 @@ pub fn read_rom(path: impl AsRef<Path>) -> Result<Rom> {
 fn read(path: &Path, fit: impl FnOnce(Vec<u8>) -> Result<Rom>) -> Result<Rom> {
     let mut bytes = fs::File::open(path)
         .and_then(|file| read_up_to(file, MOST_READ))
-        .map_err(|cause| Error::File { action: "read", path: path.into(), cause })?;
+        .map_err(|cause| files::unreadable(path, cause))?;
     // A ROM that has been on a CPC disc keeps the header that it had there.
     if let Ok(file) = File::read(&bytes) {
         bytes = file.data;
@@ -61,6 +62,6 @@ fn is_expansion(bytes: &[u8]) -> bool {
 
 /// Whether a lower ROM is a firmware, which sets up a jumpblock and then needs BASIC.
 fn starts_basic(lower: &[u8]) -> bool {
-    let config = cpc464::Config::default().with_firmware(&[lower, &[0x76; ROM_BYTES]].concat());
+    let config = cpc464::Config::default().with_firmware(&[lower, &[HALT; ROM_BYTES]].concat());
     config.is_ok_and(|config| super::firmware::has_jumpblock(&super::firmware::booted(&config)))
 }

@@ -29,7 +29,8 @@ pub(super) fn parse(text: &str, file: &str) -> Result<Symbols> {
         if is_map {
             symbols.extend(line.split('|').filter_map(map_entry));
         } else {
-            let at = |error: Error| error.at(format!("{file}:{number}: {line}"));
+            let at =
+                |error: Error| error.at(format!("{file}:{number}: {}", files::printable(line)));
             let comment = line.split_once(';').map_or("", |(_, comment)| comment);
             symbols
                 .extend(definition(line).map_err(at)?.map(|it| super::dsl::annotate(it, comment)));

@@ -14,6 +14,9 @@ use crate::{Error, Result, files};
 /// How far past a label of unknown size an address is still named after it.
 const REACH: u16 = 0x400;
 
+/// How many meanings of an ambiguous name a message lists.
+const MOST_CANDIDATES: usize = 8;
+
 /// A name for an address.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
@@ -51,8 +54,8 @@ pub enum Extent {
 
 /// A program's symbols, and the source line of each instruction where that is known.
 ///
-/// A name is found as written, else in any letter case, else without its module path (`X` for
-/// `hero::X`) or SDCC's underscore (`main` for `_main`).
+/// A name is found as written, else without its module path (`X` for `hero::X`) or SDCC's
+/// underscore (`main` for `_main`), else in any letter case.
 ///
 /// ```
 /// # use cpc464_harness::{Addr, Symbols};
@@ -122,7 +125,8 @@ impl Symbols {
     /// Adds all of `other`.
     pub fn merge(&mut self, other: Self) {
         if self.all.is_empty() && self.sources.is_empty() {
-            return *self = other;
+            *self = other;
+            return;
         }
         self.extend(other.all);
         self.sources.extend(other.sources);
@@ -135,6 +139,11 @@ impl Symbols {
 
     /// The symbol that `name` means.
     pub fn get(&self, name: &str) -> Result<&Symbol> {
+        self.find(name)?.ok_or_else(|| self.unknown(name))
+    }
+
+    /// The symbol that `name` means, if any does. It fails only if several do.
+    pub(crate) fn find(&self, name: &str) -> Result<Option<&Symbol>> {
         let alike = self.by_key.get(&key(name)).map_or(&[][..], Vec::as_slice);
         let ends_with = |full: &str, tail: &str| {
             full.strip_suffix(tail).is_some_and(|head| head == "_" || head.ends_with([':', '.']))
@@ -151,18 +160,21 @@ impl Symbols {
             let found = found.filter(|symbol| symbol.spellings().any(spelled));
             let Some(first) = found.clone().next() else { continue };
             if found.clone().all(|symbol| symbol.address == first.address) {
-                return Ok(first);
+                return Ok(Some(first));
             }
-            let candidates =
-                found.take(8).map(|it| format!("{} at {}", it.name, it.address)).collect();
+            let candidates = found
+                .take(MOST_CANDIDATES)
+                .map(|it| format!("{} at {}", it.name, it.address))
+                .collect();
             return Err(Error::AmbiguousSymbol { name: name.into(), candidates });
         }
         // A symbol file has `hero_X` for `hero::X`.
-        let joined = name.contains("::").then(|| self.get(&name.replace("::", "_")).ok()).flatten();
-        joined.ok_or_else(|| Error::UnknownSymbol {
-            name: files::printable(name),
-            advice: self.advice(name),
-        })
+        if name.contains("::") { self.find(&name.replace("::", "_")) } else { Ok(None) }
+    }
+
+    /// The error for a name that means nothing here.
+    pub(crate) fn unknown(&self, name: &str) -> Error {
+        Error::UnknownSymbol { name: files::printable(name), advice: self.advice(name) }
     }
 
     fn exactly(&self, name: &str) -> Option<&Symbol> {

@@ -9,7 +9,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use cpc464::{Cpc, Event, EventKind, Frame, Interests, Observer};
-use cpc464_isa::Instruction;
 use cpc464_spec::Micros;
 
 pub use report::RoutineCost;
@@ -17,9 +16,8 @@ use tree::{NodeId, Owner, Tree};
 
 use super::Probe;
 use super::activity::Activity;
+use crate::inspect::{self, JP};
 use crate::{Names, Result, Rig, Site};
-
-const JP: u8 = 0xC3;
 
 /// An exact account of CPC time by routine. It prints as a table.
 ///
@@ -38,6 +36,7 @@ pub struct Profile {
     holders: Vec<Option<Option<Site>>>,
     /// How often each routine has returned, and its longest call.
     calls: HashMap<Owner, (u64, Micros)>,
+    /// The time up to which all has been charged.
     accounted: Micros,
     /// What has run in this frame, in order.
     spans: Vec<(NodeId, Micros)>,
@@ -85,7 +84,7 @@ impl Profile {
     fn callee(&mut self, cpc: &Cpc) -> Site {
         let mut site = Site::of(cpc, cpc.pc());
         if cpc.peek(site.address) == JP && self.names.table(site).nearest(site.address).is_none() {
-            let target = Instruction::read(site.address, |at| cpc.peek(at)).target();
+            let target = inspect::instruction(cpc, site.address).target();
             site = target.map_or(site, |target| Site::of(cpc, target));
         }
         self.holder(site).unwrap_or(site)

@@ -6,8 +6,11 @@ use cpc464_spec::Micros;
 
 use crate::Site;
 
-/// The longest chain. Runaway recursion piles up on its last node.
+/// The longest chain. What is called at its end takes the place of its last routine.
 const MAX_DEPTH: usize = 64;
+
+/// How many chains are told apart. After that, a routine reached in a new way starts a chain afresh.
+const MAX_CHAINS: usize = 1 << 14;
 
 pub(super) type NodeId = usize;
 
@@ -20,10 +23,11 @@ pub(super) enum Owner {
     Waiting,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Node {
     /// The outermost caller first, and this node's own routine last.
     chain: Vec<Owner>,
+    parent: NodeId,
     children: Vec<(Owner, NodeId)>,
     time: Micros,
 }
@@ -40,7 +44,7 @@ pub(super) struct Cost {
 
 impl Default for Tree {
     fn default() -> Self {
-        let mut tree = Self(vec![Node { chain: vec![], children: vec![], time: Micros::ZERO }]);
+        let mut tree = Self(vec![Node::default()]);
         tree.child(Self::ROOT, Owner::Waiting);
         tree
     }
@@ -57,11 +61,15 @@ impl Tree {
             return child;
         }
         if node.chain.len() == MAX_DEPTH {
-            return parent;
+            let grandparent = node.parent;
+            return self.child(grandparent, owner);
+        }
+        if fresh >= MAX_CHAINS && parent != Self::ROOT {
+            return self.child(Self::ROOT, owner);
         }
         node.children.push((owner, fresh));
         let chain = [&node.chain[..], &[owner]].concat();
-        self.0.push(Node { chain, children: Vec::new(), time: Micros::ZERO });
+        self.0.push(Node { chain, parent, ..Node::default() });
         fresh
     }
 
@@ -99,5 +107,26 @@ impl Tree {
             }
         }
         costs
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cpc464_spec::Addr;
+
+    use super::*;
+
+    #[test]
+    fn endless_ways_of_calling_fill_only_so_much_and_keep_each_routines_own_time() {
+        let routines = [0, 1, 2].map(|address| Owner::Routine(Site::ram(Addr(address))));
+        let mut tree = Tree::default();
+        for way in 0..2000_usize {
+            let callers = (0..100).map(|depth| routines[way >> (depth % 11) & 1]);
+            let caller = callers.fold(Tree::ROOT, |parent, owner| tree.child(parent, owner));
+            let leaf = tree.child(caller, routines[2]);
+            tree.charge(leaf, Micros(1));
+        }
+        assert!(tree.0.len() <= MAX_CHAINS + routines.len());
+        assert_eq!(tree.costs(tree.times())[&routines[2]].own, Micros(2000));
     }
 }
