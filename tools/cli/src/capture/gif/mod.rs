@@ -3,6 +3,8 @@
 //! A frame stores only the rectangle that changed, with unchanged pixels in it transparent and a
 //! palette of just its own colours. A frame that changes nothing lengthens the one before.
 
+mod lzw;
+
 use std::fs::File;
 use std::io::BufWriter;
 use std::ops::Range;
@@ -12,6 +14,7 @@ use cpc464_harness::Result;
 use cpc464_harness::output::Pending;
 use cpc464_spec::Micros;
 
+use self::lzw::Run;
 use crate::border::Border;
 
 /// GIFs count time in these.
@@ -20,6 +23,10 @@ const TICK: Micros = Micros::millis(10);
 const SHORTEST: u64 = 2;
 /// No pixel has this value, so the first frame differs everywhere from a picture of it.
 const UNSEEN: u32 = u32::MAX;
+/// The index of a pixel that stays as it was.
+const TRANSPARENT: u8 = 0;
+/// How many pixels are compared at once.
+const STRETCH: usize = 16;
 
 /// How much of the picture a GIF keeps.
 #[derive(Clone, Copy)]
@@ -33,7 +40,7 @@ pub struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
     pending: Pending,
     shape: Shape,
-    /// The picture after the frames so far, at the monitor's resolution.
+    /// The picture after the frames so far, with each line once.
     shown: Vec<Vec<u32>>,
     /// The newest frame, which cannot be written until its length is known.
     newest: Option<gif::Frame<'static>>,
@@ -61,7 +68,7 @@ impl Gif {
             encoder,
             pending,
             shape,
-            shown: vec![vec![UNSEEN; width]; lines],
+            shown: vec![vec![UNSEEN; width / across]; lines],
             newest: None,
             elapsed: Micros::ZERO,
             ticks_written: 0,
@@ -83,6 +90,9 @@ impl Gif {
 
     /// Completes the file, and gives its name.
     pub fn finish(mut self) -> Result<PathBuf> {
+        if self.newest.is_none() {
+            return Err(self.pending.failed("no frame was recorded"));
+        }
         self.write_newest()?;
         let file = self.encoder.into_inner().map_err(|cause| self.pending.failed(cause))?;
         file.into_inner().map_err(|cause| self.pending.failed(cause))?;
@@ -93,36 +103,37 @@ impl Gif {
     /// The frame that turns what is shown into `picture`, if they differ.
     fn change(&mut self, picture: &[u32]) -> Option<gif::Frame<'static>> {
         let (across, down) = self.shape.steps();
-        let lines: Vec<_> = self.shape.border.crop(picture).collect();
+        let narrowed: Vec<Vec<u32>>;
+        let mut lines: Vec<_> = self.shape.border.crop(picture).collect();
+        if across != 1 {
+            let narrow = |line: &&[u32]| line.chunks_exact(across).map(|it| it[0]).collect();
+            narrowed = lines.iter().map(narrow).collect();
+            lines = narrowed.iter().map(Vec::as_slice).collect();
+        }
         let (columns, rows) = changed_area(&self.shown, &lines)?;
-        let columns = columns.start / across * across..columns.end.next_multiple_of(across);
 
-        let (mut colours, mut indices) = (vec![UNSEEN], Vec::new());
+        let (mut colours, mut runs) = (vec![UNSEEN], Vec::new());
         for row in rows.clone() {
             let (new, old) = (&lines[row][columns.clone()], &mut self.shown[row][columns.clone()]);
-            let (start, mut index) = (indices.len(), 0);
-            for (&new, &old) in new.iter().zip(&*old).step_by(across) {
-                // A run that is carried on over unchanged pixels packs better than a broken one.
-                if new != colours[index] {
-                    index = if new == old { 0 } else { index_of(new, &mut colours) };
+            let line = runs_of(new, old, &mut colours);
+            for &run in line.iter().cycle().take(down * line.len()) {
+                match runs.last_mut() {
+                    Some(Run { index, length }) if *index == run.index => *length += run.length,
+                    _ => runs.push(run),
                 }
-                indices.push(index as u8);
-            }
-            if down == 2 {
-                indices.extend_from_within(start..);
             }
             old.copy_from_slice(new);
         }
         Some(gif::Frame {
-            left: (columns.start / across) as u16,
+            left: columns.start as u16,
             top: (rows.start * down) as u16,
-            width: (columns.len() / across) as u16,
+            width: columns.len() as u16,
             height: (rows.len() * down) as u16,
-            transparent: Some(0),
+            transparent: Some(TRANSPARENT),
             palette: Some(
                 colours.iter().flat_map(|rgb| rgb.to_be_bytes().into_iter().skip(1)).collect(),
             ),
-            buffer: indices.into(),
+            buffer: lzw::encode(&runs, colours.len()).into(),
             ..gif::Frame::default()
         })
     }
@@ -133,7 +144,9 @@ impl Gif {
         // A still of more than eleven minutes is stored more than once.
         loop {
             frame.delay = ticks.clamp(SHORTEST, u16::MAX.into()) as u16;
-            self.encoder.write_frame(&frame).map_err(|cause| self.pending.failed(cause))?;
+            self.encoder
+                .write_lzw_pre_encoded_frame(&frame)
+                .map_err(|cause| self.pending.failed(cause))?;
             self.ticks_written += u64::from(frame.delay);
             ticks = ticks.saturating_sub(frame.delay.into());
             if ticks == 0 {
@@ -147,20 +160,45 @@ impl Gif {
 fn changed_area(old: &[Vec<u32>], new: &[&[u32]]) -> Option<(Range<usize>, Range<usize>)> {
     let changed = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != *new);
     let spans = changed.filter_map(|(row, (old, new))| {
-        let differs = || old.iter().zip(*new).map(|(old, new)| old != new);
-        Some((differs().position(|d| d)?..differs().rposition(|d| d)? + 1, row..row + 1))
+        let stretches = old.rchunks_exact(STRETCH).zip(new.rchunks_exact(STRETCH));
+        let same_at_end = STRETCH * stretches.take_while(|(old, new)| old == new).count();
+        let last = (0..new.len() - same_at_end).rfind(|&x| old[x] != new[x])?;
+        Some((same_at_start(old, new)..last + 1, row..row + 1))
     });
     spans.reduce(|(columns, rows), (more, row)| {
         (columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end)
     })
 }
 
+/// How many pixels are alike before the first that differs.
+fn same_at_start(one: &[u32], other: &[u32]) -> usize {
+    let stretches = one.as_chunks::<STRETCH>().0.iter().zip(other.as_chunks::<STRETCH>().0);
+    let whole = STRETCH * stretches.take_while(|(one, other)| one == other).count();
+    whole + one[whole..].iter().zip(&other[whole..]).take_while(|(one, other)| one == other).count()
+}
+
+/// The runs that turn the line `old` into `new`. Their colours are added to `colours`.
+fn runs_of(mut new: &[u32], mut old: &[u32], colours: &mut Vec<u32>) -> Vec<Run> {
+    let mut runs = Vec::new();
+    while let Some(&colour) = new.first() {
+        let run = if colour == old[0] {
+            Run { index: TRANSPARENT, length: same_at_start(new, old) }
+        } else {
+            // A run that is carried on over unchanged pixels packs better than a broken one.
+            Run { index: index_of(colour, colours), length: 1 + same_at_start(new, &new[1..]) }
+        };
+        (new, old) = (&new[run.length..], &old[run.length..]);
+        runs.push(run);
+    }
+    runs
+}
+
 /// A monitor has a few dozen colours, so a palette never fills.
-fn index_of(colour: u32, colours: &mut Vec<u32>) -> usize {
+fn index_of(colour: u32, colours: &mut Vec<u32>) -> u8 {
     colours.iter().position(|&known| known == colour).unwrap_or_else(|| {
         colours.push(colour);
         colours.len() - 1
-    })
+    }) as u8
 }
 
 #[cfg(test)]
@@ -212,6 +250,14 @@ mod tests {
         assert!(view(&run, false) == [(tall(&first), 4), (tall(&second), 4)]);
         let narrow = |it: &[u32]| it.iter().copied().step_by(2).collect();
         assert!(view(&run, true) == [(narrow(&first), 4), (narrow(&second), 4)]);
+    }
+
+    #[test]
+    fn a_recording_with_no_frame_leaves_the_old_file() {
+        let old = tempfile::NamedTempFile::new().unwrap();
+        let gif = Gif::create(old.path(), Shape { border: Border::Full, small: false }).unwrap();
+        assert!(gif.finish().unwrap_err().to_string().ends_with("no frame was recorded"));
+        assert_eq!(std::fs::read(old.path()).unwrap(), b"");
     }
 
     #[test]
