@@ -4,9 +4,9 @@
 
 mod desktop;
 mod game;
-mod guide;
 mod keeping;
 mod keyboard;
+mod pages;
 mod picture;
 #[path = "../support/mod.rs"]
 mod support;
