@@ -1,10 +1,9 @@
 //! The sector commands, whose one-byte names keep them from BASIC, and starting a boot sector.
 
-use super::controller::{
-    self, RESULTS, SILENT, TRIES, operate, release_motor, set_timings, spin_up,
-};
+use super::controller::{self, RESULTS, SILENT, TRIES, release_motor, set_timings, spin_up};
 use super::directory::{ENTRIES, FREE};
 use super::prelude::*;
+use super::retry::operate;
 
 /// The names of three of the nine commands, which count from &81.
 pub const SET_MESSAGE: u8 = 0x81;

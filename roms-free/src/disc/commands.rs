@@ -4,7 +4,8 @@
 use cpc464_asm::External;
 
 use super::catalogue::{catalog, list_unsorted};
-use super::directory::{erase, find_writable, log_in, not_found, rename};
+use super::closing::out_close;
+use super::directory::{erase, find_writable, log_in, not_found, note_disc, rename};
 use super::input::*;
 use super::name::{copy_name, name_file, parse, parse_exact};
 use super::output::*;
@@ -276,6 +277,7 @@ fn era(a: &mut Asm) {
     a.call(last_string);
     a.call(parse);
     a.call(log_in);
+    a.call(note_disc);
     a.call(erase);
     a.jp_if(Zero, not_found);
     a.ret();
@@ -300,6 +302,7 @@ fn ren(a: &mut Asm) {
     a.ld(A, [IY + Workspace::NAME + Name::DRIVE]);
     a.cp([IY + Workspace::OTHER + Name::DRIVE]);
     a.jp_if(NotZero, bad_command);
+    a.call(note_disc);
     a.call(rename);
     a.jp_if(Zero, not_found);
     a.ret();

@@ -23,7 +23,7 @@ const NOTHING_PENDING: u8 = 0x80;
 const SEEK_ENDED_BIT: u8 = 5;
 pub const NOT_READY: u8 = 0x08;
 const END_OF_TRACK: u8 = 0x80;
-const PROTECTED: u8 = 0x02;
+pub const PROTECTED: u8 = 0x02;
 const READY_BIT: u8 = 5;
 
 /// An error's number has this bit, with [`NOT_READY`] and the bits of status register 1.
@@ -45,8 +45,8 @@ ram! {
     /// Not zero if errors are returned without asking the user.
     pub static SILENT: u8 where at(0xBE78);
     /// The drive and track of the last seek. A drive of &FF calls for recalibration.
-    static HEAD: u16;
-    static COMMAND: u8;
+    pub static HEAD: u16;
+    pub static COMMAND: u8;
 }
 
 /// [`Timings`], then the two bytes that say when the head unloads and loads.
@@ -186,7 +186,7 @@ pub fn release_motor(a: &mut Asm) {
 /// Runs the motor until drive E is ready, for a second at most. Gives carry if it is ready, and its
 /// status in A.
 pub fn spin_up(a: &mut Asm) {
-    a.takes(E).returns(A | Carry);
+    a.takes(E).returns(A | Carry | Zero);
     a.saving(BC | DE | HL, |a| {
         a.ld(A, 1);
         a.saving(DE, |a| a.call(switch_motor));
@@ -247,91 +247,9 @@ fn seek(a: &mut Asm) {
     a.ret();
 }
 
-/// Carries out command A on the memory at HL, with the format at IX. It tries again, and then asks
-/// the user. Gives carry and zero in A, or else an error.
-pub fn operate(a: &mut Asm) {
-    a.takes(A | C | DE | HL | IX).returns(A | Carry);
-    a.ld([COMMAND], A);
-    a.repeat(|a, rounds| {
-        a.saving(BC, |a| a.call(persevere));
-        a.jump_if(Carry, rounds.done);
-        a.saving(BC, |a| a.call(consult));
-        a.jump_if(NotZero, rounds.done);
-    });
-    a.jp_if(Carry, release_motor);
-    a.saving(AF | BC | DE | HL, |a| a.call(stop_motor));
-    a.ret();
-}
-
-fn persevere(a: &mut Asm) {
-    a.takes(C | DE | HL | IX).returns(A | Carry).clobbers(B);
-    a.ld(A, [TRIES]);
-    a.ld(B, A);
-    a.count_down(B, |a| {
-        a.saving(BC | HL, |a| a.call(attempt));
-        a.ret_if(Carry);
-        a.saving(BC, |a| {
-            a.ld(C, A);
-            // Every fourth try finds the track afresh.
-            a.ld(A, B);
-            a.and(3);
-            a.cp(1);
-            a.when(Zero, |a| a.set_byte(HEAD, 0xFF));
-            a.ld(A, C);
-            a.and(NOT_READY | PROTECTED);
-            a.ld(A, C);
-        });
-        a.ret_if(NotZero);
-    });
-    a.ret();
-}
-
-/// Asks the user about error A. Gives Z to try again, and otherwise the result to return.
-fn consult(a: &mut Asm) {
-    a.takes(A | E).returns(A | Carry | Zero).clobbers(B);
-    a.ld(B, A);
-    a.ld(A, [SILENT]);
-    a.or(A);
-    a.ld(A, B);
-    a.ret_if(NotZero);
-    a.call(name_drive);
-    a.block(|a, told| {
-        for (bit, text) in [(NOT_READY, "disc missing"), (PROTECTED, "disc is write protected")] {
-            a.bit(bit.trailing_zeros() as u8, B);
-            a.when(NotZero, |a| {
-                a.say(text);
-                a.jump(told);
-            });
-        }
-        a.ld(A, [COMMAND]);
-        a.rrca();
-        a.when(Carry, |a| a.say("write fail")).otherwise(|a| a.say("read fail"));
-    });
-    a.say("\n\nRetry, Ignore or Cancel? ");
-    a.repeat_while(Carry, |a| a.call(KM_READ_CHAR));
-    a.call(TXT_CUR_ON);
-    a.repeat(|a, keys| {
-        a.call(KM_WAIT_CHAR);
-        a.call(upper_case);
-        for answer in ['R', 'I', 'C'] {
-            a.cp(answer);
-            a.jump_if(Zero, keys.done);
-        }
-    });
-    a.call(TXT_CUR_OFF);
-    a.call(TXT_OUTPUT);
-    a.say("\n");
-    a.cp('R');
-    a.ret_if(Zero);
-    a.sub('I');
-    a.jp_if(Zero, succeed);
-    a.ld(A, B);
-    a.or(0x80);
-    a.ret();
-}
-
-fn attempt(a: &mut Asm) {
-    a.takes(C | DE | HL | IX).returns(A | Carry).clobbers(BC | HL);
+/// Tries [`COMMAND`] once. Gives carry and zero in A, or else an error.
+pub fn attempt(a: &mut Asm) {
+    a.takes(C | DE | HL | IX).returns(A | Carry | Zero).clobbers(BC | HL);
     a.call(spin_up);
     a.when(NoCarry, |a| {
         a.ld(A, HARDWARE_ERROR | NOT_READY);

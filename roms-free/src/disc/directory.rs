@@ -1,9 +1,13 @@
 //! The file system: numbered sectors, the one that is kept in memory, and the directory.
+//!
+//! A user who is asked to retry a write may have put in another disc. So no write is repeated as it
+//! stands: the disc is checked, and the sector is made afresh.
 
 use super::bios::select_format;
-use super::controller::{READ, READ_ID, RESULTS, Results, WRITE, operate};
+use super::controller::{READ, READ_ID, RESULTS, Results, WRITE};
 use super::name::{STEM, TYPE, name_file};
 use super::prelude::*;
+use super::retry::{operate, operate_once};
 
 pub const ENTRIES: u8 = 64;
 pub const BLOCKS_PER_ENTRY: usize = 16;
@@ -29,6 +33,8 @@ record! {
 ram! {
     /// The map that [`map_blocks`] is making.
     static MAP: u16;
+    /// The checksum that [`fingerprint`] is making.
+    static SUM: u16;
 }
 
 /// Learns the format of the disc that the workspace's name is on, which may be a new one.
@@ -53,9 +59,27 @@ pub fn log_in(a: &mut Asm) {
     a.ret();
 }
 
-/// Carries out command A on sector BC of the file system on drive E, and the memory at HL.
-pub fn transfer(a: &mut Asm) {
-    a.takes(A | BC | E | HL | IY).clobbers(A);
+/// Reads sector BC of the file system on drive E to HL.
+pub fn read_to(a: &mut Asm) {
+    a.takes(BC | E | HL | IY).clobbers(A);
+    a.repeat_until(Carry, |a| {
+        a.ld(A, READ);
+        a.call(transfer);
+    });
+    a.ret();
+}
+
+/// Writes the buffer as sector BC of drive E. Gives no carry if the user asks to retry.
+pub fn write_buffer(a: &mut Asm) {
+    a.takes(BC | E | IY).returns(Carry).clobbers(A | HL);
+    point_at(a, Workspace::BUFFER);
+    a.ld(A, WRITE);
+    a.fall_into(transfer);
+}
+
+/// Carries out command A on sector BC of drive E and the memory at HL, as [`operate_once`] does.
+fn transfer(a: &mut Asm) {
+    a.takes(A | BC | E | HL | IY).returns(Carry).clobbers(A);
     a.saving(BC | DE | IX, |a| {
         a.call(format_of);
         a.saving(AF | HL, |a| {
@@ -72,10 +96,11 @@ pub fn transfer(a: &mut Asm) {
             a.add(A, [IX + Format::RESERVED_TRACKS]);
             a.ld(D, A);
         });
-        a.call(operate);
+        a.call(operate_once);
     });
-    a.jp_if(NoCarry, fail);
-    a.ret();
+    a.ret_if(Carry);
+    a.ret_if(Zero);
+    a.jp(fail);
 }
 
 /// Brings sector BC of drive E into the buffer, unless it is there, and gives the buffer.
@@ -88,23 +113,24 @@ pub fn fetch_sector(a: &mut Asm) {
     point_at(a, Workspace::BUFFER);
     a.ret_if(Zero);
     forget_sector(a);
-    a.ld(A, READ);
-    a.call(transfer);
+    a.call(read_to);
     a.store_pair([IY + Workspace::CACHED], BC);
     a.ld([IY + Workspace::CACHED_DRIVE], E);
     a.ret();
 }
 
-/// Writes back the sector that [`fetch_sector`] last gave.
+/// Writes back the sector that [`fetch_sector`] last gave. Gives no carry if it has to be fetched
+/// and changed again, because the user asked to retry.
 pub fn write_back(a: &mut Asm) {
-    a.takes(IY).clobbers(A | E | HL);
+    a.takes(IY).returns(Carry).clobbers(A | DE | HL | IX);
     a.saving(BC, |a| {
         a.load_pair(BC, [IY + Workspace::CACHED]);
         a.ld(E, [IY + Workspace::CACHED_DRIVE]);
-        point_at(a, Workspace::BUFFER);
-        a.ld(A, WRITE);
-        a.call(transfer);
+        a.call(write_buffer);
     });
+    a.ret_if(Carry);
+    a.saving(BC, |a| a.call(check_disc));
+    clear_carry(a);
     a.ret();
 }
 
@@ -153,6 +179,71 @@ pub fn each_entry(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
     });
 }
 
+/// As [`each_entry`], but an entry is read again for as long as `body` gives no carry, as
+/// [`write_back`] may.
+pub fn change_entries(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
+    a.ld(B, 0);
+    a.repeat_while(Carry, |a| {
+        a.repeat_until(Carry, |a| {
+            a.saving(BC, |a| a.call(entry));
+            a.push(BC);
+            body(a);
+            a.pop(DE);
+            a.ld(B, D);
+        });
+        a.ld(A, B);
+        a.inc(B);
+        a.cp(ENTRIES - 1);
+    });
+}
+
+/// A checksum that tells the named drive's disc from others. It leaves out the entries' users and
+/// names, so that erasing and renaming do not change it.
+fn fingerprint(a: &mut Asm) {
+    a.takes(IY).returns(DE).clobbers(A | BC | HL | IX);
+    a.ld(E, [IY + Workspace::NAME + Name::DRIVE]);
+    a.call(format_of);
+    a.ld(L, [IX + Format::FIRST_SECTOR]);
+    a.ld(H, 0);
+    a.ld([SUM], HL);
+    each_entry(a, |a| {
+        a.ld(HL, [SUM]);
+        a.times(B, Entry::SIZE - Entry::EXTENT, |a| {
+            // Times three, which loses no bit, and plus the byte.
+            a.copy_pair(DE, HL);
+            a.add(HL, HL);
+            a.add(HL, DE);
+            a.ld(A, [IX + Entry::EXTENT]);
+            a.inc(IX);
+            a.call(index);
+        });
+        a.ld([SUM], HL);
+    });
+    a.ld(DE, [SUM]);
+    a.ret();
+}
+
+/// Takes the named drive's disc as the one whose directory is to change.
+pub fn note_disc(a: &mut Asm) {
+    a.takes(IY).returns(DE).clobbers(A | BC | HL | IX);
+    a.call(fingerprint);
+    a.store_pair([IY + Workspace::FINGERPRINT], DE);
+    a.ret();
+}
+
+/// Fails unless the named drive still has the disc that was noted.
+pub fn check_disc(a: &mut Asm) {
+    a.takes(IY).clobbers(A | BC | DE | HL | IX);
+    a.call(log_in);
+    a.call(fingerprint);
+    a.load_pair(HL, [IY + Workspace::FINGERPRINT]);
+    a.call(compare);
+    a.ret_if(Zero);
+    a.ld(E, [IY + Workspace::NAME + Name::DRIVE]);
+    a.call(name_drive);
+    fail_saying(a, "disc changed", DISC_CHANGED);
+}
+
 /// Gives Z if the entry at HL has the user and stem of the workspace's name, with DE and HL then at
 /// their types.
 pub fn has_stem(a: &mut Asm) {
@@ -176,9 +267,10 @@ pub fn is_named(a: &mut Asm) {
     a.jp(fits);
 }
 
-/// Gives Z if no entry has the workspace's name. Fails if one is read-only.
+/// Counts in C the entries that have the workspace's name, with Z for none. Fails if one is
+/// read-only.
 pub fn find_writable(a: &mut Asm) {
-    a.takes(IY).returns(Zero).clobbers(A | BC | DE | HL | IX);
+    a.takes(IY).returns(C | Zero).clobbers(A | B | DE | HL | IX);
     a.ld(C, 0);
     each_entry(a, |a| {
         a.call(is_named);
@@ -210,8 +302,9 @@ fn change_named(a: &mut Asm, change: impl FnOnce(&mut Asm)) {
     a.takes(IY).returns(Zero).clobbers(A | BC | DE | HL | IX);
     a.call(find_writable);
     a.ret_if(Zero);
-    each_entry(a, |a| {
+    change_entries(a, |a| {
         a.call(is_named);
+        a.scf();
         a.when(Zero, |a| {
             change(a);
             a.call(write_back);
@@ -220,6 +313,7 @@ fn change_named(a: &mut Asm, change: impl FnOnce(&mut Asm)) {
     a.jp(succeed);
 }
 
+/// Erases the named files, and gives Z if there are none.
 pub fn erase(a: &mut Asm) {
     change_named(a, |a| a.ld([IX + Entry::USER], FREE));
 }

@@ -3,7 +3,7 @@
 //! Opening a file lists all its blocks, so the head need not return to the directory while it
 //! loads. The caller's 2K buffer is never used.
 
-use super::controller::{READ, stop_motor};
+use super::controller::stop_motor;
 use super::directory::*;
 use super::name::{TYPE, parse_exact};
 use super::prelude::*;
@@ -247,11 +247,10 @@ fn load_from_sector(a: &mut Asm) {
         a.copy_pair(BC, IX);
         a.ld(E, [IY + Workspace::IN_DRIVE]);
     };
-    a.bit(1, B);
+    a.bit(SECTOR_BIT, B);
     a.when(NotZero, |a| {
         sector(a);
-        a.ld(A, READ);
-        a.jp(transfer);
+        a.jp(read_to);
     });
     a.push(HL);
     a.saving(BC | DE, |a| {

@@ -6,6 +6,7 @@
 
 mod bios;
 mod catalogue;
+mod closing;
 mod commands;
 mod controller;
 mod directory;
@@ -13,6 +14,7 @@ mod input;
 mod internals;
 mod name;
 mod output;
+mod retry;
 mod workspace;
 
 use cpc464_asm::prelude::*;

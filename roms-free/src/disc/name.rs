@@ -24,15 +24,8 @@ pub fn parse_exact(a: &mut Asm) {
 pub fn parse(a: &mut Asm) {
     a.takes(B | HL | IY).clobbers(A | BC | DE | HL);
     a.load_pair(DE, [IY + Workspace::DRIVE]);
-    a.saving(BC | HL, |a| {
-        a.repeat(|a, characters| {
-            a.call(next);
-            a.jump_if(NoCarry, characters.done);
-            a.cp(':');
-            a.scf();
-            a.jump_if(Zero, characters.done);
-        });
-    });
+    a.ld(C, ':');
+    a.call(contains);
     a.call_if(Carry, parse_prefix);
     a.store_pair([IY + Workspace::NAME + Name::DRIVE], DE);
     a.ex(DE, HL);
@@ -44,6 +37,21 @@ pub fn parse(a: &mut Asm) {
     a.call(parse_field);
     a.call(next);
     a.jp_if(Carry, bad_command);
+    a.ret();
+}
+
+/// Gives carry if character C is among the B at HL.
+pub fn contains(a: &mut Asm) {
+    a.takes(BC | HL).returns(Carry).clobbers(A);
+    a.saving(BC | HL, |a| {
+        a.repeat(|a, characters| {
+            a.call(next);
+            a.jump_if(NoCarry, characters.done);
+            a.cp(C);
+            a.scf();
+            a.jump_if(Zero, characters.done);
+        });
+    });
     a.ret();
 }
 

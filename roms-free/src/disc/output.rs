@@ -1,17 +1,18 @@
 //! Writing files.
 //!
 //! A file takes the disc's free blocks in order, and enters the directory only when it is closed.
-//! So one that is abandoned, or that fills the disc, leaves the disc's files as they were.
+//! So one that is abandoned, or that fills the disc, leaves the disc's files as they were. It
+//! counts as closed while sectors are being written, so one that fails then can never be entered.
 
-use super::controller::{WRITE, stop_motor};
 use super::directory::*;
-use super::name::{TYPE, copy_name, parse_exact};
+use super::name::{TYPE, contains, copy_name, parse_exact};
 use super::prelude::*;
 
-const SECTOR_NUMBER: u16 = Workspace::OUT_PLACE + Place::SECTOR;
-const OFFSET: u16 = Workspace::OUT_PLACE + Place::OFFSET;
-const DRIVE: u16 = Workspace::OUT_NAME + Name::DRIVE;
-const RECORDS_PER_ENTRY: u16 = 128;
+pub const SECTOR_NUMBER: u16 = Workspace::OUT_PLACE + Place::SECTOR;
+pub const OFFSET: u16 = Workspace::OUT_PLACE + Place::OFFSET;
+pub const DRIVE: u16 = Workspace::OUT_NAME + Name::DRIVE;
+/// The sectors that gather in the caller's buffer before they are written.
+const GATHERED: u8 = (BLOCK / SECTOR) as u8;
 
 pub fn out_open(a: &mut Asm) {
     may_fail(a.implements(CAS_OUT_OPEN));
@@ -19,6 +20,9 @@ pub fn out_open(a: &mut Asm) {
     a.or(A);
     a.jp_if(NotZero, wrong_state);
     a.store_pair([IY + Workspace::OUT_BUFFER], DE);
+    a.ld(C, '.');
+    a.call(contains);
+    a.rl([IY + Workspace::OUT_HAS_TYPE]);
     a.call(parse_exact);
     copy_name(a, Workspace::OUT_NAME, Workspace::NAME);
     point_at(a, Workspace::OUT_PLACE);
@@ -32,14 +36,10 @@ pub fn out_open(a: &mut Asm) {
     a.jp(succeed);
 }
 
-/// Before the first byte: finds the free blocks, and leaves room for a header unless it is text.
+/// Before the first byte: settles the name, and leaves room for a header unless the file is text.
 fn begin(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | DE | HL | IX);
+    a.takes(IY).clobbers(A | BC | DE | HL);
     a.call(supply_type);
-    copy_name(a, Workspace::NAME, Workspace::OUT_NAME);
-    a.call(log_in);
-    point_at(a, Workspace::USED_BLOCKS);
-    a.call(map_blocks);
     point_at(a, Workspace::OUT_HEADER + Header::TYPE);
     a.ld(A, [HL]);
     a.xor(ASCII);
@@ -56,8 +56,7 @@ fn supply_type(a: &mut Asm) {
         a.bytes("BASBIN");
     }
     a.takes(IY).clobbers(A | BC | DE | HL);
-    a.ld(A, [IY + Workspace::OUT_NAME + Name::TYPE]);
-    a.cp(' ');
+    a.bit(0, [IY + Workspace::OUT_HAS_TYPE]);
     a.ret_if(NotZero);
     point_at(a, Workspace::OUT_HEADER + Header::TYPE);
     a.ld(A, [HL]);
@@ -78,8 +77,26 @@ fn supply_type(a: &mut Asm) {
     a.ret();
 }
 
+/// Before writing from sector HL of the file on. A file that starts there takes whatever disc is in
+/// its drive; any other must still have the one that it started on.
+pub fn claim_disc(a: &mut Asm) {
+    a.takes(HL | IY).clobbers(A | BC | DE | HL | IX);
+    a.saving(HL, |a| copy_name(a, Workspace::NAME, Workspace::OUT_NAME));
+    a.test_pair(HL);
+    a.when(NotZero, |a| {
+        a.load_pair(DE, [IY + Workspace::OUT_FINGERPRINT]);
+        a.store_pair([IY + Workspace::FINGERPRINT], DE);
+        a.jp(check_disc);
+    });
+    a.call(log_in);
+    a.call(note_disc);
+    a.store_pair([IY + Workspace::OUT_FINGERPRINT], DE);
+    point_at(a, Workspace::USED_BLOCKS);
+    a.jp(map_blocks);
+}
+
 /// The file's next block after block C.
-fn next_block(a: &mut Asm) {
+pub fn next_block(a: &mut Asm) {
     a.takes(C | IY).returns(C | E).clobbers(A | IX);
     a.ld(E, [IY + DRIVE]);
     a.saving(HL, |a| {
@@ -87,13 +104,12 @@ fn next_block(a: &mut Asm) {
         a.call(next_free);
     });
     a.ret_if(Carry);
-    a.ld([IY + Workspace::OUT_STATE], CLOSED);
     a.call(name_drive);
     fail_saying(a, "disc full", DISC_FULL);
 }
 
 /// Turns sector HL of the file into sector BC of drive E.
-fn locate(a: &mut Asm) {
+pub fn locate(a: &mut Asm) {
     a.takes(HL | IY).returns(BC | E).clobbers(A | IX);
     a.ld(A, H);
     a.rrca();
@@ -107,14 +123,11 @@ fn locate(a: &mut Asm) {
     a.jp(sector_of_block);
 }
 
-/// Writes the workspace's buffer as the sector that writing has reached.
+/// Writes the workspace's buffer as sector HL of the file. Gives no carry if the user asks to retry.
 fn write_sector(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | E | HL | IX);
-    a.load_pair(HL, [IY + SECTOR_NUMBER]);
+    a.takes(HL | IY).returns(Carry).clobbers(A | BC | E | HL | IX);
     a.call(locate);
-    point_at(a, Workspace::BUFFER);
-    a.ld(A, WRITE);
-    a.jp(transfer);
+    a.jp(write_buffer);
 }
 
 /// Copies BC bytes from HL to offset DE of the workspace's buffer, and gives where that is.
@@ -131,14 +144,43 @@ fn stage(a: &mut Asm) {
     a.ret();
 }
 
-/// Bytes gather in the caller's buffer, since reading may need the workspace's meanwhile.
-fn write_gathered(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | DE | HL | IX);
+/// Where sector A of the file begins in the caller's buffer. Bytes gather there, since reading may
+/// need the workspace's meanwhile.
+fn gathered_sector(a: &mut Asm) {
+    a.takes(A | IY).returns(HL).clobbers(A);
     a.load_pair(HL, [IY + Workspace::OUT_BUFFER]);
-    a.ld(DE, 0);
-    a.ld(BC, SECTOR);
-    a.call(stage);
-    a.jp(write_sector);
+    a.and(GATHERED - 1);
+    a.add(A, A);
+    a.add(A, H);
+    a.ld(H, A);
+    a.ret();
+}
+
+/// Writes the sectors that have gathered, up to the one that writing has reached.
+pub fn write_gathered(a: &mut Asm) {
+    a.takes(IY).clobbers(A | BC | DE | HL | IX);
+    a.repeat(|a, attempts| {
+        a.load_pair(HL, [IY + SECTOR_NUMBER]);
+        a.ld(A, L);
+        a.and(!(GATHERED - 1));
+        a.ld(L, A);
+        a.saving(HL, |a| a.call(claim_disc));
+        a.forever(|a| {
+            a.saving(HL, |a| {
+                a.ld(A, L);
+                a.call(gathered_sector);
+                a.ld(DE, 0);
+                a.ld(BC, SECTOR);
+                a.call(stage);
+            });
+            a.saving(HL, |a| a.call(write_sector));
+            a.jump_if(NoCarry, attempts.again);
+            a.ld(A, L);
+            a.cp([IY + SECTOR_NUMBER]);
+            a.ret_if(Zero);
+            a.inc(L);
+        });
+    });
 }
 
 pub fn out_char(a: &mut Asm) {
@@ -160,11 +202,21 @@ fn checked_put(a: &mut Asm) {
 }
 
 /// Adds C to the file.
-fn put(a: &mut Asm) {
+pub fn put(a: &mut Asm) {
     a.takes(C | IY).returns(Carry | Zero).clobbers(A | DE | HL | IX);
-    turn_sector(a, Workspace::OUT_PLACE, |a| a.saving(BC, |a| a.call(write_gathered)));
+    turn_sector(a, Workspace::OUT_PLACE, |a| {
+        a.ld(A, [IY + SECTOR_NUMBER]);
+        a.inc(A);
+        a.and(GATHERED - 1);
+        a.when(Zero, |a| {
+            a.ld([IY + Workspace::OUT_STATE], CLOSED);
+            a.saving(BC, |a| a.call(write_gathered));
+            a.ld([IY + Workspace::OUT_STATE], BY_BYTES);
+        });
+    });
+    a.ld(A, [IY + SECTOR_NUMBER]);
+    a.call(gathered_sector);
     a.load_pair(DE, [IY + OFFSET]);
-    a.load_pair(HL, [IY + Workspace::OUT_BUFFER]);
     a.add(HL, DE);
     a.ld([HL], C);
     a.inc(DE);
@@ -172,8 +224,6 @@ fn put(a: &mut Asm) {
     a.jp(succeed);
 }
 
-/// Until the last sector is written the file counts as closed, so that one that fails on the way
-/// can never enter the directory.
 pub fn out_direct(a: &mut Asm) {
     may_fail(a.implements(CAS_OUT_DIRECT));
     a.saving(HL, |a| {
@@ -185,16 +235,14 @@ pub fn out_direct(a: &mut Asm) {
     a.jp_if(NotZero, wrong_state);
     a.ld([IY + Workspace::OUT_STATE], CLOSED);
     a.ld([IX + Header::TYPE], A);
-    for (field, high, low) in [
-        (Header::ADDRESS, Reg8::H, Reg8::L),
-        (Header::LENGTH, Reg8::D, Reg8::E),
-        (Header::ENTRY, Reg8::B, Reg8::C),
-    ] {
-        a.ld([IX + field], low);
-        a.ld([IX + field + 1], high);
-    }
+    a.store_pair([IX + Header::ADDRESS], HL);
+    a.store_pair([IX + Header::LENGTH], DE);
+    a.store_pair([IX + Header::ENTRY], BC);
     a.ld([IX + Header::IS_FIRST], 0);
-    a.saving(DE | HL, |a| a.call(begin));
+    a.saving(DE | HL, |a| {
+        a.call(begin);
+        a.call(claim_for_sector);
+    });
     a.ex(DE, HL);
     a.repeat(|a, sectors| {
         // HL bytes are left, from DE on.
@@ -215,193 +263,56 @@ pub fn out_direct(a: &mut Asm) {
     a.jp(succeed);
 }
 
+fn claim_for_sector(a: &mut Asm) {
+    a.takes(IY).clobbers(A | BC | DE | HL | IX);
+    a.load_pair(HL, [IY + SECTOR_NUMBER]);
+    a.jp(claim_disc);
+}
+
 /// Writes as many of the BC bytes at HL as the sector has room for, and gives that number.
 fn save_to_sector(a: &mut Asm) {
     a.takes(BC | HL | IY).returns(BC).clobbers(A | DE | HL | IX);
     a.load_pair(DE, [IY + OFFSET]);
     a.call(fit_in_sector);
-    a.saving(HL, |a| {
-        a.copy_pair(HL, DE);
-        a.add(HL, BC);
-        a.store_pair([IY + OFFSET], HL);
+    a.repeat(|a, attempts| {
+        a.saving(BC | DE | HL, |a| a.call(write_part));
+        a.jump_if(Carry, attempts.done);
+        a.saving(BC | DE | HL, |a| a.call(claim_for_sector));
+    });
+    a.ex(DE, HL);
+    a.add(HL, BC);
+    a.store_pair([IY + OFFSET], HL);
+    a.ret();
+}
+
+/// Writes the sector that writing has reached, with the BC bytes at HL at its offset DE. Gives no
+/// carry if the user asks to retry.
+fn write_part(a: &mut Asm) {
+    a.takes(BC | DE | HL | IY).returns(Carry).clobbers(A | BC | DE | HL | IX);
+    // A text file has no length but its records, so the rest of the last one must end it.
+    a.bit(SECTOR_BIT, B);
+    a.when(Zero, |a| {
+        a.saving(BC | DE | HL, |a| {
+            point_at(a, Workspace::BUFFER);
+            a.ld([HL], END_OF_TEXT);
+            a.copy_pair(DE, HL);
+            a.inc(DE);
+            a.ld(BC, SECTOR - 1);
+            a.ldir();
+        });
     });
     a.call(stage);
-    a.saving(BC, |a| {
-        a.saving(HL, |a| {
-            point_at(a, Workspace::OUT_HEADER + Header::TYPE);
-            a.ld(A, [HL]);
-        });
-        a.call(scramble);
-        a.call(write_sector);
+    a.saving(HL, |a| {
+        point_at(a, Workspace::OUT_HEADER + Header::TYPE);
+        a.ld(A, [HL]);
     });
-    a.ret();
+    a.call(scramble);
+    a.load_pair(HL, [IY + SECTOR_NUMBER]);
+    a.jp(write_sector);
 }
 
 pub fn out_abandon(a: &mut Asm) {
     a.implements(CAS_OUT_ABANDON).assume_set(IY);
     a.ld([IY + Workspace::OUT_STATE], CLOSED);
     a.ret();
-}
-
-pub fn out_close(a: &mut Asm) {
-    may_fail(a.implements(CAS_OUT_CLOSE));
-    a.ld(A, [IY + Workspace::OUT_STATE]);
-    a.or(A);
-    a.jp_if(Zero, wrong_state);
-    a.ld([IY + Workspace::OUT_STATE], CLOSED);
-    a.cp(OPENED);
-    a.jp_if(Zero, succeed);
-    a.saving(AF, |a| a.call(note_length));
-    a.cp(BY_BYTES);
-    a.when(Zero, |a| {
-        a.ld(C, END_OF_TEXT);
-        a.repeat(|a, padding| {
-            a.ld(A, [IY + OFFSET]);
-            a.and(RECORD - 1);
-            a.jump_if(Zero, padding.done);
-            a.call(put);
-        });
-        a.call(write_gathered);
-    });
-    a.bit(7, [IY + Workspace::OUT_HAS_HEADER]);
-    a.call_if(NotZero, write_header);
-    a.call(make_way);
-    a.call(enter);
-    a.call(stop_motor);
-    a.jp(succeed);
-}
-
-/// Puts the file's length in its header, and its records in the workspace.
-fn note_length(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | DE | HL);
-    // The length so far is 256 HL + E.
-    a.load_pair(HL, [IY + SECTOR_NUMBER]);
-    a.add(HL, HL);
-    a.ld(E, [IY + OFFSET]);
-    a.ld(A, [IY + OFFSET + 1]);
-    a.call(index);
-    a.saving(HL, |a| {
-        a.ld(A, E);
-        a.add(A, A);
-        a.adc(HL, HL);
-        a.or(A);
-        a.when(NotZero, |a| a.inc(HL));
-        a.store_pair([IY + Workspace::RECORDS], HL);
-    });
-    a.ld(A, E);
-    a.sub(RECORD);
-    a.when(Carry, |a| a.dec(HL));
-    a.ex(DE, HL);
-    point_at(a, Workspace::OUT_HEADER + DiscHeader::FILE_LENGTH);
-    a.ld([HL], A);
-    a.inc(HL);
-    a.store_pair([HL], DE);
-    a.ret();
-}
-
-fn write_header(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | DE | HL | IX);
-    a.ld(HL, 0);
-    a.call(locate);
-    a.call(fetch_sector);
-    a.saving(HL, |a| {
-        a.ld(B, RECORD);
-        a.call(zero);
-    });
-    a.saving(HL, |a| {
-        a.ex(DE, HL);
-        point_at(a, Workspace::OUT_HEADER);
-        a.ld(BC, DiscHeader::CHECKSUM);
-        a.ldir();
-    });
-    a.call(sum_header);
-    a.store_pair([HL], DE);
-    a.jp(write_back);
-}
-
-/// Keeps any file of the same name as the only one of type BAK, and sees that there are entries
-/// enough.
-fn make_way(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | DE | HL | IX);
-    copy_name(a, Workspace::NAME, Workspace::OUT_NAME);
-    a.call(find_writable);
-    a.when(NotZero, |a| {
-        for (offset, letter) in "BAK".chars().enumerate() {
-            a.ld([IY + Workspace::NAME + Name::TYPE + offset], letter);
-        }
-        a.call(erase);
-        copy_name(a, Workspace::OTHER, Workspace::NAME);
-        copy_name(a, Workspace::NAME, Workspace::OUT_NAME);
-    });
-    a.ld(C, 0);
-    each_entry(a, |a| {
-        a.ld(A, [HL]);
-        a.cp(FREE);
-        a.when(Zero, |a| a.inc(C));
-    });
-    a.load_pair(HL, [IY + Workspace::RECORDS]);
-    a.test_pair(HL);
-    a.when(NotZero, |a| a.dec(HL));
-    a.add(HL, HL);
-    a.ld(A, H);
-    a.cp(C);
-    a.jp_if(Carry, rename);
-    a.ld(E, [IY + DRIVE]);
-    a.call(name_drive);
-    fail_saying(a, "directory full", DIRECTORY_FULL);
-}
-
-/// Writes the file's entries. C is the last block entered.
-fn enter(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | DE | HL | IX);
-    a.ld(C, 0);
-    a.ld([IY + Workspace::EXTENT], C);
-    each_entry(a, |a| {
-        a.ld(A, [HL]);
-        a.cp(FREE);
-        a.call_if(Zero, fill_entry);
-    });
-    a.ret();
-}
-
-/// Gives the free entry at HL and IX its share of the records that are left, if any are.
-fn fill_entry(a: &mut Asm) {
-    a.takes(C | HL | IX | IY).returns(C).clobbers(A | B | DE | HL | IX);
-    a.load_pair(DE, [IY + Workspace::RECORDS]);
-    a.test_pair(DE);
-    a.ret_if(Zero);
-    a.saving(BC | DE, |a| {
-        a.ex(DE, HL);
-        point_at(a, Workspace::OUT_NAME + Name::USER);
-        a.ld(BC, Entry::EXTENT);
-        a.ldir();
-        a.ex(DE, HL);
-        a.ld(B, Entry::SIZE - Entry::EXTENT);
-        a.call(zero);
-    });
-    a.ld(A, [IY + Workspace::EXTENT]);
-    a.inc([IY + Workspace::EXTENT]);
-    a.ld([IX + Entry::EXTENT], A);
-    a.ld(HL, RECORDS_PER_ENTRY);
-    a.ex(DE, HL);
-    a.call(compare);
-    a.when(Carry, |a| a.ld(E, L));
-    a.subtract(DE);
-    a.store_pair([IY + Workspace::RECORDS], HL);
-    a.ld([IX + Entry::RECORDS], E);
-    a.ld(D, E);
-    a.copy_pair(HL, IX);
-    a.ld(A, Entry::BLOCKS);
-    a.call(index);
-    a.repeat(|a, blocks| {
-        a.call(next_block);
-        a.ld([HL], C);
-        a.inc(HL);
-        a.ld(A, D);
-        a.sub(1024 / RECORD);
-        a.ld(D, A);
-        a.jump_if(Carry, blocks.done);
-        a.jump_if(Zero, blocks.done);
-    });
-    a.jp(write_back);
 }

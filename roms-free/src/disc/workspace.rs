@@ -3,6 +3,8 @@
 use super::prelude::*;
 
 pub const SECTOR: u16 = 512;
+/// The bit of a count's high byte that says that it has reached a whole sector.
+pub const SECTOR_BIT: u8 = (SECTOR.ilog2() - 8) as u8;
 /// The unit in which the directory counts a file's length, and the length of a file's header.
 pub const RECORD: u16 = 128;
 /// The file calls that are taken over, from [`CAS_IN_OPEN`] on.
@@ -16,6 +18,7 @@ pub const EXISTS: u8 = 0x91;
 pub const NOT_FOUND: u8 = 0x92;
 pub const DIRECTORY_FULL: u8 = 0x93;
 pub const DISC_FULL: u8 = 0x94;
+pub const DISC_CHANGED: u8 = 0x95;
 pub const READ_ONLY: u8 = 0x96;
 
 record! {
@@ -72,8 +75,14 @@ record! {
         OUT_BUFFER: u16,
         OUT_PLACE: Place,
         OUT_HAS_HEADER: u8,
+        /// Whether the name that was given has a dot, and so a type, even a blank one.
+        OUT_HAS_TYPE: u8,
+        /// The fingerprint of the disc that has the output file's blocks.
+        OUT_FINGERPRINT: u16,
+        /// That of the disc whose directory is being changed.
+        FINGERPRINT: u16,
 
-        SPARE_1: [u8; 20],
+        SPARE_1: [u8; 15],
         IN_HEADER: DiscHeader,
         SPARE_2: [u8; 5],
         OUT_HEADER: DiscHeader,
@@ -281,7 +290,7 @@ pub fn fit_in_sector(a: &mut Asm) {
 
 /// Moves the [`Place`] at `place` to the start of the next sector, if it is at the end of one.
 pub fn turn_sector(a: &mut Asm, place: u16, before_turning: impl FnOnce(&mut Asm)) {
-    a.bit(1, [IY + place + Place::OFFSET + 1]);
+    a.bit(SECTOR_BIT, [IY + place + Place::OFFSET + 1]);
     a.when(NotZero, |a| {
         before_turning(a);
         a.ld([IY + place + Place::OFFSET + 1], 0);
