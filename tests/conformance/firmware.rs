@@ -3,7 +3,8 @@
 use cpc464_harness::{Addr, Key};
 use cpc464_images::{DISC_ROM, FIRMWARE};
 use cpc464_media::tape::Baud;
-use cpc464_media::{Disc, File, Format, Tape};
+use cpc464_media::{File, Format};
+use cpc464_tests::{disc_of, noise, tape_of};
 
 use crate::outside::Mame;
 
@@ -13,16 +14,7 @@ const DONE: Addr = Addr(0x3000);
 /// A binary that marks [`DONE`] and stops, followed by bytes that show where they landed.
 fn binary(name: &str, length: usize) -> File {
     let code = [0x3E, 0xA5, 0x32, 0x00, 0x30, 0x18, 0xFE];
-    let filling = (0..length).map(|at| (at % 251) as u8);
-    File::binary(name, LOAD, LOAD, code.into_iter().chain(filling).collect::<Vec<_>>())
-}
-
-fn disc(format: Format, files: &[File]) -> Vec<u8> {
-    let mut disc = Disc::formatted(format);
-    for file in files {
-        disc.add_file(file).unwrap();
-    }
-    disc.write()
+    File::binary(name, LOAD, LOAD, [&code, &noise(length)[..]].concat())
 }
 
 fn expect_running(mame: Mame, frames: u32, file: &File) {
@@ -34,7 +26,7 @@ fn expect_running(mame: Mame, frames: u32, file: &File) {
 #[ignore = "outside check: make conformance"]
 fn a_binary_starts_from_a_system_disc() {
     let file = binary("GAME.BIN", 20_000);
-    let dsk = disc(Format::System, std::slice::from_ref(&file));
+    let dsk = disc_of(Format::System, std::slice::from_ref(&file)).write();
     expect_running(Mame::new(FIRMWARE).disc(DISC_ROM, &dsk), 600, &file);
 }
 
@@ -44,7 +36,7 @@ fn a_basic_loader_waits_for_a_key_and_saves_and_loads() {
     let file = binary("CODE.BIN", 3000);
     let loader = "10 MEMORY &2FFF:LOAD\"CODE\",&6000:SAVE\"COPY\",B,&6000,3007\n\
                   20 POKE &3000,1:WHILE INKEY$<>\"k\":WEND:LOAD\"COPY\",&4000:CALL &4000\n";
-    let dsk = disc(Format::Data, &[File::ascii("DISC.BAS", loader), file.clone()]);
+    let dsk = disc_of(Format::Data, &[File::ascii("DISC.BAS", loader), file.clone()]).write();
     let mame = Mame::new(FIRMWARE).disc(DISC_ROM, &dsk).wait_for(DONE, &[1], 900).press(Key::K, 4);
     expect_running(mame, 300, &file);
 }
@@ -52,7 +44,7 @@ fn a_basic_loader_waits_for_a_key_and_saves_and_loads() {
 #[test]
 #[ignore = "outside check: make conformance"]
 fn a_binary_starts_from_tape() {
-    let (file, mut tape) = (binary("GAME", 2100), Tape::default());
-    tape.add_file(&file, Baud::FAST).unwrap();
+    let file = binary("GAME", 2100);
+    let tape = tape_of(Baud::FAST, std::slice::from_ref(&file));
     expect_running(Mame::new(FIRMWARE).tape(&tape.write()), 1800, &file);
 }

@@ -1,8 +1,7 @@
 //! The prompt and the loader BASIC.
 
 use cpc464::Config;
-use cpc464::disc::Drive;
-use cpc464_media::Medium;
+use cpc464_media::{Kind, Medium};
 use cpc464_roms_free::{FONT_AT, unsupported};
 
 use super::records::{compare_with_amstrad, folder};
@@ -70,13 +69,59 @@ fn a_text_program_may_end_its_lines_in_any_way() -> Result {
 }
 
 #[test]
+fn a_text_program_is_read_from_its_first_line_to_its_end_mark() -> Result {
+    let longest = format!("10 PRINT 1'{}", "x".repeat(244));
+    for (text, expected) in [
+        ("\u{FEFF}10 PRINT 1", " 1\nReady"),
+        ("10 PRINT 1\x1A20 PRINT 2\r\n", " 1\nReady"),
+        (&format!("{longest}\r\n20 PRINT 2"), " 1\n 2\nReady"),
+        (&format!("{longest}20 PRINT 2"), "Line too long"),
+    ] {
+        let mut rig = at_prompt(disc_of(Format::Data, &[File::ascii("TEST", text)]))?;
+        rig.type_text("mode 2:run\"test\n")?;
+        rig.run_until_loaded()?;
+        assert!(screen(&rig).starts_with(expected), "{text:?} gave\n{}", screen(&rig));
+    }
+    Ok(())
+}
+
+#[test]
+fn no_character_in_data_hides_what_follows() -> Result {
+    let source =
+        "10 DATA +-|-+:PRINT 1\n20 IF 0 THEN DATA b|\n30 READ a$,b$,c$:PRINT a$;b$;c$\n40 DATA c";
+    assert_eq!(output(&mut running(&free_config(), source, "\n")?)?, " 1\n+-|-+b|c\n");
+    Ok(())
+}
+
+#[test]
+fn symbols_are_not_put_over_variables() -> Result {
+    let mut rig = running(&free_config(), "10 DIM a(8300):SYMBOL AFTER 0", "\n")?;
+    assert_eq!(output(&mut rig)?, "Memory full in 10\n");
+    Ok(())
+}
+
+#[test]
+fn a_file_that_cannot_be_the_program_leaves_the_old_one() -> Result {
+    let picture = File { kind: Kind::Other(4), ..payload("PICTURE", 100) };
+    let files = [picture, File::basic("HUGE", noise(50_000))];
+    for (name, reply) in [("picture", "File type error"), ("huge", "Memory full")] {
+        let mut rig = at_prompt(disc_of(Format::Data, &files))?;
+        rig.type_text(&format!("10 print 6*7\nload\"{name}\n"))?;
+        rig.run_until_text(reply)?;
+        rig.type_text("run\n")?;
+        rig.run_until_text("42")?;
+    }
+    Ok(())
+}
+
+#[test]
 fn the_prompt_edits_lines_and_saves_a_protected_program() -> Result {
     let mut rig = at_prompt(disc_of(Format::Data, &[]))?;
     rig.type_text("10 mode 2\n30 print \"gone\"\n20 input n,a$:print n*2;a$x")?;
     rig.press(Key::Del)?;
     rig.type_text("\n30\nsave\"secret\",p\n")?;
     rig.run_until_loaded()?;
-    let disc = rig.cpc().disc_controller().disc(Drive::A).unwrap().clone();
+    let disc = disc_in(&rig).clone();
     assert!(disc.file("SECRET.BAS")?.protected);
 
     let mut rig = Rig::boot(Medium::Disc(disc))?;
@@ -102,8 +147,7 @@ fn a_loader_whose_line_lengths_lie_still_calls_its_code() -> Result {
 fn a_program_that_runs_off_its_end_closes_its_file() -> Result {
     let mut rig = running(&free_config(), "10 OPENOUT \"LOG\":PRINT #9,\"kept\"", "\n")?;
     output(&mut rig)?;
-    let disc = rig.cpc().disc_controller().disc(Drive::A).unwrap();
-    assert!(disc.file("LOG")?.data.starts_with(b"kept\r\n\x1A"));
+    assert!(disc_in(&rig).file("LOG")?.data.starts_with(b"kept\r\n\x1A"));
     Ok(())
 }
 

@@ -1,6 +1,5 @@
 //! From power-on to a running program, with nothing typed.
 
-use cpc464::disc::Drive;
 use cpc464::{Config, Cpc, RamFill};
 
 use super::*;

@@ -5,10 +5,13 @@ mod basic;
 mod boot;
 mod entries;
 mod media;
+mod mishaps;
 mod records;
 
+use cpc464::disc::Drive;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig, free_config};
+use cpc464_media::disc::Sector;
 use cpc464_media::{Disc, File, Format, Tape, tape::Baud};
 use cpc464_tests::{disc_of, noise, tape_of};
 
@@ -30,4 +33,30 @@ fn at_prompt(disc: Disc) -> Result<Rig> {
     rig.hold(Key::Shift).run_until_text("Ready")?;
     rig.release(Key::Shift).insert(cpc464_media::Medium::Disc(disc))?;
     Ok(rig)
+}
+
+fn disc_in(rig: &Rig) -> &Disc {
+    rig.cpc().disc_controller().disc(Drive::A).unwrap()
+}
+
+fn names(disc: &Disc) -> Vec<String> {
+    disc.directory().unwrap().entries.iter().map(|entry| entry.name.to_string()).collect()
+}
+
+/// Types a command, and waits for `reply`. It prints `all done` if it succeeds.
+fn command(rig: &mut Rig, text: &str, reply: &str) -> Result {
+    rig.type_text(&format!("cls:{text}:print \"all\"+\" done\"\n"))?;
+    await_reply(rig, reply)
+}
+
+/// Reading the screen is slow, so it is done twice a second.
+fn await_reply(rig: &mut Rig, reply: &str) -> Result {
+    rig.within(Micros::seconds(90))
+        .run_until("the reply", |rig| Ok(rig.cpc().frames() % 25 == 0 && rig.shows(reply)))
+        .map(drop)
+}
+
+fn sector(disc: &mut Disc, track: u8, record: u8) -> &mut Sector {
+    let mut sectors = disc.track_mut(track, 0).unwrap().sectors.iter_mut();
+    sectors.find(|sector| sector.id.record == record).unwrap()
 }

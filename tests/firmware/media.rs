@@ -1,25 +1,9 @@
-//! Discs and tapes at their limits: large files, full discs, and odd speeds.
+//! Discs and tapes at their limits: large files, two drives, boot sectors and odd speeds.
 
-use cpc464::disc::Drive;
+use cpc464_asm::cpc::firmware::*;
 use cpc464_media::Medium;
 
 use super::*;
-
-fn disc_in(rig: &Rig) -> &Disc {
-    rig.cpc().disc_controller().disc(Drive::A).unwrap()
-}
-
-fn names(disc: &Disc) -> Vec<String> {
-    disc.directory().unwrap().entries.iter().map(|entry| entry.name.to_string()).collect()
-}
-
-/// Types a command, and waits for `reply` and for the drive.
-fn command(rig: &mut Rig, text: &str, reply: &str) -> Result {
-    rig.type_text(&format!("cls:{text}:print \"all\"+\" done\"\n"))?;
-    rig.within(Micros::seconds(90))
-        .run_until("the reply", |rig| Ok(rig.cpc().frames() % 25 == 0 && rig.shows(reply)))
-        .map(drop)
-}
 
 #[test]
 fn a_file_of_several_entries_is_saved_whole_in_either_format() -> Result {
@@ -34,24 +18,33 @@ fn a_file_of_several_entries_is_saved_whole_in_either_format() -> Result {
 }
 
 #[test]
-fn a_save_that_does_not_fit_leaves_the_old_file() -> Result {
-    let large = ["A.BIN", "B.BIN", "C.BIN"].map(|name| payload(name, 59_000)).to_vec();
-    let many: Vec<_> = (0..64)
-        .map(|number| payload(&format!("{}.BIN", ["A", &number.to_string()][number.min(1)]), 9))
-        .collect();
-    for (files, reply) in [(large, "disc full"), (many, "directory full")] {
-        let disc = disc_of(Format::Data, &files);
-        let mut rig = at_prompt(disc.clone())?;
-        command(&mut rig, "save\"a\",b,0,5000", reply)?;
-        assert_eq!(names(disc_in(&rig)), names(&disc));
-        assert_eq!(disc_in(&rig).file("A.BIN")?, files[0]);
+fn text_of_any_length_is_written_whole() -> Result {
+    let mut rig = at_prompt(disc_of(Format::Data, &[]))?;
+    for length in [1, 512, 2047, 2048, 2049, 16_384, 17_000] {
+        let text: Vec<_> = noise(length).iter().map(|byte| b'a' + byte % 26).collect();
+        rig.write(0x1000, &text)?;
+        rig.write(0x8000, b"TEXT")?;
+        for is_direct in [false, true] {
+            rig.call(CAS_OUT_OPEN.address).b(4).hl(0x8000).de(0x9000).run()?;
+            if is_direct {
+                rig.call(CAS_OUT_DIRECT.address).a(0x16).hl(0x1000).de(length as u16).run()?;
+            } else {
+                for &byte in &text {
+                    rig.call(CAS_OUT_CHAR.address).a(byte).run()?;
+                }
+            }
+            rig.call(CAS_OUT_CLOSE.address).run()?;
+            let mut padded = text.clone();
+            padded.resize(length.next_multiple_of(128), 0x1A);
+            assert!(disc_in(&rig).file("TEXT")?.data == padded, "{length} bytes, {is_direct}");
+        }
     }
     Ok(())
 }
 
 #[test]
 fn text_is_copied_between_drives_of_different_formats_and_users() -> Result {
-    let text: String = (0..150).map(|number| format!("line {number}\r\n")).collect();
+    let text: String = (0..500).map(|number| format!("line {number}\r\n")).collect();
     let mut rig = at_prompt(disc_of(Format::Data, &[File::ascii("FROM.TXT", text.clone())]))?;
     let now = rig.now();
     rig.cpc_mut().disc_controller_mut().insert(now, Drive::B, disc_of(Format::System, &[]));
@@ -61,22 +54,9 @@ fn text_is_copied_between_drives_of_different_formats_and_users() -> Result {
     let entry = &disc.directory()?.entries[0];
     assert_eq!(entry.user, 3);
     assert!(disc.read_file(entry)?.data.starts_with(format!("{text}\x1A").as_bytes()));
-    command(&mut rig, "|drive,\"b\":|user,3:|dir,\"t*.*\"", "167K free")?;
+    command(&mut rig, "|drive,\"b\":|user,3:|dir,\"t*.*\"", "164K free")?;
     rig.expect_text("Drive B: user 3")?;
     rig.expect_text("TO .TXT")
-}
-
-#[test]
-fn a_protected_disc_asks_what_to_do() -> Result {
-    let disc = disc_of(Format::Data, &[]);
-    let mut rig = at_prompt(disc.clone())?;
-    rig.cpc_mut().disc_controller_mut().set_write_protected(Drive::A, true);
-    command(&mut rig, "save\"a\",b,0,9", "Retry, Ignore or Cancel?")?;
-    rig.expect_text("disc is write protected")?;
-    rig.type_text("c")?;
-    rig.run_until_text("Stopped")?;
-    assert!(*disc_in(&rig) == disc);
-    Ok(())
 }
 
 #[test]
@@ -104,9 +84,7 @@ fn a_boot_sector_can_read_the_next_one() -> Result {
     let boot = Linker::new().region(Region::CODE, 0x100..=0x2FF).link(boot)?.image().bytes;
     let mut disc = disc_of(Format::System, &[]);
     for (id, bytes) in [(0x41, boot), (0x42, payload("", 9).data)] {
-        let mut sectors = disc.track_mut(0, 0).unwrap().sectors.iter_mut();
-        sectors.find(|sector| sector.id.record == id).unwrap().data[..bytes.len()]
-            .copy_from_slice(&bytes);
+        sector(&mut disc, 0, id).data[..bytes.len()].copy_from_slice(&bytes);
     }
     let mut rig = at_prompt(disc)?;
     rig.type_text("|cpm\n")?;

@@ -4,7 +4,7 @@ use super::fault::{ERROR_PLACE, KEYWORD, lacks_token, line_number};
 use super::keywords::{FIRST_BARE, function_routines};
 use super::number::arithmetic::*;
 use super::number::maths::power;
-use super::number::real::{self, set_unsigned, to_word};
+use super::number::real::{self, set_unsigned, to_integer, to_word};
 use super::prelude::*;
 use super::run::Place;
 use super::strings::{compare_strings, join};
@@ -255,15 +255,23 @@ fn compare_numbers(a: &mut Asm) {
     a.jp(compare);
 }
 
-/// Gives the left operand in HL and the right in DE.
-fn words(a: &mut Asm) {
+/// Gives the left operand in HL and the right in DE, each as `convert` makes it.
+fn convert_operands(a: &mut Asm, convert: impl Value + Copy) {
     a.returns(DE | HL).clobbers(A | BC);
-    a.call(to_word);
+    a.call(convert);
     a.push(HL);
     a.call(swap_operands);
-    a.call(to_word);
+    a.call(convert);
     a.pop(DE);
     a.ret();
+}
+
+fn words(a: &mut Asm) {
+    convert_operands(a, to_word);
+}
+
+fn integers(a: &mut Asm) {
+    convert_operands(a, to_integer);
 }
 
 fn bitwise(a: &mut Asm, combine: fn(&mut Asm, Reg8)) {
@@ -291,7 +299,7 @@ fn xor(a: &mut Asm) {
 /// Divides the operands' magnitudes, and gives their high bytes, for their signs, in B and C.
 fn divide_words(a: &mut Asm) {
     a.returns(BC | DE | HL).clobbers(A);
-    a.call(words);
+    a.call(integers);
     a.test_pair(DE);
     a.jp_if(Zero, Fault::DivisionByZero);
     a.ld(B, H);
@@ -309,7 +317,8 @@ fn quotient(a: &mut Asm) {
     a.implements(OPERATOR).call(divide_words);
     a.ld(A, B);
     a.xor(C);
-    a.call_if(Minus, negate);
+    a.jp_if(Plus, set_unsigned);
+    a.call(negate);
     a.jp(set_integer);
 }
 

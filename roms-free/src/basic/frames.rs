@@ -26,7 +26,7 @@ record! {
 ram! {
     /// The first is never used, and so ends every search.
     static FRAMES: [Frame; MOST_FRAMES + 1];
-    static INNERMOST: u16;
+    pub static INNERMOST: u16;
 }
 
 pub fn forget_frames(a: &mut Asm) {
@@ -92,7 +92,7 @@ pub fn find_frame(a: &mut Asm) {
     a.ret();
 }
 
-fn outer_frame(a: &mut Asm) {
+pub fn outer_frame(a: &mut Asm) {
     a.takes(IX).returns(IX);
     a.saving(DE, |a| {
         a.ld(DE, Frame::SIZE.wrapping_neg());

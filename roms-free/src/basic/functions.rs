@@ -60,12 +60,6 @@ pub fn himem(a: &mut Asm) {
     a.jp(set_unsigned);
 }
 
-pub fn eof(a: &mut Asm) {
-    parser(a).call(CAS_TEST_EOF);
-    a.ccf();
-    a.jp(set_truth);
-}
-
 pub fn err(a: &mut Asm) {
     parser(a).ld(A, [ERROR_NUMBER]);
     a.jp(set_unsigned_byte);

@@ -44,7 +44,7 @@ pub const STATEMENTS: [Keyword; 98] = [
     ("CLEAR", Some(&clear)),
     ("CLG", Some(&clg)),
     ("CLOSEIN", Some(&closein)),
-    ("CLOSEOUT", Some(&closeout)),
+    ("CLOSEOUT", Some(&close_output)),
     ("CLS", Some(&cls)),
     ("CONT", None),
     ("DATA", Some(&data)),

@@ -19,28 +19,46 @@ ram! {
     pub static STRINGS_TOP: u16;
     pub static STRINGS_BOTTOM: u16;
     pub static BUFFER: u16;
-    /// Whether a file is using the buffers, and whether they have been left behind by `HIMEM`.
-    pub static BUFFERS_IN_USE: bool;
+    /// A bit for each file that is open, and so is using the buffers.
+    static OPEN_FILES: u8;
+    /// Whether `HIMEM` has left the buffers behind.
     static BUFFERS_PINNED: bool;
+    /// What `HIMEM` has been lowered by until the files are closed.
+    static LENT: u16;
 }
+
+/// The bits of [`OPEN_FILES`].
+pub const INPUT_FILE: u8 = 1;
+pub const OUTPUT_FILE: u8 = 2;
 
 /// Makes HL the last byte that BASIC may use.
 ///
-/// The buffers follow it down, unless a file is open. Loaders open a dummy file to keep them out of
-/// the way of a low `HIMEM`.
+/// The buffers follow it, unless it is lowered past them while a file is open. Loaders open a dummy
+/// file to keep them out of the way of a low `HIMEM`.
 pub fn set_himem(a: &mut Asm) {
     a.takes(HL).clobbers(A | DE | HL);
     a.ld([HIMEM], HL);
+    a.ld(DE, 0);
+    a.ld([LENT], DE);
+    a.ld(DE, [BUFFER]);
+    a.call(compare);
     a.inc(HL);
-    a.ld([STRINGS_TOP], HL);
-    a.ld([STRINGS_BOTTOM], HL);
-    a.ld(A, [BUFFERS_IN_USE]);
+    a.call(end_strings_at);
+    a.ld(A, [OPEN_FILES]);
     a.ex(DE, HL);
-    a.ld(HL, BUFFERS_PINNED);
-    a.or([HL]);
-    a.ld([HL], A);
-    a.ret_if(NotZero);
-    a.ld(HL, BUFFERS.wrapping_neg());
+    a.when(Carry, |a| {
+        a.ld(HL, BUFFERS_PINNED);
+        a.or([HL]);
+        a.ld([HL], A);
+        a.ret_if(NotZero);
+    })
+    .otherwise(|a| {
+        a.or(A);
+        a.set_byte(BUFFERS_PINNED, false);
+        a.jp_if(NotZero, end_strings_at);
+    });
+    a.ex(DE, HL);
+    a.ld(DE, BUFFERS.wrapping_neg());
     a.add(HL, DE);
     a.ret_if(NoCarry);
     a.ld(DE, [VARIABLES_END]);
@@ -50,16 +68,56 @@ pub fn set_himem(a: &mut Asm) {
     a.ret();
 }
 
-/// Keeps strings out of the buffers, for a file that stays open.
-pub fn claim_buffers(a: &mut Asm) {
-    a.clobbers(A | DE | HL);
-    a.set_byte(BUFFERS_IN_USE, true);
-    a.ld(HL, [BUFFER]);
-    a.ld(DE, [STRINGS_TOP]);
-    a.call(compare);
-    a.ret_if(NoCarry);
+fn end_strings_at(a: &mut Asm) {
+    a.takes(HL).keeps(F);
     a.ld([STRINGS_TOP], HL);
+    a.ld([STRINGS_BOTTOM], HL);
     a.ret();
+}
+
+/// Stops if the variables have grown into the buffers.
+pub fn check_buffers(a: &mut Asm) {
+    a.saving(DE | HL, |a| {
+        a.ld(HL, [BUFFER]);
+        a.ld(DE, [VARIABLES_END]);
+        a.call(compare);
+        a.jp_if(Carry, Fault::MemoryFull);
+    });
+    a.ret();
+}
+
+/// Lowers `HIMEM` past the buffers, for the files in A, which stay open.
+pub fn claim_buffers(a: &mut Asm) {
+    a.takes(A).clobbers(A | DE | HL);
+    a.ld(HL, OPEN_FILES);
+    a.or([HL]);
+    a.ld([HL], A);
+    a.ld(HL, [HIMEM]);
+    a.ld(DE, [BUFFER]);
+    a.subtract(DE);
+    a.ret_if(Carry);
+    a.inc(HL);
+    a.ld([LENT], HL);
+    a.ex(DE, HL);
+    a.call(end_strings_at);
+    a.dec(HL);
+    a.ld([HIMEM], HL);
+    a.ret();
+}
+
+/// Notes that the files in A are closed. After the last, `HIMEM` gets back what it lent.
+pub fn release_buffers(a: &mut Asm) {
+    a.takes(A).clobbers(A | DE | HL);
+    a.ld(HL, OPEN_FILES);
+    a.and([HL]);
+    a.ret_if(Zero);
+    a.xor([HL]);
+    a.ld([HL], A);
+    a.ret_if(NotZero);
+    a.ld(HL, [HIMEM]);
+    a.ld(DE, [LENT]);
+    a.add(HL, DE);
+    a.jp(set_himem);
 }
 
 /// Takes BC bytes after the variables, and gives their address.

@@ -12,7 +12,7 @@ use super::tokenise::tokenise;
 use crate::lower::POWER_ON;
 use crate::signature::NOTICE_AT;
 
-const LONGEST_LINE: u8 = 255;
+pub const LONGEST_LINE: u8 = 255;
 /// The first of the codes that Copy and the cursor keys give.
 const FIRST_EDITING_KEY: u8 = 0xE0;
 /// What `SYMBOL AFTER` and `ZONE` start as.

@@ -193,7 +193,7 @@ pub fn parse_string(a: &mut Asm) {
             a.call(new_string);
         });
         a.copy_pair(IY, DE);
-        a.call(copy_characters);
+        a.call(copy_without_spaces);
         a.xor(A);
         a.ld([DE], A);
         a.call(parse_signed);
@@ -201,6 +201,21 @@ pub fn parse_string(a: &mut Asm) {
         a.or(A);
     });
     a.ret();
+}
+
+/// As [`copy_characters`], but leaves out spaces, which do not end a number.
+fn copy_without_spaces(a: &mut Asm) {
+    a.takes(B | DE | HL).returns(DE).clobbers(A | B | HL);
+    a.inc(B);
+    a.forever(|a| {
+        a.dec(B);
+        a.ret_if(Zero);
+        a.ld(A, [HL]);
+        a.inc(HL);
+        a.ld([DE], A);
+        a.cp(' ');
+        a.when(NotZero, |a| a.inc(DE));
+    });
 }
 
 /// Takes `(string, count`, and gives B characters at HL and the count in A.
@@ -264,7 +279,7 @@ pub fn instr(a: &mut Asm) {
     is_of_type(a, STRING);
     a.ld(A, 1);
     a.when(NotZero, |a| {
-        a.call(value_to_byte);
+        a.call(value_to_position);
         a.saving(AF, |a| {
             expect(a, ',');
             a.call(expression);
@@ -278,12 +293,31 @@ pub fn instr(a: &mut Asm) {
     });
     // A is the position to try.
     a.repeat(|a, positions| {
-        a.saving(BC | DE | HL, |a| a.call(occurs_at));
+        a.saving(BC | DE | HL, |a| a.call(occurs_within));
         a.jump_if(Zero, positions.done);
         a.inc(A);
         a.jump_if(Zero, positions.done);
     });
     a.jp(set_unsigned_byte);
+}
+
+/// The value as a position in a string, from 1 to 255.
+fn value_to_position(a: &mut Asm) {
+    a.returns(A).clobbers(BC | DE | HL);
+    a.call(value_to_byte);
+    a.or(A);
+    a.ret_if(NotZero);
+    a.jp(Fault::ImproperArgument);
+}
+
+/// As [`occurs_at`], but not even an empty string occurs past the last character.
+fn occurs_within(a: &mut Asm) {
+    a.takes(A | BC | DE | HL).returns(A | Zero).clobbers(BC | DE | HL);
+    a.cp(C);
+    a.jp_if(Carry, occurs_at);
+    a.jp_if(Zero, occurs_at);
+    a.xor(A);
+    a.ret();
 }
 
 /// Gives Z if the B characters at HL are at position A of the C at DE. If they would overrun,

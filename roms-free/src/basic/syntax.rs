@@ -212,10 +212,30 @@ pub fn skip_token(a: &mut Asm) {
     a.or(A);
     a.ret_if(Zero);
     a.inc(IY);
-    a.saving(AF | BC | HL, |a| a.call(skip_operand));
+    a.saving(AF | BC | HL, |a| a.call(skip_rest));
     a.ret();
 }
 
+/// Skips what belongs to token A. The items of `DATA` are text, in which no byte is a token.
+fn skip_rest(a: &mut Asm) {
+    a.takes(A | IY).returns(IY).clobbers(A | BC | HL);
+    a.cp(token("DATA"));
+    a.jp_if(NotZero, skip_operand);
+    a.fall_into(skip_data);
+}
+
+pub fn skip_data(a: &mut Asm) {
+    a.takes(IY).returns(IY).clobbers(A | B | HL);
+    a.forever(|a| {
+        a.call(peek);
+        a.ret_if(Carry);
+        a.inc(IY);
+        a.cp('"');
+        a.call_if(Zero, quoted);
+    });
+}
+
+/// Skips the text, name or number that follows token A, if it has one.
 fn skip_operand(a: &mut Asm) {
     a.takes(A | IY).returns(IY).clobbers(A | BC | HL);
     a.cp('"');

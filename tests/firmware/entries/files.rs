@@ -1,6 +1,5 @@
 //! Files on disc and on tape, and the sector commands.
 
-use cpc464::disc::Drive;
 use cpc464_asm::External;
 
 use super::*;
@@ -14,12 +13,7 @@ fn open(s: &mut Script, entry: External, name: &str) {
 
 /// Records the fields that follow the name in the header that a file was opened with.
 fn header(s: &mut Script, from: u16, length: u16) {
-    s.code(move |a| {
-        a.ld(HL, [AFTER.element(3)]);
-        a.ld(DE, SCRATCH);
-        a.ld(BC, 64);
-        a.ldir();
-    });
+    s.copy_from_hl(from + length);
     s.memory("header", SCRATCH + from, length);
 }
 
@@ -142,7 +136,7 @@ pub fn disc(s: &mut Script) {
     plain(s, CAS_OUT_DIRECT).a(3).hl(0x9000).de(300).bc(0);
     plain(s, CAS_OUT_CLOSE);
     s.outside(|rig| {
-        let disc = rig.cpc().disc_controller().disc(Drive::A).unwrap();
+        let disc = disc_in(rig);
         let mut files: Vec<_> = disc
             .directory()?
             .entries

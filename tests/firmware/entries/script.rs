@@ -173,6 +173,16 @@ impl Script {
         self.0.push(Step::Memory(name, at.expr(), length));
     }
 
+    /// Copies to [`SCRATCH`] the bytes that the last call left HL pointing to.
+    pub fn copy_from_hl(&mut self, length: u16) {
+        self.code(move |a| {
+            a.ld(HL, [AFTER.element(3)]);
+            a.ld(DE, SCRATCH);
+            a.ld(BC, length);
+            a.ldir();
+        });
+    }
+
     /// Records a checksum of the screen's memory.
     pub fn screen(&mut self) {
         self.0.push(Step::Screen);

@@ -139,12 +139,7 @@ pub fn script(s: &mut Script) {
     for entry in [SOUND_A_ADDRESS, SOUND_T_ADDRESS] {
         s.call(entry).a(0).shows(BC);
         s.call(entry).a(2).hides(HL);
-        s.code(|a| {
-            a.ld(HL, [AFTER.element(3)]);
-            a.ld(DE, SCRATCH);
-            a.ld(BC, 16);
-            a.ldir();
-        });
+        s.copy_from_hl(7);
         s.memory("envelope", SCRATCH, 7);
     }
     for (envelopes, duration) in [

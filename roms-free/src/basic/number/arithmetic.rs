@@ -145,16 +145,34 @@ pub fn compare_reals(a: &mut Asm) {
 
 /// Takes the exponent in HL, which may be out of range, into B. If it is too small, the routine
 /// returns with a value of zero.
-fn check_exponent(a: &mut Asm) {
+fn check_exponent(a: &mut Asm, name: &str, operator: &'static dyn Routine) {
     a.bit(7, H);
     a.jp_if(NotZero, set_zero);
     a.inc(H);
     a.dec(H);
-    a.jp_if(NotZero, Fault::Overflow);
+    a.jp_if(NotZero, near_limit(name, operator));
     a.ld(B, L);
     a.inc(B);
     a.dec(B);
     a.jp_if(Zero, set_zero);
+}
+
+/// A result whose exponent, in HL, is one too large may still fit once it is normalised. So this
+/// routine halves the left operand, and doubles what `operator` then gives.
+fn near_limit(name: &str, operator: &'static dyn Routine) -> Item {
+    generated(format!("{name}_near_limit"), move |a| {
+        a.takes(HL).clobbers(A | BC | DE | HL | IX);
+        a.dec(H);
+        a.test_pair(HL);
+        a.jp_if(NotZero, Fault::Overflow);
+        a.ld(HL, LEFT + EXPONENT);
+        a.dec([HL]);
+        a.call(operator);
+        a.ld(HL, VALUE + EXPONENT);
+        a.inc([HL]);
+        a.ret_if(NotZero);
+        a.jp(Fault::Overflow);
+    })
 }
 
 pub fn multiply_reals(a: &mut Asm) {
@@ -167,7 +185,7 @@ pub fn multiply_reals(a: &mut Asm) {
         a.jp_if(Zero, set_zero);
         a.call(index);
     }
-    check_exponent(a);
+    check_exponent(a, "multiply", &multiply_reals);
     a.call(combine_signs);
     a.ld(IX, LEFT);
     a.set(7, [IX + SIGN_BYTE]);
@@ -206,7 +224,7 @@ pub fn divide_reals(a: &mut Asm) {
     a.call(index);
     a.ld(B, 0);
     a.subtract(BC);
-    check_exponent(a);
+    check_exponent(a, "divide", &divide_reals);
     a.call(combine_signs);
     a.saving(BC, |a| {
         // The remainder has a top byte in A, and the quotient takes the left operand's place.

@@ -127,23 +127,36 @@ fn to_turns(a: &mut Asm) {
 
 pub fn sin(a: &mut Asm) {
     function(a).call(to_turns);
-    apply(a, add_reals, real_constant(-0.25));
-    a.jp(cosine_of_turns);
+    a.jp(sine_of_turns);
 }
 
 pub fn cos(a: &mut Asm) {
     function(a).call(to_turns);
-    a.fall_into(cosine_of_turns);
+    apply(a, add_reals, real_constant(0.25));
+    a.fall_into(sine_of_turns);
 }
 
-/// The cosine of t turns is the sine of |frac t - 1/2| - 1/4, which is within a quarter turn of
-/// zero, where eight terms of Taylor's series reach a real's precision.
-fn cosine_of_turns(a: &mut Asm) {
-    with_right(function(a), |a| a.call(int));
+/// Brings the angle within a quarter turn of zero, where eight terms of Taylor's series reach a
+/// real's precision. An angle that is there already keeps all its digits.
+fn sine_of_turns(a: &mut Asm) {
+    const EXPONENT_OF_A_QUARTER: u8 = BIAS - 1;
+    with_right(function(a), |a| {
+        apply(a, add_reals, real_constant(0.5));
+        a.call(int);
+    });
     a.call(subtract);
-    apply(a, add_reals, real_constant(-0.5));
-    a.call(abs);
-    apply(a, add_reals, real_constant(-0.25));
+    a.ld(A, [VALUE + EXPONENT]);
+    a.cp(EXPONENT_OF_A_QUARTER);
+    a.when(NoCarry, |a| {
+        // The sine is the same on the other side of the nearer quarter.
+        a.call(change_sign);
+        a.call(sign);
+        a.inc(A);
+        a.ld(HL, real_constant(0.5));
+        a.when(NotZero, |a| a.ld(HL, real_constant(-0.5)));
+        a.call(with_operand);
+        a.call(add_reals);
+    });
     copy_value(a, ARGUMENT, VALUE);
     apply(a, multiply_reals, ARGUMENT);
     copy_value(a, SQUARE, VALUE);

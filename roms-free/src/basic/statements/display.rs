@@ -1,7 +1,7 @@
 //! The screen's mode, inks, windows, characters and graphics.
 
 use super::printing::optional_stream;
-use crate::basic::memory::{HIMEM, set_himem};
+use crate::basic::memory::{HIMEM, VARIABLES_END, set_himem};
 use crate::basic::prelude::*;
 
 const INKS: u8 = 16;
@@ -182,6 +182,11 @@ pub fn define_symbols_from(a: &mut Asm) {
         a.ld(A, H);
         a.cp(0x40);
         a.jp_if(Carry, Fault::MemoryFull);
+        a.saving(DE, |a| {
+            a.ld(DE, [VARIABLES_END]);
+            a.call(compare);
+            a.jp_if(Carry, Fault::MemoryFull);
+        });
         a.saving(HL, |a| a.call(TXT_SET_M_TABLE));
     });
     a.dec(HL);

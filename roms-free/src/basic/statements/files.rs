@@ -1,6 +1,6 @@
 //! Loading, running and saving.
 
-use super::data::read_file_line;
+use super::file_input::read_program_line;
 use crate::basic::fault::lacks;
 use crate::basic::memory::*;
 use crate::basic::prelude::*;
@@ -19,6 +19,12 @@ pub fn check_file(a: &mut Asm) {
     a.takes(Carry | Zero).keeps(F);
     a.ret_if(Carry);
     a.jp_if(NotZero, Fault::FileNotOpen);
+    a.jp(break_off);
+}
+
+/// Stops at Esc or a disc error. The files are given up, so that no part of one is kept as whole.
+pub fn break_off(a: &mut Asm) {
+    a.never_returns().call(abandon_files);
     a.jp(Fault::Broken);
 }
 
@@ -73,38 +79,45 @@ fn abandon_files(a: &mut Asm) {
     a.saving(BC | DE | HL, |a| {
         a.call(CAS_IN_ABANDON);
         a.call(CAS_OUT_ABANDON);
+        a.ld(A, INPUT_FILE | OUTPUT_FILE);
+        a.call(release_buffers);
     });
-    a.set_byte(BUFFERS_IN_USE, false);
     a.ret();
 }
 
 pub fn openin(a: &mut Asm) {
     parser(a).call(string);
+    a.call(check_buffers);
     a.call(open_input);
+    a.ld(A, INPUT_FILE);
     a.jp(claim_buffers);
 }
 
 pub fn openout(a: &mut Asm) {
     parser(a).call(string);
+    a.call(check_buffers);
     a.call(open_output);
+    a.ld(A, OUTPUT_FILE);
     a.jp(claim_buffers);
 }
 
 pub fn closein(a: &mut Asm) {
-    parser(a).set_byte(BUFFERS_IN_USE, false);
+    parser(a).ld(A, INPUT_FILE);
+    a.call(release_buffers);
     a.jp(CAS_IN_CLOSE);
 }
 
-pub fn closeout(a: &mut Asm) {
-    parser(a).set_byte(BUFFERS_IN_USE, false);
-    a.call(CAS_OUT_CLOSE);
-    a.ret_if(Carry);
-    a.ret_if(NotZero);
-    a.jp(Fault::Broken);
+/// It is no error if no file is open.
+pub fn close_output(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX).call(CAS_OUT_CLOSE);
+    a.when(NoCarry, |a| a.jp_if(Zero, break_off));
+    a.ld(A, OUTPUT_FILE);
+    a.jp(release_buffers);
 }
 
 pub fn cat(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX).call(abandon_files);
+    a.call(check_buffers);
     a.ld(DE, [BUFFER]);
     a.jp(CAS_CATALOG);
 }
@@ -117,38 +130,57 @@ fn read_whole(a: &mut Asm) {
     a.jp(CAS_IN_CLOSE);
 }
 
-/// Makes the open file, of kind A and length BC, the program.
+/// Makes the open file, of kind A and length BC, the program. A file that is of the wrong kind, or
+/// too long, leaves the old one.
 fn load_program(a: &mut Asm) {
     a.takes(A | BC).clobbers(A | BC | DE | HL | IX | IY);
-    a.call(erase_program);
-    a.ld(HL, 0);
-    a.ld([LINE], HL);
     a.or(A);
-    a.when(Zero, |a| {
-        a.ld(HL, [STRINGS_TOP]);
-        a.ld([STRINGS_BOTTOM], HL);
-        a.call(allocate);
-        // Some files stop short of the zeros that end a program.
-        a.ld(HL, PROGRAM);
-        a.add(HL, BC);
-        a.ld(B, 2);
-        a.call(zero);
-        a.saving(HL, |a| {
-            a.ld(HL, PROGRAM);
-            a.call(read_whole);
-        });
-        a.call(end_program_at);
-        a.jp(clear);
-    });
+    a.jp_if(Zero, load_tokens);
     a.cp(ASCII & FILE_KIND);
     a.jp_if(NotZero, Fault::FileType);
+    a.call(forget_program);
     a.repeat(|a, lines| {
-        a.call(read_file_line);
+        a.call(read_program_line);
         a.jump_if(NoCarry, lines.done);
         a.call(enter_text);
         a.jp_if(NoCarry, Fault::DirectCommand);
     });
-    a.call(CAS_IN_CLOSE);
+    a.jp(CAS_IN_CLOSE);
+}
+
+fn forget_program(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL).call(erase_program);
+    a.ld(HL, 0);
+    a.ld([LINE], HL);
+    a.jp(clear);
+}
+
+/// Loads a tokenised program of BC bytes, or leaves none.
+fn load_tokens(a: &mut Asm) {
+    a.takes(BC).clobbers(A | BC | DE | HL | IX);
+    // Some files stop short of the two zeros that end a program.
+    a.ld(HL, PROGRAM + 2);
+    a.add(HL, BC);
+    a.jp_if(Carry, Fault::MemoryFull);
+    a.ex(DE, HL);
+    a.ld(HL, [STRINGS_TOP]);
+    a.call(compare);
+    a.jp_if(Carry, Fault::MemoryFull);
+    a.saving(DE, |a| {
+        a.ld(HL, 0);
+        a.ld([LINE], HL);
+        a.ld(HL, PROGRAM);
+        a.call(CAS_IN_DIRECT);
+        a.saving(AF, |a| a.call_if(NoCarry, forget_program));
+        a.call(check_file);
+        a.call(CAS_IN_CLOSE);
+    });
+    a.ex(DE, HL);
+    a.dec(HL);
+    a.dec(HL);
+    a.ld(B, 2);
+    a.call(zero);
+    a.call(end_program_at);
     a.jp(clear);
 }
 
@@ -156,6 +188,10 @@ fn load_program(a: &mut Asm) {
 pub fn load(a: &mut Asm) {
     parser(a).call(string);
     a.call(abandon_files);
+    // Only a tape's first block passes through the buffer.
+    a.ld(A, [CAS_IN_OPEN.address]);
+    a.cp(rst(LOW_JUMP));
+    a.call_if(Zero, check_buffers);
     a.call(open_input);
     a.cp(BINARY);
     a.when(NotZero, |a| {

@@ -1,7 +1,8 @@
 //! Jumps, subroutines and error handlers.
 
+use super::files::close_output;
 use crate::basic::expression::expression;
-use crate::basic::fault::{ERROR_PLACE, HANDLER, IS_HANDLING, raise};
+use crate::basic::fault::{ERROR_NUMBER, ERROR_PLACE, HANDLER, IS_HANDLING, raise};
 use crate::basic::frames::*;
 use crate::basic::memory::erase_program;
 use crate::basic::number::real::sign;
@@ -89,7 +90,7 @@ pub fn rem(a: &mut Asm) {
 }
 
 pub fn end(a: &mut Asm) {
-    a.never_returns().call(CAS_OUT_CLOSE);
+    a.never_returns().call(close_output);
     a.jp(ready);
 }
 
@@ -138,10 +139,17 @@ pub fn on_break(a: &mut Asm) {
     a.jp(arm_break);
 }
 
+/// In a handler, it gives up, and the error stops the program after all.
 pub fn on_error_off(a: &mut Asm) {
     parser(a).ld(HL, 0);
     a.ld([HANDLER], HL);
-    a.ret();
+    a.ld(A, [IS_HANDLING]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.ld(HL, [ERROR_PLACE + Place::LINE]);
+    a.ld([LINE], HL);
+    a.ld(A, [ERROR_NUMBER]);
+    a.jp(raise);
 }
 
 pub fn error(a: &mut Asm) {

@@ -1,11 +1,84 @@
 //! `FOR` and `WHILE`.
 
-use crate::basic::expression::{GREATER, LESS, add, compare_values, expression};
+use crate::basic::expression::{EQUAL, GREATER, LESS, add, compare_values, expression};
 use crate::basic::frames::*;
 use crate::basic::number::real::{sign, with_operand};
 use crate::basic::prelude::*;
-use crate::basic::run::{STATEMENT, next_line};
+use crate::basic::run::{LINE, Place, STATEMENT, next_line};
 use crate::basic::variables::{convert, recall, store, variable};
+
+ram! {
+    /// Where the loop that was last matched with its end begins, and where that end is.
+    static MATCHED_START: u16;
+    static MATCHED_END: u16;
+    /// A new loop's first value, which waits while its limit and step may use the old one.
+    static FIRST: Typed;
+}
+
+/// As [`find_frame`], for the `NEXT` or `WEND` before IY. One that names no variable belongs to the
+/// loop that it ends in the text, which is not the innermost if a jump has left that.
+fn find_loop(a: &mut Asm) {
+    a.takes(B | DE | IY).returns(Carry | IY).may_return(IX).clobbers(A | DE | HL);
+    a.call(find_frame);
+    a.ret_if(NoCarry);
+    a.test_pair(DE);
+    a.scf();
+    a.ret_if(NotZero);
+    a.call(peek);
+    a.repeat(|a, frames| {
+        a.ld(A, [IX + Frame::KIND]);
+        a.cp(B);
+        a.when(Zero, |a| {
+            a.call(ends_here);
+            a.when(Zero, |a| a.ld([INNERMOST], IX));
+            a.jump_if(Zero, frames.done);
+        });
+        a.call(outer_frame);
+        a.ld(A, [IX + Frame::KIND]);
+        a.or(A);
+        a.jump_if(Zero, frames.done);
+        a.cp(token("GOSUB"));
+        a.jump_if(Zero, frames.done);
+    });
+    a.ld(IX, [INNERMOST]);
+    a.scf();
+    a.ret();
+}
+
+/// Gives Z if the text of the loop at IX ends at IY.
+fn ends_here(a: &mut Asm) {
+    a.takes(IX | IY).returns(Zero).clobbers(A | DE | HL);
+    a.load_pair(HL, [IX + Frame::PLACE + Place::TEXT]);
+    a.ld(DE, [MATCHED_START]);
+    a.call(compare);
+    a.when(NotZero, |a| {
+        a.ld([MATCHED_START], HL);
+        a.ld(HL, [LINE]);
+        a.saving(BC | HL | IY, |a| a.call(match_loop));
+        a.ld([LINE], HL);
+    });
+    a.ld(HL, [MATCHED_END]);
+    a.copy_pair(DE, IY);
+    a.jp(compare);
+}
+
+/// Reads through the loop at IX, and notes where it ends.
+fn match_loop(a: &mut Asm) {
+    a.takes(IX).clobbers(A | BC | DE | HL | IY);
+    a.ld(A, Frame::PLACE);
+    a.call(field);
+    a.call(go_to_place);
+    a.call(skip_statement);
+    a.ld(D, [IX + Frame::KIND]);
+    a.ld(A, token("FOR"));
+    a.cp(D);
+    a.ld(E, token("NEXT"));
+    a.when(NotZero, |a| a.ld(E, token("WEND")));
+    a.call(skip_loop);
+    a.call(peek);
+    a.ld([MATCHED_END], IY);
+    a.ret();
+}
 
 /// Skips to just past the token E that closes the present token D, or gives Z at the program's end.
 /// Each comma in a closing statement closes another.
@@ -39,8 +112,10 @@ pub fn for_(a: &mut Asm) {
     parser(a).call(variable);
     expect(a, token("="));
     a.saving(BC | HL, |a| {
-        a.saving(BC | HL, |a| a.call(expression));
-        a.saving(BC, |a| a.call(store));
+        a.saving(BC, |a| {
+            a.call(expression);
+            copy_value(a, FIRST, VALUE);
+        });
         expect(a, token("TO"));
         a.saving(BC, |a| a.call(expression));
         a.call(convert);
@@ -55,18 +130,7 @@ pub fn for_(a: &mut Asm) {
     a.ex(DE, HL);
     a.ld(B, token("FOR"));
     a.call(open_loop);
-    a.ld([IX + Frame::VARIABLE_TYPE], C);
-    a.call(sign);
-    a.inc(A);
-    a.ld([IX + Frame::OVERSHOOT], GREATER);
-    a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], LESS));
-    a.ld(A, Frame::STEP);
-    a.call(field);
-    a.ex(DE, HL);
-    for operand in [VALUE, LEFT] {
-        a.ld(HL, operand);
-        a.call(copy_typed);
-    }
+    a.call(fill_frame);
     a.call(has_overshot);
     a.ret_if(NotZero);
 
@@ -78,7 +142,29 @@ pub fn for_(a: &mut Asm) {
     a.call_if(NoCarry, skip_token);
     a.call(comma);
     a.ret_if(NotZero);
-    a.fall_into(next);
+    a.jp(next);
+}
+
+/// Gives the loop at IX its variable's type C and first value, its step, which is the value, and
+/// its limit, which is the left operand.
+fn fill_frame(a: &mut Asm) {
+    a.takes(C | IX).clobbers(A | BC | DE | HL);
+    a.ld([IX + Frame::VARIABLE_TYPE], C);
+    a.call(sign);
+    a.ld([IX + Frame::OVERSHOOT], GREATER);
+    a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], EQUAL));
+    a.inc(A);
+    a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], LESS));
+    a.ld(A, Frame::STEP);
+    a.call(field);
+    a.ex(DE, HL);
+    for operand in [VALUE, LEFT] {
+        a.ld(HL, operand);
+        a.call(copy_typed);
+    }
+    copy_value(a, VALUE, FIRST);
+    key_and_type(a);
+    a.jp(store);
 }
 
 pub fn next(a: &mut Asm) {
@@ -88,7 +174,7 @@ pub fn next(a: &mut Asm) {
         a.call_if(NoCarry, variable);
         a.ex(DE, HL);
         a.ld(B, token("FOR"));
-        a.call(find_frame);
+        a.call(find_loop);
         a.jp_if(NoCarry, Fault::UnexpectedNext);
         a.ld(A, Frame::STEP);
         a.call(operands);
@@ -142,10 +228,10 @@ pub fn while_(a: &mut Asm) {
 }
 
 pub fn wend(a: &mut Asm) {
-    a.never_returns();
+    a.takes(IY).never_returns();
     a.ld(B, token("WHILE"));
     a.ld(DE, 0);
-    a.call(find_frame);
+    a.call(find_loop);
     a.jp_if(Carry, resume_frame);
     a.jp(Fault::UnexpectedWend);
 }

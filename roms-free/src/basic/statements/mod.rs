@@ -2,8 +2,10 @@
 
 mod data;
 mod display;
+mod file_input;
 mod files;
 mod flow;
+mod input;
 mod loops;
 mod machine;
 mod printing;
@@ -12,8 +14,10 @@ mod timers;
 
 pub use data::*;
 pub use display::*;
+pub use file_input::eof;
 pub use files::*;
 pub use flow::*;
+pub use input::*;
 pub use loops::*;
 pub use machine::*;
 pub use printing::*;
