@@ -112,10 +112,8 @@ pub fn for_(a: &mut Asm) {
     parser(a).call(variable);
     expect(a, token("="));
     a.saving(BC | HL, |a| {
-        a.saving(BC, |a| {
-            a.call(expression);
-            copy_value(a, FIRST, VALUE);
-        });
+        a.saving(BC | HL, |a| a.call(expression));
+        a.saving(BC, |a| a.call(keep_first));
         expect(a, token("TO"));
         a.saving(BC, |a| a.call(expression));
         a.call(convert);
@@ -130,8 +128,19 @@ pub fn for_(a: &mut Asm) {
     a.ex(DE, HL);
     a.ld(B, token("FOR"));
     a.call(open_loop);
-    a.call(fill_frame);
-    a.call(has_overshot);
+    a.ld([IX + Frame::VARIABLE_TYPE], C);
+    a.call(sign);
+    a.inc(A);
+    a.ld([IX + Frame::OVERSHOOT], GREATER);
+    a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], LESS));
+    a.ld(A, Frame::STEP);
+    a.call(field);
+    a.ex(DE, HL);
+    for operand in [VALUE, LEFT] {
+        a.ld(HL, operand);
+        a.call(copy_typed);
+    }
+    a.call(begin_loop);
     a.ret_if(NotZero);
 
     a.call(close_frame);
@@ -142,29 +151,26 @@ pub fn for_(a: &mut Asm) {
     a.call_if(NoCarry, skip_token);
     a.call(comma);
     a.ret_if(NotZero);
-    a.jp(next);
+    a.fall_into(next);
 }
 
-/// Gives the loop at IX its variable's type C and first value, its step, which is the value, and
-/// its limit, which is the left operand.
-fn fill_frame(a: &mut Asm) {
-    a.takes(C | IX).clobbers(A | BC | DE | HL);
-    a.ld([IX + Frame::VARIABLE_TYPE], C);
+fn keep_first(a: &mut Asm) {
+    copy_value(a.clobbers(BC | DE | HL), FIRST, VALUE);
+    a.ret();
+}
+
+/// Gives the variable of the loop at IX its first value, and Z if the loop is over already. The
+/// value is the step: if that is zero, the loop ends on reaching its limit.
+fn begin_loop(a: &mut Asm) {
+    a.takes(IX).returns(Zero).clobbers(A | BC | DE | HL);
     a.call(sign);
-    a.ld([IX + Frame::OVERSHOOT], GREATER);
     a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], EQUAL));
-    a.inc(A);
-    a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], LESS));
-    a.ld(A, Frame::STEP);
-    a.call(field);
-    a.ex(DE, HL);
-    for operand in [VALUE, LEFT] {
-        a.ld(HL, operand);
-        a.call(copy_typed);
-    }
     copy_value(a, VALUE, FIRST);
     key_and_type(a);
-    a.jp(store);
+    // In a snapshot from 0.1.0 no value is waiting, since it has been stored.
+    is_of_type(a, 0);
+    a.call_if(NotZero, store);
+    a.jp(has_overshot);
 }
 
 pub fn next(a: &mut Asm) {
