@@ -81,8 +81,8 @@ impl Checker<'_> {
                 }
             }
             &Op::CountedStart(Counter { register, top }, _) => {
-                state
-                    .set(register.into(), Held { counts: Some(top), ..state.get(register.into()) });
+                let register = Regs::from(register);
+                state.set(register, Held { counts: Some(top), ..state.get(register) });
             }
             &Op::CountedEnd(counter) => self.check_counter(counter, state),
             _ => {}
@@ -109,7 +109,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Follows an instruction that only moves values about or clears the carry, if it is one.
+    /// Follows an instruction that only moves values about or clears the carry, and says whether
+    /// it was one.
     fn move_values(&mut self, form: &Form, state: &mut State) -> bool {
         let node = self.node;
         match (form.mnemonic, form.operands()) {

@@ -17,7 +17,7 @@ const DEFAULT_CODE: RangeInclusive<u16> = 0x4000..=0xA67B;
 ///
 /// Regions are filled in the order of their declaration, each from its lowest address. Regions
 /// whose spans overlap share the room. Undeclared, [`Region::CODE`] is &4000-&A67B and
-/// [`Region::RAM`] comes after it.
+/// [`Region::RAM`] comes after it, unless it is a [`bank`](Self::bank).
 ///
 /// ```
 /// # use cpc464_asm::prelude::*;
@@ -162,7 +162,8 @@ impl Linker {
             areas.insert(0, Area { regions: vec![Region::CODE], room });
             0
         });
-        if position(&areas, Region::RAM).is_none() {
+        // A bank may be a ROM, which cannot hold variables.
+        if position(&areas, Region::RAM).is_none() && !matches!(areas[code].room, Room::Bank(_)) {
             let ram = Area { regions: vec![Region::RAM], room: Room::After(Region::CODE) };
             areas.insert(code + 1, ram);
         }

@@ -210,3 +210,12 @@ fn spans_of_a_region_that_overlap_count_once() {
     assert_eq!(program.bank(Region::CODE), [1, 1, 1, 1, 1, 1, 0xFF, 0xFF]);
     assert_eq!(program.region(Region::CODE).unwrap().free, 2);
 }
+
+#[test]
+fn variables_go_into_a_bank_only_when_told_to() {
+    ram! { static COUNT: u8; }
+    let rom = Linker::new().bank(Region::CODE, 0xC000..=0xFFFF).also(COUNT);
+    assert_snapshot!(messages(rom.link(|a| a.ret())), @"`COUNT` is in region `ram`, which the linker was not given");
+    let paged = rom.after(Region::RAM, Region::CODE).link(|a| a.ret()).unwrap();
+    assert_eq!(addresses(&paged, ["COUNT"]), [0xC001]);
+}
