@@ -24,6 +24,13 @@ fn a_sprite_that_is_erased_as_the_beam_passes_flickers() -> Result {
     Ok(())
 }
 
+#[test]
+fn so_does_one_that_moves_clear_of_where_it_was() -> Result {
+    let error = bat::running(200).hold(Key::Right).tearing(5)?.expect_none().unwrap_err();
+    assert!(error.to_string().contains("old, beside a new byte"), "{error}");
+    Ok(())
+}
+
 /// Recolours the bat once a frame, with one write to each byte, faster than the beam.
 fn recolour(a: &mut Asm) {
     a.never_returns();

@@ -47,6 +47,27 @@ fn work_of_more_than_a_frame_misses_every_other_vsync() -> Result {
 }
 
 #[test]
+fn the_verdict_does_not_depend_on_where_in_the_polling_loop_a_vsync_starts() -> Result {
+    for nops in 0..8 {
+        let mut rig = Rig::load(&assemble(move |a: &mut Asm| {
+            a.never_returns();
+            a.forever(|a| {
+                a.call(bat::wait_vsync);
+                a.call(bat::waste);
+                (0..nops).for_each(|_| a.nop());
+            });
+        })?);
+        for (load, misses) in [(300, 0), (330, 8)] {
+            rig.write_word(LOAD, load)?;
+            rig.run_frames(2)?;
+            let count = missed(&rig.timing(16)?).iter().filter(|&&missed| missed).count();
+            assert_eq!(count, misses, "{nops} nops and a load of {load}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn one_late_frame_is_found_while_keys_are_pressed() -> Result {
     let mut rig = bat::running(0);
     let timing = rig.watch(Timing::new(&rig), |rig| {

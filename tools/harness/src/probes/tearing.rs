@@ -22,8 +22,8 @@ const MAX_LINES: usize = (MAX_UPDATE.0 / Micros::LINE.0) as usize;
 ///
 /// - a byte was shown with a value that it had neither before nor after the update, as when the
 ///   beam passes a sprite that has been erased and not yet drawn;
-/// - of two bytes that the update changed, one directly above the other, the same frame showed
-///   one old and one new.
+/// - of two bytes that the update changed, side by side or one above the other, the same frame
+///   showed one old and one new.
 ///
 /// [`Rig::tearing`] runs one. To press keys meanwhile, pass [`Tearing::new`] to [`Rig::watch`].
 #[derive(Clone)]
@@ -152,13 +152,17 @@ impl Tearing {
         for (index, pair) in self.lines.windows(2).enumerate() {
             let [above, line] = pair else { continue };
             for (column, byte) in line.bytes.iter().enumerate() {
+                let Some(shown) = state(byte) else { continue };
                 let over = above.bytes.get(column).and_then(state);
                 let over =
                     over.map(|it| if index == 0 && it == Shown::Neither { Shown::Old } else { it });
-                let how = match (over, state(byte)) {
-                    (_, Some(Shown::Neither)) => "between two of its values",
-                    (Some(Shown::New), Some(Shown::Old)) => "old, below a new line",
-                    (Some(Shown::Old), Some(Shown::New)) => "new, below an old line",
+                let left = line.bytes[..column].last().and_then(state);
+                let how = match (shown, over, left) {
+                    (Shown::Neither, ..) => "between two of its values",
+                    (Shown::Old, Some(Shown::New), _) => "old, below a new line",
+                    (Shown::New, Some(Shown::Old), _) => "new, below an old line",
+                    (Shown::Old, _, Some(Shown::New)) => "old, beside a new byte",
+                    (Shown::New, _, Some(Shown::Old)) => "new, beside an old byte",
                     _ => continue,
                 };
                 self.torn_bytes += 1;

@@ -91,6 +91,8 @@ struct OpenFrame {
     /// Whether a spell of work of more than a frame has ended in it.
     overran: bool,
     halted: bool,
+    /// When the main program first found VSYNC on. That may prove to be the next frame's.
+    first_seen: Option<Micros>,
 }
 
 /// What the assertions need to know of the frames so far.
@@ -196,7 +198,7 @@ impl Timing {
     }
 
     fn end_frame(&mut self, at: Micros) {
-        let Some(OpenFrame { start, mut timing, is_lead_in, is_first, halted, .. }) =
+        let Some(OpenFrame { start, mut timing, is_lead_in, is_first, halted, first_seen, .. }) =
             self.current.take()
         else {
             return;
@@ -208,6 +210,7 @@ impl Timing {
         if is_lead_in && !is_overdue {
             return;
         }
+        timing.missed &= first_seen.is_none_or(|seen| seen >= at);
         let handler = self.activity.calls.in_handler_since().filter(|_| !self.activity.is_named());
         timing.missed |= !halted && handler.is_some_and(|since| since <= start);
         timing.length = at - start;
@@ -222,15 +225,15 @@ impl Timing {
         let can_wake = cpc.registers().iff1 || self.activity.calls.in_handler() && !cpc.halted();
         let is_ready =
             self.activity.waiting && can_wake && !self.activity.is_named() && !self.polls(at);
-        // The read that sees a VSYNC start is reported just before the start is.
-        let missed = !is_ready && self.seen < Some(at);
         self.current = Some(OpenFrame {
             start: at,
-            timing: FrameTiming { missed, ..FrameTiming::default() },
+            timing: FrameTiming { missed: !is_ready, ..FrameTiming::default() },
             is_lead_in: !self.in_step,
             is_first,
             overran: false,
             halted: false,
+            // The read that sees a VSYNC start is reported just before the start is.
+            first_seen: self.seen.filter(|&seen| seen >= at),
         });
     }
 
@@ -256,8 +259,8 @@ impl Timing {
         self.polled = Some(at);
         if in_vsync {
             self.seen = Some(at);
-            if let Some(frame) = self.current.as_mut().filter(|frame| at >= frame.start) {
-                frame.timing.missed = false;
+            if let Some(frame) = &mut self.current {
+                frame.first_seen.get_or_insert(at);
             }
         }
     }
