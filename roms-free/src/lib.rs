@@ -23,6 +23,7 @@ use cpc464_asm::{BuildError, Program, Region};
 
 pub use basic::keywords;
 pub use font::FONT_AT;
+pub use layout::entrances;
 pub use signature::{is_free, unsupported};
 
 /// The three 16K ROMs, each with its symbols and listing.

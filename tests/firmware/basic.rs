@@ -1,20 +1,12 @@
 //! The prompt and the loader BASIC.
 
-use cpc464::Config;
-use cpc464_media::{Kind, Medium};
-use cpc464_roms_free::{FONT_AT, unsupported};
+use cpc464_media::Kind;
+use cpc464_roms_free::FONT_AT;
 
 use super::records::{compare_with_amstrad, folder};
 use super::*;
 
 const PROGRAM: Addr = Addr(0x0170);
-
-/// A machine that is about to run `source`, from a text file with these line ends.
-fn running(config: &Config, source: &str, line_end: &str) -> Result<Rig> {
-    let text = format!("1 MODE 2\n{source}").replace('\n', line_end);
-    let disc = disc_of(Format::Data, &[File::ascii("TEST.BAS", text)]);
-    Ok(Rig::start(config, &Medium::Disc(disc), Some("TEST"))?.0)
-}
 
 /// The mode 2 screen as text, with every space in its place.
 fn screen(rig: &Rig) -> String {
@@ -172,28 +164,6 @@ fn escape_breaks_a_program_unless_it_forbids_that() -> Result {
         rig.press(Key::Esc)?;
         rig.run_frames(10)?;
         assert_eq!(rig.shows("Break in 30"), is_broken, "{guard}");
-    }
-    Ok(())
-}
-
-#[test]
-fn what_is_lacking_is_named_on_the_screen_and_to_tools() -> Result {
-    for (statement, name) in [
-        ("RENUM", "BASIC keyword RENUM"),
-        ("x=LOG(SQR(2))", "BASIC keyword LOG"),
-        ("PRINT USING \"#\";1", "BASIC keyword USING"),
-        ("x=2^0.5", "BASIC fractional power"),
-        ("CALL &BD61", "firmware entry &BD61"),
-        (
-            "POKE &8000,&DF:POKE &8001,3:POKE &8002,&80:POKE &8003,&34:POKE &8004,&D2:POKE &8005,7:CALL &8000",
-            "AMSDOS routine &D234",
-        ),
-        ("CALL &B92A", "firmware entry &B92A"),
-    ] {
-        let mut rig = running(&free_config(), &format!("10 INK 1,1:{statement}"), "\n")?;
-        rig.run_until("a notice", |rig| Ok(unsupported(rig.cpc().ram()).is_some()))?;
-        assert_eq!(unsupported(rig.cpc().ram()).unwrap(), name);
-        rig.expect_text(name)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! From power-on to a running program, with nothing typed.
 
-use cpc464::{Config, Cpc, RamFill};
+use cpc464::{Cpc, RamFill};
 
 use super::*;
 

@@ -4,15 +4,17 @@
 mod basic;
 mod boot;
 mod entries;
+mod lacking;
 mod media;
 mod mishaps;
 mod records;
 
+use cpc464::Config;
 use cpc464::disc::Drive;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig, free_config};
 use cpc464_media::disc::Sector;
-use cpc464_media::{Disc, File, Format, Tape, tape::Baud};
+use cpc464_media::{Disc, File, Format, Medium, Tape, tape::Baud};
 use cpc464_tests::{disc_of, noise, tape_of};
 
 /// Where [`payload`] loads, and what it leaves at [`DONE`] once it runs.
@@ -31,7 +33,7 @@ fn payload(name: &str, length: usize) -> File {
 fn at_prompt(disc: Disc) -> Result<Rig> {
     let mut rig = Rig::new(cpc464::Cpc::new(&free_config()));
     rig.hold(Key::Shift).run_until_text("Ready")?;
-    rig.release(Key::Shift).insert(cpc464_media::Medium::Disc(disc))?;
+    rig.release(Key::Shift).insert(Medium::Disc(disc))?;
     Ok(rig)
 }
 
@@ -59,4 +61,11 @@ fn await_reply(rig: &mut Rig, reply: &str) -> Result {
 fn sector(disc: &mut Disc, track: u8, record: u8) -> &mut Sector {
     let mut sectors = disc.track_mut(track, 0).unwrap().sectors.iter_mut();
     sectors.find(|sector| sector.id.record == record).unwrap()
+}
+
+/// A machine that is about to run `source`, from a text file with these line ends.
+fn running(config: &Config, source: &str, line_end: &str) -> Result<Rig> {
+    let text = format!("1 MODE 2\n{source}").replace('\n', line_end);
+    let disc = disc_of(Format::Data, &[File::ascii("TEST.BAS", text)]);
+    Ok(Rig::start(config, &Medium::Disc(disc), Some("TEST"))?.0)
 }

@@ -1,7 +1,6 @@
 //! Discs and tapes at their limits: large files, two drives, boot sectors and odd speeds.
 
 use cpc464_asm::cpc::firmware::*;
-use cpc464_media::Medium;
 
 use super::*;
 

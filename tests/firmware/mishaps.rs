@@ -1,7 +1,5 @@
 //! Discs that are full, protected, damaged or changed half-way: none may cost the user a file.
 
-use cpc464_media::Medium;
-
 use super::*;
 
 const QUESTION: &str = "Retry, Ignore or Cancel?";

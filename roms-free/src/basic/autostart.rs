@@ -78,9 +78,11 @@ fn find_named(a: &mut Asm) {
 }
 
 fn call_command(a: &mut Asm) {
+    interface! {
+        const COMMAND { takes: A | C | DE | HL, returns: A | Carry, clobbers: HL }
+    }
     a.takes(A | C | DE | HL).returns(A | Carry).clobbers(HL);
-    a.unchecked("calls through a far address");
-    a.rst(FAR_CALL);
+    a.rst(COMMAND.at(FAR_CALL));
     a.dw(FAR_ADDRESS);
     a.ret();
 }

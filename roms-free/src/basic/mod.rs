@@ -29,6 +29,9 @@ mod variables;
 
 use cpc464_asm::prelude::*;
 
+use crate::common::UPPER_ROM;
+use crate::layout;
+
 pub use keywords::keywords;
 
 const VARIABLES: std::ops::RangeInclusive<u16> = 0xAC00..=0xB0FF;
@@ -46,8 +49,8 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    crate::layout::linker(include_str!("../../layout/basic.txt"))
-        .bank(Region::CODE, crate::common::UPPER_ROM..=0xFFFF)
+    layout::linker(layout::BASIC)
+        .bank(Region::CODE, UPPER_ROM..=0xFFFF)
         .region(Region::RAM, VARIABLES)
         .link(prompt::header)
 }

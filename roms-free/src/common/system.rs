@@ -44,7 +44,7 @@ pub const ASYNCHRONOUS: u8 = 0x80;
 
 /// Makes the header of an upper ROM of this class, with a name and a routine for each command.
 pub fn rom_header(a: &mut Asm, class: u8, commands: &[(Vec<u8>, &dyn Routine)]) {
-    a.at(UPPER_ROM).unchecked("a table of entry points");
+    a.at(UPPER_ROM);
     let names = a.label("names");
     a.bytes([class, 1, 0, 0]);
     a.dw(names);

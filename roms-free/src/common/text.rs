@@ -48,7 +48,7 @@ pub fn print(a: &mut Asm) {
 }
 
 pub(super) fn print_inline(a: &mut Asm) {
-    a.keeps(F).unchecked("returns past the text that follows the call");
+    a.keeps(F).takes_inline_data();
     a.ex([SP], HL);
     a.saving(AF, |a| a.call(print));
     a.ex([SP], HL);

@@ -174,10 +174,7 @@ pub fn boot(a: &mut Asm) {
 }
 
 fn boot_jumps(a: &mut Asm) {
-    a.unchecked("a table of entry points");
-    for command in COMMANDS {
-        a.jp(command);
-    }
+    a.jump_table(COMMANDS);
 }
 
 /// There is no CP/M here, but many games start from the sector that would load it.

@@ -12,7 +12,7 @@ const TRAP: u16 = u16::from_le_bytes([CALL; 2]);
 const READ_SECTOR_AT: u16 = 0xC666;
 
 pub fn trap(a: &mut Asm) {
-    a.at(FILLED.start).unchecked("a table of entry points");
+    a.at(FILLED.start);
     let mut filled = FILLED.start;
     for (address, routine) in [(READ_SECTOR_AT, read_sector.item()), (TRAP, caught.item())] {
         a.bytes(vec![CALL; (address - filled).into()]);
@@ -24,7 +24,7 @@ pub fn trap(a: &mut Asm) {
 
 /// The program may have changed anything, so the firmware starts afresh before the report.
 fn caught(a: &mut Asm) {
-    a.never_returns().unchecked("takes its return address");
+    a.never_returns();
     a.pop(HL);
     a.ld([WORKSPACE_ADDRESS], HL);
     a.call(KL_CURR_SELECTION);

@@ -19,6 +19,9 @@ mod workspace;
 
 use cpc464_asm::prelude::*;
 
+use crate::common::UPPER_ROM;
+use crate::layout;
+
 pub use bios::{DATA, READ_SECTOR, SET_MESSAGE, SET_RETRY_COUNT, SYSTEM};
 pub use controller::NOT_READY;
 pub use directory::{ENTRIES, Entry};
@@ -33,8 +36,8 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    crate::layout::linker(include_str!("../../layout/disc.txt"))
-        .bank(Region::CODE, crate::common::UPPER_ROM..=0xFFFF)
+    layout::linker(layout::DISC)
+        .bank(Region::CODE, UPPER_ROM..=0xFFFF)
         .region(Region::RAM, 0xBE40..=0xBE7F)
         .also(internals::trap)
         .link(commands::header)

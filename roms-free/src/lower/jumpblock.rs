@@ -266,7 +266,7 @@ pub fn jump_restore(a: &mut Asm) {
 
 /// Each undocumented entry calls this, so the return address says which it was.
 pub fn undocumented(a: &mut Asm) {
-    a.region(super::HIGH).never_returns().unchecked("takes its return address");
+    a.region(super::HIGH).never_returns();
     a.pop(HL);
     a.di();
     send(a, GATE_ARRAY, LOWER_ROM_ON);

@@ -43,7 +43,7 @@ pub fn mc_wait_flyback(a: &mut Asm) {
 }
 
 pub fn mc_set_mode(a: &mut Asm) {
-    a.implements(MC_SET_MODE).unchecked("the mode is kept in C'");
+    a.implements(MC_SET_MODE).uses_shadows();
     a.cp(3);
     a.ret_if(NoCarry);
     in_shadow(a, |a| {

@@ -23,6 +23,7 @@ mod text;
 
 use cpc464_asm::prelude::*;
 
+use crate::layout;
 use crate::signature::{NOTICE_AT, NOTICE_SIZE};
 
 pub use start::POWER_ON;
@@ -44,7 +45,7 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    crate::layout::linker(include_str!("../../layout/lower.txt"))
+    layout::linker(layout::LOWER)
         .bank(Region::CODE, 0x0000..=0x3FFF)
         .region(Region::RAM, NOTICE_AT + NOTICE_SIZE..=*VARIABLES.end())
         .region(HIGH, 0xB900..=0xBAFF)

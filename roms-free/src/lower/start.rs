@@ -59,7 +59,7 @@ pub fn power_on(a: &mut Asm) {
 
 /// Sets up all of the firmware's RAM, and enables interrupts.
 pub fn initialise(a: &mut Asm) {
-    a.clobbers(A | BC | DE | HL).unchecked("sets BC'").needs(high_jumpblock);
+    a.clobbers(A | BC | DE | HL).uses_shadows().needs(high_jumpblock);
     a.di();
     a.im(1);
     a.ld(BC, EXPANSION_RESET);

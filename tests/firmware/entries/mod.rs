@@ -7,9 +7,7 @@ mod keys;
 mod script;
 mod sound;
 
-use cpc464::Config;
 use cpc464_asm::cpc::firmware::*;
-use cpc464_media::Medium;
 use script::*;
 
 use super::records::compare_with_amstrad;

@@ -37,14 +37,15 @@ fn find_figures(a: &mut Asm) {
         a.add(A, by);
         a.ld([SCALE], A);
     };
+    let power_of_ten = |power: i32| f64::from(10_u32.pow(power.unsigned_abs()));
+    let limit = power_of_ten(DIGITS.into()) - 0.5;
     // A few large steps lose less than many small ones.
-    let limit = 10_f64.powi(DIGITS.into()) - 0.5;
     for step in [8, 3, 1] {
         a.repeat(|a, steps| {
-            a.ld(HL, real_constant(limit / 10_f64.powi(step)));
+            a.ld(HL, real_constant(limit / power_of_ten(step)));
             a.call(is_below);
             a.jump_if(NoCarry, steps.done);
-            apply(a, multiply_reals, real_constant(10_f64.powi(step)));
+            apply(a, multiply_reals, real_constant(power_of_ten(step)));
             scale(a, -step);
         });
     }

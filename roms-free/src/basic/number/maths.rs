@@ -161,8 +161,8 @@ fn sine_of_turns(a: &mut Asm) {
     apply(a, multiply_reals, ARGUMENT);
     copy_value(a, SQUARE, VALUE);
     let coefficient = |term: i32| {
-        let factorial: f64 = (1..=2 * term + 1).map(f64::from).product();
-        real_constant((-1_f64).powi(term) * TAU.powi(2 * term + 1) / factorial)
+        let size: f64 = (1..=2 * term + 1).map(|factor| TAU / f64::from(factor)).product();
+        real_constant(if term % 2 == 0 { size } else { -size })
     };
     copy_value(a, VALUE, coefficient(7));
     for term in (0..7).rev() {
@@ -200,7 +200,7 @@ pub fn rnd(a: &mut Asm) {
     a.ld(HL, [SEED]);
     a.ld(DE, [SEED + 2]);
     a.call(set_long);
-    apply(a, multiply_reals, real_constant(0.5_f64.powi(32)));
+    apply(a, multiply_reals, real_constant(1.0 / (1_u64 << 32) as f64));
     a.ret();
 }
 

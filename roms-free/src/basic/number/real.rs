@@ -11,13 +11,17 @@ pub(super) const BIAS: u8 = 128;
 /// The exponent at which a fraction is a 32-bit integer.
 const WHOLE: u8 = BIAS + 32;
 
-/// A table that holds `number` as a typed value.
+/// A table that holds `number`, which is not zero, as a typed value.
 pub fn real_constant(number: f64) -> Item {
-    generated(format!("real_{number:e}"), move |a| {
-        let exponent = number.abs().log2().floor() as i32 + 1;
-        let fraction = (number.abs() * 2_f64.powi(32 - exponent)).round() as u32;
-        a.bytes((fraction & 0x7FFF_FFFF | u32::from(number < 0.0) << 31).to_le_bytes());
-        a.bytes([(exponent + i32::from(BIAS)) as u8, REAL]);
+    // An `f64` has a sign, 11 bits of exponent, and 52 that follow a leading one before the point.
+    let bits = number.to_bits();
+    let exponent = ((bits >> 52 & 0x7FF) + u64::from(BIAS) - 1022) as u8;
+    let fraction = ((bits & ((1 << 52) - 1)) + (1 << 20)) >> 21;
+    let signed = fraction as u32 | u32::from(number < 0.0) << 31;
+    assert!(fraction >> 31 == 0, "{number} rounds up to a power of two");
+    generated(format!("real_{exponent:02X}{signed:08X}"), move |a| {
+        a.bytes(signed.to_le_bytes());
+        a.bytes([exponent, REAL]);
     })
 }
 

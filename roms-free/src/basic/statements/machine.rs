@@ -107,9 +107,10 @@ fn call_with_parameters(a: &mut Asm) {
 }
 
 fn call_target(a: &mut Asm) {
-    a.takes(A | DE | IX).clobbers(A | BC | DE | HL | IX | IY);
-    a.unchecked("calls through a far address");
-    a.rst(FAR_CALL);
+    interface! {
+        const CALLED { takes: A | DE | IX, clobbers: A | BC | DE | HL | IX | IY }
+    }
+    a.takes(A | DE | IX).clobbers(CALLED.contract.clobbers).rst(CALLED.at(FAR_CALL));
     a.dw(TARGET);
     a.ret();
 }

@@ -271,7 +271,7 @@ pub fn ram_lam(a: &mut Asm) {
 
 /// [`RAM_LAM`] for callers that have disabled interrupts and want them left so.
 pub fn read_ram(a: &mut Asm) {
-    a.region(HIGH).implements(RAM_LAM).unchecked(SHADOW);
+    a.region(HIGH).implements(RAM_LAM).uses_shadows();
     a.exx();
     a.ld(E, C);
     a.set(LOWER_BIT, E);
@@ -287,7 +287,7 @@ pub fn read_ram(a: &mut Asm) {
 
 /// Changes one bit of the ROM state, and gives the former state.
 fn change_state(a: &mut Asm, change: impl FnOnce(&mut Asm)) {
-    a.region(HIGH).unchecked(SHADOW);
+    a.region(HIGH).uses_shadows();
     in_shadow(a, |a| {
         a.ld(A, C);
         change(a);
@@ -313,7 +313,7 @@ fn kl_l_rom_disable(a: &mut Asm) {
 }
 
 fn kl_rom_restore(a: &mut Asm) {
-    a.region(HIGH).implements(KL_ROM_RESTORE).unchecked(SHADOW);
+    a.region(HIGH).implements(KL_ROM_RESTORE).uses_shadows();
     in_shadow(a, take_rom_bits);
     a.ret();
 }

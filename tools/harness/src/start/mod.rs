@@ -20,6 +20,7 @@ mod choice;
 mod firmware;
 mod program;
 mod roms;
+mod trial;
 
 use choice::Choice;
 use cpc464::disc::Drive;
@@ -31,6 +32,7 @@ use cpc464_spec::{Addr, Micros};
 use firmware::Firmware;
 pub use program::Program;
 pub use roms::{read_firmware, read_rom};
+pub use trial::undocumented_call;
 
 use crate::{Error, Result, Rig};
 
