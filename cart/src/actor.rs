@@ -5,14 +5,18 @@
 
 use cpc464_asm::prelude::*;
 
+use crate::art::{sprites, tile};
 use crate::interrupt::FRAME;
-use crate::maths::word_from;
-use crate::sprite::{self, images};
+use crate::maths::{rotate_down, scale, scale_hl};
+use crate::sprite::{self, Sprite, images};
+use crate::table::word_from;
 use crate::{enemy, grid, input, view};
 
 /// The enemies that can be about at once.
 pub const ENEMIES: u8 = 7;
-/// The x and y of a slot with nobody in it.
+/// A slot for the hero, and one for each enemy.
+pub const SLOTS: u8 = 1 + ENEMIES;
+/// The x of a slot with nobody in it.
 pub const NOWHERE: u8 = 0x80;
 
 /// What an actor is. These are also the numbers of their corpses.
@@ -43,10 +47,12 @@ pub mod action {
 /// A strike shows its lunge until this much progress.
 const LUNGE_ENDS: u8 = 90;
 const LUNGE_PIXELS: u8 = 2;
-const TILE_PIXELS: u8 = 8;
-const VIEW_PIXELS: u8 = view::SIZE * TILE_PIXELS;
+
 /// From here up, a position is a negative number.
 const BEFORE_EDGE: u8 = 200;
+/// The bits of the frame count that flap a bat's wings and sway a slinger.
+const FLAP_BIT: u8 = 2;
+const SWAY_BIT: u8 = 4;
 
 record! {
     /// The hero or an enemy.
@@ -78,7 +84,8 @@ record! {
         STRATEGY: u8,
         /// Whether it saw or heard the hero when it last tried.
         PERCEIVES: bool,
-        /// Bit 0 chooses which axis it closes first.
+        /// Bit 0 chooses which axis a pursuer closes first. A fleeing bat keeps here whether it has
+        /// taken a step, and a slinger counts its glances.
         PARITY: u8,
         /// Its entry in the level's list of things.
         THING: u16,
@@ -90,30 +97,42 @@ record! {
 
 ram! {
     /// The hero, then the enemies. Halving an actor's low byte gives its sprite's.
-    pub static ACTORS: [Actor; 8] where aligned(256);
+    pub static ACTORS: [Actor; SLOTS as usize] where aligned(256);
 }
 
-/// Expands to loading DE with the cell of the actor at IX.
+/// In place: loads DE with the cell of the actor at IX.
+#[track_caller]
 pub(crate) fn load_cell(a: &mut Asm) {
-    a.ld(E, [IX + Actor::X]);
-    a.ld(D, [IX + Actor::Y]);
+    a.load_pair(DE, [IX + Actor::X]);
 }
 
-/// Expands to moving IX to the next actor, with carry after the last.
+/// In place: moves IX to the next actor, with carry after the last.
 pub(crate) fn next(a: &mut Asm) {
     a.ld(A, IXL);
     a.add(A, Actor::SIZE);
     a.ld(IXL, A);
 }
 
-/// Expands to starting `action` at the rate in A.
+/// In place: loads L with the low byte of the sprite of the actor at IX. It changes A.
+pub(crate) fn find_sprite(a: &mut Asm) {
+    a.ld(A, IXL);
+    rotate_down(a, Actor::SIZE / Sprite::SIZE);
+    a.ld(L, A);
+}
+
+/// The rate of an action that lasts `ticks`.
+pub(crate) const fn lasting(ticks: u16) -> u8 {
+    256u16.div_ceil(ticks) as u8
+}
+
+/// In place: starts `action` at the rate in A, and returns with carry.
 pub(crate) fn start(a: &mut Asm, action: u8) {
     a.ld(B, action);
     a.jp(begin);
 }
 
 /// The actor at IX begins action B, at the rate in A. Sets carry.
-pub fn begin(a: &mut Asm) {
+pub(crate) fn begin(a: &mut Asm) {
     a.takes(A | B | IX).returns(Carry);
     a.ld([IX + Actor::ACTION], B);
     a.ld([IX + Actor::RATE], A);
@@ -125,14 +144,13 @@ pub fn begin(a: &mut Asm) {
 /// The actor at IX takes cell DE, and begins to glide there the way that it faces. Sets carry.
 pub fn begin_move(a: &mut Asm) {
     a.takes(DE | IX).returns(Carry).clobbers(A | B);
-    a.ld([IX + Actor::X], E);
-    a.ld([IX + Actor::Y], D);
+    a.store_pair([IX + Actor::X], DE);
     a.ld(A, [IX + Actor::PACE]);
     start(a, action::MOVE);
 }
 
 /// Gives the actor at IX a tick. Sets carry if its action has ended.
-pub fn advance(a: &mut Asm) {
+pub(crate) fn advance(a: &mut Asm) {
     a.takes(IX).returns(Carry).clobbers(A);
     a.ld(A, [IX + Actor::FLASH]);
     a.or(A);
@@ -144,11 +162,11 @@ pub fn advance(a: &mut Asm) {
 }
 
 /// Sets zero if an actor owns cell DE, and gives it in HL.
-pub fn at(a: &mut Asm) {
+pub(crate) fn at(a: &mut Asm) {
     a.takes(DE).returns(Zero).may_return(HL).clobbers(A);
     a.ld(HL, ACTORS);
     a.repeat_until(Carry, |a| {
-        a.bound(1..=8);
+        a.bound(1..=SLOTS.into());
         a.ld(A, E);
         a.cp([HL]);
         a.when(Zero, |a| {
@@ -167,7 +185,7 @@ pub fn at(a: &mut Asm) {
 }
 
 /// Frees the slot at IX, and hides its sprite.
-pub fn remove(a: &mut Asm) {
+pub(crate) fn remove(a: &mut Asm) {
     a.takes(IX).clobbers(A | HL | IY);
     a.ld([IX + Actor::ACTION], action::NONE);
     a.ld([IX + Actor::X], NOWHERE);
@@ -175,45 +193,39 @@ pub fn remove(a: &mut Asm) {
 }
 
 /// Hides the sprite of the actor at IX.
-pub fn hide(a: &mut Asm) {
+pub(crate) fn hide(a: &mut Asm) {
     a.takes(IX).clobbers(A | HL | IY);
-    a.ld(A, IXL);
-    a.rrca();
-    a.ld(L, A);
+    find_sprite(a);
     a.jp(sprite::hide);
 }
 
 /// Makes the sprite of the actor at IX show what it is doing. It is kept within the view.
-pub fn show(a: &mut Asm) {
+pub(crate) fn show(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL | IY);
     load_cell(a);
     a.call(view::locate);
     a.jp_if(NoCarry, hide);
     a.ex(DE, HL);
-    for _ in 0..TILE_PIXELS.ilog2() {
-        a.add(HL, HL);
-    }
+    scale_hl(a, tile::PIXELS);
     a.ex(DE, HL);
     a.call(posture);
     a.call(displace);
     a.ld(A, E);
-    a.ld(L, VIEW_PIXELS - TILE_PIXELS);
+    a.ld(L, view::PIXELS - tile::PIXELS);
     a.call(confine);
     a.srl(A);
     a.ld(E, A);
     a.call(image);
     a.ld(H, A);
-    a.ld(A, VIEW_PIXELS);
+    a.ld(A, view::PIXELS);
     a.sub(H);
     a.ld(L, A);
     a.ld(A, D);
-    a.add(A, TILE_PIXELS);
+    a.add(A, tile::PIXELS);
     a.sub(H);
     a.call(confine);
     a.ld(D, A);
-    a.ld(A, IXL);
-    a.rrca();
-    a.ld(L, A);
+    find_sprite(a);
     a.ld(A, [IX + Actor::FLASH]);
     a.or(A);
     a.ld(A, H);
@@ -229,16 +241,17 @@ fn posture(a: &mut Asm) {
     a.ld(A, [IX + Actor::ACTION]);
     a.cp(action::MOVE);
     a.when(Zero, |a| {
+        // The top bits of the progress count up from a tile behind; the middle of a step is a stride.
         a.ld(A, L);
-        for _ in 0..TILE_PIXELS.ilog2() {
+        for _ in 0..tile::PIXELS.ilog2() {
             a.rlca();
         }
-        a.or(TILE_PIXELS.wrapping_neg());
+        a.or(tile::PIXELS.wrapping_neg());
         a.ld(B, A);
         a.inc(A);
-        a.cp(0u8.wrapping_sub(6));
+        a.cp(-6);
         a.ret_if(Carry);
-        a.cp(0u8.wrapping_sub(2));
+        a.cp(-2);
         a.ret_if(NoCarry);
         a.ld(C, images::STRIDING);
         a.ret();
@@ -294,6 +307,7 @@ fn confine(a: &mut Asm) {
 fn image(a: &mut Asm) {
     a.takes(Carry | C | IX).returns(A | BC).clobbers(HL);
     a.ld(H, [IX + Actor::SPECIES]);
+    // This sets zero for the hero, and keeps the carry.
     a.inc(H);
     a.dec(H);
     a.when(Carry, |a| {
@@ -302,33 +316,32 @@ fn image(a: &mut Asm) {
     a.ld(A, [IX + Actor::ACTION]);
     a.cp(action::DIE);
     a.when(Zero, |a| {
-        a.ld(A, images::LOW);
+        a.ld(A, sprites::LOW);
         a.ld(BC, images::named("spark_0"));
         a.bit(7, [IX + Actor::PROGRESS]);
         a.ret_if(Zero);
         a.ld(BC, images::named("spark_1"));
         a.ret();
     });
-    a.ld(B, images::TALL);
+    a.ld(B, sprites::TALL);
     a.ld(A, H);
     a.cp(species::BAT);
     a.when(Zero, |a| {
         a.ld(A, [IX + Actor::STRATEGY]);
         a.cp(enemy::strategy::PATROL);
         a.when(Zero, |a| {
-            a.ld(A, images::LOW);
+            a.ld(A, sprites::LOW);
             a.ld(BC, images::named("hanging_bat"));
             a.ret();
         });
-        a.ld(B, images::LOW);
+        a.ld(B, sprites::LOW);
         idle_motion(a, FLAP_BIT);
     });
     a.ld(A, H);
     a.cp(species::SLINGER);
     a.when(Zero, |a| idle_motion(a, SWAY_BIT));
     a.ld(A, H);
-    a.add(A, A);
-    a.add(A, A);
+    scale(a, grid::WAYS);
     a.add(A, [IX + Actor::FACING]);
     a.ld(L, A);
     a.add(A, A);
@@ -336,16 +349,11 @@ fn image(a: &mut Asm) {
     a.add(A, C);
     word_from(a, images::poses);
     a.ld(A, B);
-    a.ld(B, H);
-    a.ld(C, L);
+    a.copy_pair(BC, HL);
     a.ret();
 }
 
-/// The bits of the frame count that flap a bat's wings and sway a slinger.
-const FLAP_BIT: u8 = 2;
-const SWAY_BIT: u8 = 4;
-
-/// Expands to making pose C, unless it is an attack, alternate with a bit of the frame count.
+/// In place: makes pose C, unless it is an attack, alternate with a bit of the frame count.
 fn idle_motion(a: &mut Asm, bit: u8) {
     a.ld(A, C);
     a.cp(images::ATTACKING);

@@ -28,11 +28,11 @@ pub fn roll_damage(a: &mut Asm) {
     a.ld(H, A);
     a.call(roll);
     a.cp([IX + Actor::CRITICAL]);
-    a.push(AF);
-    a.when(Carry, |a| a.sla(H));
-    a.ld(A, [IY + Actor::ARMOUR]);
-    a.call(through_armour);
-    a.pop(AF);
+    a.saving(AF, |a| {
+        a.when(Carry, |a| a.sla(H));
+        a.ld(A, [IY + Actor::ARMOUR]);
+        a.call(through_armour);
+    });
     a.ld(A, L);
     a.ret();
 }
@@ -72,7 +72,7 @@ pub fn through_armour(a: &mut Asm) {
 }
 
 /// The enemy at IX lands a blow on the hero.
-pub fn strike_hero(a: &mut Asm) {
+pub(crate) fn strike_hero(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL | IY);
     a.ld(IY, ACTORS);
     a.call(roll_damage);

@@ -4,14 +4,16 @@
 use cpc464_asm::prelude::*;
 
 use crate::actor::{Actor, load_cell};
+use crate::art::pen;
 use crate::level::Thing;
-use crate::maths::{roll_below, word_from};
+use crate::maths::roll_below;
 use crate::message::text;
 use crate::sound::{self, effect};
+use crate::table::{point_at, word_from};
 use crate::{combat, items, message, panel, view};
 
 /// The number of colours, and of brews.
-pub const COLOURS: u8 = 4;
+pub const COLOURS: u8 = pen::DYES.len() as u8;
 
 /// What a flask does.
 pub mod brew {
@@ -45,7 +47,7 @@ interface! {
 }
 
 /// Deals the brews to the colours, by the inside-out Fisher-Yates shuffle, and forgets them.
-pub fn shuffle(a: &mut Asm) {
+pub(crate) fn shuffle(a: &mut Asm) {
     a.clobbers(A | C | DE | HL);
     a.xor(A);
     a.ld([KNOWN], A);
@@ -73,9 +75,7 @@ pub fn shuffle(a: &mut Asm) {
 pub(crate) fn identify(a: &mut Asm) {
     a.takes(B).returns(A | Zero).clobbers(B | HL);
     a.ld(A, B);
-    a.add(A, low(BREWS));
-    a.ld(L, A);
-    a.ld(H, high(BREWS));
+    point_at(a, BREWS);
     a.call(items::bit_of);
     a.ld(B, A);
     a.ld(A, [KNOWN]);
@@ -85,7 +85,7 @@ pub(crate) fn identify(a: &mut Asm) {
 }
 
 /// Gives in HL what the player knows of the flask of colour A.
-pub fn describe(a: &mut Asm) {
+pub(crate) fn describe(a: &mut Asm) {
     a.takes(A).returns(HL).clobbers(A | B);
     a.ld(B, A);
     a.call(identify);
@@ -99,13 +99,12 @@ fn names(a: &mut Asm) {
 }
 
 /// Notes the bonus at IY, if it is a flask in the view.
-pub fn note(a: &mut Asm) {
+pub(crate) fn note(a: &mut Asm) {
     a.takes(IY).clobbers(A | DE | HL);
     a.ld(A, [IY + Thing::ARG]);
     a.cp(COLOURS);
     a.ret_if(NoCarry);
-    a.ld(E, [IY + Thing::X]);
-    a.ld(D, [IY + Thing::Y]);
+    Thing::load_cell(a, IY);
     a.call(view::tile_at);
     a.ret_if(NoCarry);
     a.ld([IN_VIEW], DE);
@@ -113,7 +112,7 @@ pub fn note(a: &mut Asm) {
 }
 
 /// The hero, at IX, drinks the flask at IY, of colour B, unless it is known to be acid.
-pub fn hero_drinks(a: &mut Asm) {
+pub(crate) fn hero_drinks(a: &mut Asm) {
     a.takes(B | IX | IY).clobbers(A | BC | DE | HL);
     a.call(identify);
     a.when(NotZero, |a| {
@@ -126,7 +125,7 @@ pub fn hero_drinks(a: &mut Asm) {
 }
 
 /// The skeleton at IX drinks the flask in view, if it stands on it.
-pub fn skeleton_drinks(a: &mut Asm) {
+pub(crate) fn skeleton_drinks(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL | IY);
     load_cell(a);
     a.ld(HL, [IN_VIEW]);

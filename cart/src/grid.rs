@@ -3,15 +3,18 @@
 use cpc464_asm::prelude::*;
 
 use crate::input::{DOWN, LEFT, RIGHT, UP};
-use crate::maths::word_from;
+use crate::table::word_from;
 use crate::{hero, level};
 
+/// How many directions there are. They are numbered clockwise from [`UP`].
+pub const WAYS: u8 = 4;
 /// The bit that is set in [`RIGHT`] and [`LEFT`].
 pub const SIDEWAYS: u8 = 0;
-/// Flip this to turn round.
+/// A direction `xor` this is its opposite.
 pub const ABOUT: u8 = 2;
 
 patch! {
+    /// The line of sight: its strides along its longer and shorter axes, and its cells on each.
     static ALONG: u16;
     static ACROSS: u16;
     static LENGTH: u8;
@@ -19,7 +22,7 @@ patch! {
 }
 
 /// Moves DE one cell in direction A.
-pub fn step(a: &mut Asm) {
+pub(crate) fn step(a: &mut Asm) {
     a.takes(A | DE).returns(DE);
     a.bit(SIDEWAYS, A);
     a.when(Zero, |a| {
@@ -39,14 +42,14 @@ pub fn step(a: &mut Asm) {
 }
 
 /// As [`bearing`], to the hero.
-pub fn bearing_to_hero(a: &mut Asm) {
+fn bearing_to_hero(a: &mut Asm) {
     a.takes(DE).returns(BC | HL).clobbers(A);
     a.ld(HL, [hero::CELL]);
     a.fall_into(bearing);
 }
 
 /// The way from DE to HL: B cells in direction H, up or down, and C in direction L.
-pub fn bearing(a: &mut Asm) {
+pub(crate) fn bearing(a: &mut Asm) {
     a.takes(DE | HL).returns(BC | HL).clobbers(A);
     for (to, from, cells, [on, back]) in
         [(Reg8::H, Reg8::D, Reg8::B, [DOWN, UP]), (Reg8::L, Reg8::E, Reg8::C, [RIGHT, LEFT])]
@@ -64,7 +67,7 @@ pub fn bearing(a: &mut Asm) {
 }
 
 /// Swaps the two halves of a bearing.
-pub fn swap_axes(a: &mut Asm) {
+pub(crate) fn swap_axes(a: &mut Asm) {
     a.takes(BC | HL).returns(BC | HL).clobbers(A);
     for (one, other) in [(Reg8::B, Reg8::C), (Reg8::H, Reg8::L)] {
         a.ld(A, one);
@@ -76,7 +79,7 @@ pub fn swap_axes(a: &mut Asm) {
 
 /// The way from DE to the hero with its longer part first: B cells in direction H, and C in
 /// direction L. A is the distance, as the longer part and half the shorter.
-pub fn range_to_hero(a: &mut Asm) {
+pub(crate) fn range_to_hero(a: &mut Asm) {
     a.takes(DE).returns(A | BC | HL);
     a.call(bearing_to_hero);
     a.ld(A, B);

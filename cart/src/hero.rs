@@ -5,10 +5,11 @@
 
 use cpc464_asm::prelude::*;
 
-use crate::actor::{self, ACTORS, Actor, action, load_cell};
+use crate::actor::{self, ACTORS, Actor, action, lasting, load_cell};
 use crate::art::tile;
-use crate::enemy::{self, lasting, strategy};
+use crate::enemy::{self, strategy};
 use crate::sound::{self, effect, tune};
+use crate::table::point_at;
 use crate::view::slide;
 use crate::{combat, grid, input, items, level, screen, view};
 
@@ -49,27 +50,24 @@ ram! {
 }
 
 /// The hero's cell, which is where the actors begin: x, then y.
-pub static CELL: Var<[Actor; 8]> = ACTORS;
+pub static CELL: Var<[Actor; actor::SLOTS as usize]> = ACTORS;
 
 /// The address of one of the hero's [`Actor`] fields.
-pub fn field(offset: u16) -> Expr {
+pub(crate) fn field(offset: u16) -> Expr {
     ACTORS + offset
 }
 
-/// Gives the hero's cell: y in D, x in E.
-pub fn cell(a: &mut Asm) {
+/// Gives the hero's cell in DE.
+pub(crate) fn cell(a: &mut Asm) {
     a.returns(DE);
     a.ld(DE, [CELL]);
     a.ret();
 }
 
 /// Makes the hero new.
-pub fn begin_run(a: &mut Asm) {
+pub(crate) fn begin_run(a: &mut Asm) {
     a.clobbers(BC | DE | HL);
-    a.ld(HL, newborn);
-    a.ld(DE, field(Actor::HEALTH));
-    a.ld(BC, bytes_in(newborn));
-    a.ldir();
+    a.copy_bytes(field(Actor::HEALTH), newborn, bytes_in(newborn));
     a.ret();
 }
 
@@ -79,7 +77,7 @@ fn newborn(a: &mut Asm) {
 }
 
 /// Stands the hero on cell DE, with empty hands.
-pub fn begin_level(a: &mut Asm) {
+pub(crate) fn begin_level(a: &mut Asm) {
     a.takes(DE).clobbers(A | B | IX);
     a.ld(IX, ACTORS);
     a.ld([CELL], DE);
@@ -92,12 +90,10 @@ pub fn begin_level(a: &mut Asm) {
     actor::start(a, action::STAND);
 }
 
-/// Queues the directions that were pressed this frame. Presses that merely repeat a blow are not
-/// let pile up, or the hero would walk on after the kill.
-pub fn queue_presses(a: &mut Asm) {
+/// Queues the directions that were pressed this frame.
+pub(crate) fn queue_presses(a: &mut Asm) {
     a.clobbers(A | BC | HL);
-    a.ld(A, [input::PRESSED]);
-    a.and(input::DIRECTIONS);
+    input::pressed(a, input::DIRECTIONS);
     a.ret_if(Zero);
     a.ld(B, A);
     a.ld(C, 0);
@@ -111,6 +107,8 @@ pub fn queue_presses(a: &mut Asm) {
     a.ret();
 }
 
+/// Queues direction C. Only one press that repeats a blow may wait, or the hero would walk on after
+/// the kill.
 fn queue(a: &mut Asm) {
     a.takes(C).clobbers(A | HL);
     a.ld(HL, LATEST);
@@ -130,15 +128,13 @@ fn queue(a: &mut Asm) {
     a.cp(QUEUE_LENGTH);
     a.ret_if(NoCarry);
     a.inc([HL]);
-    a.add(A, low(QUEUE));
-    a.ld(L, A);
-    a.ld(H, high(QUEUE));
+    point_at(a, QUEUE);
     a.ld([HL], C);
     a.ret();
 }
 
 /// Runs a frame of the hero.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(IX, ACTORS);
     a.ld(A, [IX + Actor::HEALTH]);
@@ -156,15 +152,15 @@ pub fn update(a: &mut Asm) {
         a.jp_if(NotZero, actor::show);
         a.ld(C, PIXEL);
     });
-    a.push(BC);
-    a.cp(action::MOVE);
-    a.call_if(Zero, items::arrive);
-    a.ld(IX, ACTORS);
-    a.xor(A);
-    a.ld(B, action::STAND);
-    a.call(actor::begin);
-    a.call(obey);
-    a.pop(BC);
+    a.saving(BC, |a| {
+        a.cp(action::MOVE);
+        a.call_if(Zero, items::arrive);
+        a.ld(IX, ACTORS);
+        a.xor(A);
+        a.ld(B, action::STAND);
+        a.call(actor::begin);
+        a.call(obey);
+    });
     a.ld(IX, ACTORS);
     a.ld(A, [slide::STAGE]);
     a.or(A);
@@ -194,7 +190,7 @@ fn obey(a: &mut Asm) {
     });
     a.ld(A, [LATEST]);
     a.ld(C, A);
-    a.times(B, 4, |a| {
+    a.times(B, grid::WAYS, |a| {
         a.ld(HL, direction_masks);
         a.ld(A, C);
         a.add(A, L);
@@ -202,15 +198,15 @@ fn obey(a: &mut Asm) {
         a.ld(A, [input::HELD]);
         a.and([HL]);
         a.when(NotZero, |a| {
-            a.push(BC);
-            a.ld(A, C);
-            a.call(try_direction);
-            a.pop(BC);
+            a.saving(BC, |a| {
+                a.ld(A, C);
+                a.call(try_direction);
+            });
             a.ret_if(Carry);
         });
         a.ld(A, C);
         a.inc(A);
-        a.and(3);
+        a.and(grid::WAYS - 1);
         a.ld(C, A);
     });
     a.ret();
@@ -245,12 +241,11 @@ fn strike(a: &mut Asm) {
     a.ld(A, effect::HIT);
     a.when(Carry, |a| a.ld(A, effect::CRITICAL));
     a.call(sound::play_effect);
-    a.push(IX);
-    a.push(IY);
-    a.pop(IX);
-    a.ld(A, C);
-    a.call(enemy::wound);
-    a.pop(IX);
+    a.saving(IX, |a| {
+        a.copy_pair(IX, IY);
+        a.ld(A, C);
+        a.call(enemy::wound);
+    });
     a.ld(A, lasting(STRIKE_FRAMES));
     actor::start(a, action::STRIKE);
 }
@@ -273,8 +268,7 @@ fn find_target(a: &mut Asm) {
     a.block(|a, none| {
         a.call(actor::at);
         a.jump_if(NotZero, none);
-        a.push(HL);
-        a.pop(IY);
+        a.copy_pair(IY, HL);
         a.ld(A, [IY + Actor::HEALTH]);
         a.or(A);
         a.ret_if(Zero);
@@ -304,9 +298,7 @@ fn bump(a: &mut Asm) {
 fn step(a: &mut Asm) {
     a.takes(DE | IX).returns(Carry).clobbers(A | B | DE | HL | IY);
     a.ld(A, [POTIONS]);
-    a.add(A, low(paces));
-    a.ld(L, A);
-    a.ld(H, high(paces));
+    point_at(a, paces);
     a.ld(A, [HL]);
     a.ld([IX + Actor::PACE], A);
     a.ld(A, effect::STEP);
@@ -314,6 +306,7 @@ fn step(a: &mut Asm) {
     a.call(actor::begin_move);
     a.call(view::locate);
     a.ret_if(Carry);
+    // The step ends with the first frame after the slide.
     a.dec([IX + Actor::PROGRESS]);
     a.call(slide::begin);
     a.scf();

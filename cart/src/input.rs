@@ -6,6 +6,8 @@
 use cpc464_asm::cpc::keyboard;
 use cpc464_asm::prelude::*;
 
+use crate::maths::scale;
+
 /// The bit of [`HELD`] and [`PRESSED`] for up. The first four are also the numbers of directions.
 pub const UP: u8 = 0;
 /// Right.
@@ -28,6 +30,8 @@ pub const DIRECTIONS: u8 = 0x0F;
 /// What [`KEY_PRESSED`] holds when no key has gone down.
 pub const NO_KEY: u8 = 0xFF;
 
+const KEYS_A_LINE: usize = Key::ALL.len() / Key::LINES;
+
 ram! {
     /// The controls that are down.
     pub static HELD: u8;
@@ -36,7 +40,7 @@ ram! {
     /// The number of a key that has gone down since the last frame, or [`NO_KEY`].
     pub static KEY_PRESSED: u8;
     /// The keys that were down at the last scan, as set bits.
-    static MATRIX: [u8; 10] where same_page();
+    static MATRIX: [u8; Key::LINES] where same_page();
     /// Presses that the main loop has yet to take: controls, and a key's number plus one.
     static LATCH: [u8; 2];
 }
@@ -65,14 +69,21 @@ fn fixed_keys(a: &mut Asm) {
     a.bytes(FIXED.map(|(_, control)| 1 << control));
 }
 
+/// In place: clears zero if any of `controls` has just been pressed, and gives those in A.
+#[track_caller]
+pub(crate) fn pressed(a: &mut Asm, controls: u8) {
+    a.ld(A, [PRESSED]);
+    a.and(controls);
+}
+
 /// Hands the presses that the interrupt has kept to this frame.
 pub(crate) fn take(a: &mut Asm) {
     a.clobbers(A | DE | HL);
     a.ld(DE, 0);
-    a.di();
-    a.ld(HL, [LATCH]);
-    a.ld([LATCH], DE);
-    a.ei();
+    a.atomically(|a| {
+        a.ld(HL, [LATCH]);
+        a.ld([LATCH], DE);
+    });
     a.ld(A, L);
     a.ld([PRESSED], A);
     a.ld(A, H);
@@ -109,12 +120,10 @@ fn note_line(a: &mut Asm) {
     a.ld(E, A);
     a.ld(A, L);
     a.sub(low(MATRIX));
-    a.add(A, A);
-    a.add(A, A);
-    a.add(A, A);
+    scale(a, KEYS_A_LINE);
     a.ld(B, A);
     a.repeat_until(Zero, |a| {
-        a.bound(1..=8);
+        a.bound(1..=KEYS_A_LINE as u32);
         a.srl(E);
         a.call_if(Carry, note_key);
         a.srl(D);
@@ -170,7 +179,7 @@ fn control_of(a: &mut Asm) {
     });
     a.ld(HL, fixed_keys);
     a.ld(BC, FIXED.len());
-    a.bound(1..=8);
+    a.bound(1..=FIXED.len() as u32);
     a.cpir();
     a.ret_if(NotZero);
     a.ld(C, FIXED.len() - 1);

@@ -15,9 +15,11 @@
 
 use cpc464_asm::cpc::ports::PPI_B;
 use cpc464_asm::cpc::video::{set_crtc, wait_vsync};
+use cpc464_asm::cpc::{crtc, opcodes};
 use cpc464_asm::prelude::*;
 
 use crate::memory::{PANEL_ROWS, PLAY_ROWS};
+use crate::table::word_at_offset;
 use crate::{input, sound, video};
 
 /// The tick at which a frame is counted, and its work may start.
@@ -29,14 +31,15 @@ pub const EARLY_LINE: u8 = 33;
 /// The lines from one tick to the next.
 pub const TICK_LINES: u8 = 52;
 
-const VECTOR: u16 = 0x0038;
-const JP_OPCODE: u8 = 0xC3;
+/// The bytes that every stack keeps free for an interrupt, its return address included.
+pub const STACK_NEEDED: u16 = 34;
 
-const TOTAL_ROWS: u8 = 4;
-const SHOWN_ROWS: u8 = 6;
-const VSYNC_ROW: u8 = 7;
+const VECTOR: u16 = 0x0038;
+
+/// The character rows of a standard frame, and the one on which its VSYNC starts.
 const FRAME_ROWS: u16 = 39;
 const STANDARD_VSYNC_ROW: u16 = 30;
+/// A row that no frame reaches.
 const NEVER: u8 = 127;
 
 ram! {
@@ -54,9 +57,9 @@ interface! {
 }
 
 /// Starts the interrupts, at a VSYNC so that the first is tick 0.
-pub fn install(a: &mut Asm) {
+pub(crate) fn install(a: &mut Asm) {
     a.clobbers(A | B | HL);
-    a.ld(A, JP_OPCODE);
+    a.ld(A, opcodes::JP);
     a.ld([VECTOR], A);
     a.ld(HL, handler);
     a.ld([VECTOR + 1], HL);
@@ -66,39 +69,27 @@ pub fn install(a: &mut Asm) {
     a.ret();
 }
 
-/// Works out which tick this is and does its work.
+/// Counts the tick, which is 0 during the VSYNC, and does its work.
 fn handler(a: &mut Asm) {
-    a.keeps(F);
-    a.push(AF);
-    a.push(BC);
-    a.push(DE);
-    a.push(HL);
-    a.ld(HL, TICK);
-    a.inc([HL]);
-    a.ld(B, high(PPI_B));
-    a.in_(A, [C]);
-    a.rrca();
-    a.when(Carry, |a| a.ld([HL], 0));
-    a.ld(A, [HL]);
-    a.and(7);
-    a.add(A, A);
-    a.add(A, low(tasks));
-    a.ld(L, A);
-    a.ld(H, high(tasks));
-    a.ld(A, [HL]);
-    a.inc(L);
-    a.ld(H, [HL]);
-    a.ld(L, A);
-    a.call_indirect(HL, TASK);
-    a.pop(HL);
-    a.pop(DE);
-    a.pop(BC);
-    a.pop(AF);
+    a.keeps(F).budget_stack(STACK_NEEDED - 2);
+    a.saving(AF | BC | DE | HL, |a| {
+        a.ld(HL, TICK);
+        a.inc([HL]);
+        a.ld(B, high(PPI_B));
+        a.in_(A, [C]);
+        a.rrca();
+        a.when(Carry, |a| a.ld([HL], 0));
+        a.ld(A, [HL]);
+        a.and(bytes_in(tasks) / 2 - 1);
+        a.add(A, A);
+        word_at_offset(a, tasks);
+        a.call_indirect(HL, TASK);
+    });
     a.ei();
     a.ret();
 }
 
-/// The last two serve only if something, such as a debugger, has upset the count.
+/// By tick. The last two serve only if something, such as a debugger, has upset the count.
 fn tasks(a: &mut Asm) {
     a.same_page();
     a.pointers(
@@ -124,9 +115,9 @@ fn address_upper_part(a: &mut Asm) {
 
 fn shape_upper_part(a: &mut Asm) {
     a.implements(TASK);
-    write(a, SHOWN_ROWS, PLAY_ROWS + PANEL_ROWS);
-    write(a, TOTAL_ROWS, PLAY_ROWS - 1);
-    write(a, VSYNC_ROW, NEVER);
+    write(a, crtc::VERTICAL_DISPLAYED, PLAY_ROWS + PANEL_ROWS);
+    write(a, crtc::VERTICAL_TOTAL, PLAY_ROWS - 1);
+    write(a, crtc::VSYNC_POSITION, NEVER);
     a.ld(HL, [video::LOWER_START]);
     a.call(video::write_start);
     a.ld(HL, FRAME);
@@ -144,20 +135,19 @@ fn rest(a: &mut Asm) {
 
 fn sound_and_keys(a: &mut Asm) {
     a.implements(TASK);
-    a.push(IX);
-    a.call(sound::tick);
-    a.pop(IX);
+    a.saving(IX, |a| a.call(sound::tick));
     a.jp(input::scan);
 }
 
 fn shape_lower_part(a: &mut Asm) {
     a.implements(TASK);
-    write(a, TOTAL_ROWS, FRAME_ROWS - PLAY_ROWS - 1);
-    write(a, SHOWN_ROWS, PANEL_ROWS);
-    write(a, VSYNC_ROW, STANDARD_VSYNC_ROW - PLAY_ROWS);
+    write(a, crtc::VERTICAL_TOTAL, FRAME_ROWS - PLAY_ROWS - 1);
+    write(a, crtc::VERTICAL_DISPLAYED, PANEL_ROWS);
+    write(a, crtc::VSYNC_POSITION, STANDARD_VSYNC_ROW - PLAY_ROWS);
     a.ret();
 }
 
+/// In place: sets a CRTC register. It changes B and DE.
 fn write(a: &mut Asm, register: u8, value: impl Value) {
     a.ld(DE, pair(register, value));
     a.call(set_crtc);

@@ -4,10 +4,11 @@ use cpc464_asm::prelude::*;
 
 use crate::actor::{ACTORS, Actor};
 use crate::art::tile;
-use crate::level::{self, LEVEL, Level, Thing, thing};
-use crate::maths::{at_most, word_from};
+use crate::level::{self, LEVEL, Level, Thing, bonus, thing};
+use crate::maths::at_most;
 use crate::message::say;
 use crate::sound::{self, effect};
+use crate::table::word_from;
 use crate::{combat, flask, grid, hero, message, panel, play, run, view};
 
 /// The parts of the cure on each level.
@@ -39,7 +40,7 @@ interface! {
 }
 
 /// Sets carry if the map's cell DE is in view and shows only floor or wall.
-pub fn is_bare(a: &mut Asm) {
+pub(crate) fn is_bare(a: &mut Asm) {
     a.takes(DE).returns(Carry).clobbers(A | HL);
     a.call(view::tile_at);
     a.ret_if(NoCarry);
@@ -48,7 +49,7 @@ pub fn is_bare(a: &mut Asm) {
 }
 
 /// Gives in IY the thing on cell DE that is no enemy, alive or dead, and then sets carry.
-pub fn find(a: &mut Asm) {
+pub(crate) fn find(a: &mut Asm) {
     a.takes(DE).returns(Carry).may_return(IY).clobbers(A | B | HL);
     a.ld(HL, LEVEL + Level::THINGS + Thing::X);
     a.ld(A, [LEVEL + Level::THING_COUNT]);
@@ -57,8 +58,7 @@ pub fn find(a: &mut Asm) {
         a.ld(A, [HL]);
         a.cp(E);
         a.when(Zero, |a| {
-            a.push(HL);
-            a.pop(IY);
+            a.copy_pair(IY, HL);
             a.dec(IY);
             a.ld(A, [IY + Thing::Y]);
             a.cp(D);
@@ -76,7 +76,7 @@ pub fn find(a: &mut Asm) {
 }
 
 /// The hero, at IX, has finished a step.
-pub fn arrive(a: &mut Asm) {
+pub(crate) fn arrive(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL | IY);
     a.call(play::notice_surroundings);
     a.ld(DE, [hero::CELL]);
@@ -87,6 +87,7 @@ pub fn arrive(a: &mut Asm) {
     a.fall_into(use_thing);
 }
 
+/// The hero, at IX, takes or uses the thing at IY.
 fn use_thing(a: &mut Asm) {
     a.takes(IX | IY).clobbers(A | BC | DE | HL | IY);
     a.ld(B, [IY + Thing::ARG]);
@@ -97,16 +98,16 @@ fn use_thing(a: &mut Asm) {
 }
 
 /// The hero has bumped into the wall at DE, which may be a door.
-pub fn try_wall(a: &mut Asm) {
+pub(crate) fn try_wall(a: &mut Asm) {
     a.takes(DE).clobbers(A | BC | DE | HL | IY);
     a.call(is_bare);
     a.when(NoCarry, |a| {
         a.call(find);
         a.when(Carry, |a| {
-            a.push(IX);
-            a.ld(IX, ACTORS);
-            a.call(use_thing);
-            a.pop(IX);
+            a.saving(IX, |a| {
+                a.ld(IX, ACTORS);
+                a.call(use_thing);
+            });
             a.ret();
         });
     });
@@ -131,14 +132,11 @@ fn uses(a: &mut Asm) {
 }
 
 /// Takes the thing at IY off the map, and gives its cell in DE.
-pub fn remove(a: &mut Asm) {
+pub(crate) fn remove(a: &mut Asm) {
     a.takes(IY).returns(DE).clobbers(A | C | HL);
     a.ld([IY + Thing::KIND], thing::NONE);
-    a.ld(E, [IY + Thing::X]);
-    a.ld(D, [IY + Thing::Y]);
-    a.push(DE);
-    a.call(view::retile);
-    a.pop(DE);
+    Thing::load_cell(a, IY);
+    a.saving(DE, |a| a.call(view::retile));
     a.ret();
 }
 
@@ -154,7 +152,7 @@ fn pick_up(a: &mut Asm) {
 }
 
 /// The actor at IX gains up to A health.
-pub fn heal(a: &mut Asm) {
+pub(crate) fn heal(a: &mut Asm) {
     a.takes(A | IX).clobbers(A | HL);
     a.add(A, [IX + Actor::HEALTH]);
     a.when(Carry, |a| a.sbc(A, A));
@@ -166,7 +164,7 @@ pub fn heal(a: &mut Asm) {
 }
 
 /// The actor at IX gains a piece of armour.
-pub fn harden(a: &mut Asm) {
+pub(crate) fn harden(a: &mut Asm) {
     a.takes(IX).clobbers(A | HL);
     a.ld(A, [IX + Actor::ARMOUR]);
     a.add(A, ARMOUR_PIECE + combat::LEAST_ARMOUR.unsigned_abs());
@@ -178,7 +176,7 @@ pub fn harden(a: &mut Asm) {
 }
 
 /// The blows of the actor at IX do A more damage.
-pub fn strengthen(a: &mut Asm) {
+pub(crate) fn strengthen(a: &mut Asm) {
     a.takes(A | IX).clobbers(A);
     a.add(A, [IX + Actor::LEAST_DAMAGE]);
     at_most(a, GREATEST_DAMAGE);
@@ -216,16 +214,16 @@ fn take_potion(a: &mut Asm) {
     a.ld(HL, hero::POTIONS);
     a.ld(A, [HL]);
     a.inc([HL]);
-    a.push(AF);
-    word_from(a, potion_messages);
-    a.call(message::show);
-    a.pop(AF);
+    a.saving(AF, |a| {
+        word_from(a, potion_messages);
+        a.call(message::show);
+    });
     a.cp(POTIONS_NEEDED - 1);
     a.ret_if(NotZero);
     a.fall_into(open_stairs);
 }
 
-/// The stairs' argument says that they are open.
+/// Opens the stairs. Their argument then leads to the open tile.
 fn open_stairs(a: &mut Asm) {
     a.clobbers(A | C | DE | HL | IY);
     a.ld(IY, LEVEL + Level::THINGS - Thing::SIZE);
@@ -236,8 +234,7 @@ fn open_stairs(a: &mut Asm) {
         a.cp(thing::STAIRS);
     });
     a.ld([IY + Thing::ARG], tile::STAIRS_OPEN - tile::STAIRS_SHUT);
-    a.ld(E, [IY + Thing::X]);
-    a.ld(D, [IY + Thing::Y]);
+    Thing::load_cell(a, IY);
     a.ld(A, tile::STAIRS_OPEN);
     a.jp(view::touch);
 }
@@ -261,10 +258,11 @@ fn take_armour(a: &mut Asm) {
     a.jp(pick_up);
 }
 
+/// By its argument: a flask, a heart, a sword or gold.
 fn take_bonus(a: &mut Asm) {
     a.implements(USE);
     a.ld(A, B);
-    a.sub(flask::COLOURS);
+    a.sub(bonus::HEART);
     a.jp_if(Carry, flask::hero_drinks);
     a.when(Zero, |a| {
         a.ld(A, HEART_HEALS);
@@ -286,7 +284,7 @@ fn take_bonus(a: &mut Asm) {
 }
 
 /// Gives in A the bit of key, lock or flask number B.
-pub fn bit_of(a: &mut Asm) {
+pub(crate) fn bit_of(a: &mut Asm) {
     a.takes(B).returns(A).clobbers(B);
     a.ld(A, 0x80);
     a.inc(B);
@@ -332,12 +330,10 @@ fn open_secret(a: &mut Asm) {
 fn open_door(a: &mut Asm) {
     a.takes(A | IY).clobbers(A | BC | DE | HL);
     a.call(sound::play_effect);
-    a.ld(E, [IY + Thing::X]);
-    a.ld(D, [IY + Thing::Y]);
+    Thing::load_cell(a, IY);
     a.call(level::open_cell);
-    a.times(B, 4, |a| {
-        a.ld(E, [IY + Thing::X]);
-        a.ld(D, [IY + Thing::Y]);
+    a.times(B, grid::WAYS, |a| {
+        Thing::load_cell(a, IY);
         a.ld(A, B);
         a.dec(A);
         a.call(grid::step);

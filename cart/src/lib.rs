@@ -14,6 +14,7 @@
 
 pub mod actor;
 pub mod art;
+mod asset;
 pub mod combat;
 pub mod enemy;
 pub mod flask;
@@ -23,11 +24,13 @@ pub mod input;
 pub mod interrupt;
 pub mod items;
 pub mod level;
-pub mod maths;
+mod lines;
+mod maths;
 pub mod memory;
 pub mod message;
+
 pub mod panel;
-pub mod pile;
+mod pile;
 pub mod play;
 mod release;
 pub mod run;
@@ -35,7 +38,7 @@ pub mod screen;
 pub mod screens;
 pub mod sound;
 pub mod sprite;
-pub mod table;
+mod table;
 pub mod text;
 pub mod video;
 pub mod view;

@@ -9,7 +9,7 @@ ram! {
 }
 
 /// Gives H × E in HL.
-pub fn multiply(a: &mut Asm) {
+pub(crate) fn multiply(a: &mut Asm) {
     a.takes(H | E).returns(HL).clobbers(B | D);
     a.ld(D, 0);
     a.ld(L, D);
@@ -21,7 +21,7 @@ pub fn multiply(a: &mut Asm) {
 }
 
 /// Divides HL by C, rounding down.
-pub fn divide(a: &mut Asm) {
+pub(crate) fn divide(a: &mut Asm) {
     a.takes(HL | C).returns(HL).clobbers(A | B);
     a.xor(A);
     a.times(B, 16, |a| {
@@ -41,44 +41,66 @@ pub fn divide(a: &mut Asm) {
 }
 
 /// Gives a random byte in A.
-pub fn roll(a: &mut Asm) {
+pub(crate) fn roll(a: &mut Asm) {
     a.returns(A);
-    a.push(BC);
-    a.push(DE);
-    a.push(HL);
-    a.ld(HL, DICE);
-    a.call(random::wide);
-    a.pop(HL);
-    a.pop(DE);
-    a.pop(BC);
+    a.saving(BC | DE | HL, |a| {
+        a.ld(HL, DICE);
+        a.call(random::wide);
+    });
     a.ret();
 }
 
 /// Gives a random number below A.
-pub fn roll_below(a: &mut Asm) {
+pub(crate) fn roll_below(a: &mut Asm) {
     a.takes(A).returns(A);
-    a.push(BC);
-    a.push(DE);
-    a.push(HL);
-    a.ld(H, A);
-    a.call(roll);
-    a.ld(E, A);
-    a.call(multiply);
-    a.ld(A, H);
-    a.pop(HL);
-    a.pop(DE);
-    a.pop(BC);
+    a.saving(BC | DE | HL, |a| {
+        a.ld(H, A);
+        a.call(roll);
+        a.ld(E, A);
+        a.call(multiply);
+        a.ld(A, H);
+    });
     a.ret();
 }
 
-/// Expands to a change of A, which is not above `most` afterwards.
+/// In place: brings A down to `most` if it is more.
 pub(crate) fn at_most(a: &mut Asm, most: u8) {
     a.cp(most);
     a.when(NoCarry, |a| a.ld(A, most));
 }
 
-/// Expands to a look-up: HL becomes word A of `table`.
-pub(crate) fn word_from(a: &mut Asm, table: impl Value) {
-    a.ld(HL, table);
-    a.call(crate::table::word_at);
+/// In place: multiplies A by `factor`, a power of two.
+#[track_caller]
+pub(crate) fn scale(a: &mut Asm, factor: impl Into<usize>) {
+    for _ in 0..exponent(factor.into()) {
+        a.add(A, A);
+    }
+}
+
+/// In place: multiplies HL by `factor`, a power of two.
+#[track_caller]
+pub(crate) fn scale_hl(a: &mut Asm, factor: impl Into<usize>) {
+    for _ in 0..exponent(factor.into()) {
+        a.add(HL, HL);
+    }
+}
+
+/// In place: divides A by `divisor`, a power of two. The remainder comes round into the top bits.
+#[track_caller]
+pub(crate) fn rotate_down(a: &mut Asm, divisor: impl Into<usize>) {
+    for _ in 0..exponent(divisor.into()) {
+        a.rrca();
+    }
+}
+
+/// In place: swaps the two halves of A.
+#[track_caller]
+pub(crate) fn swap_nibbles(a: &mut Asm) {
+    rotate_down(a, 16u8);
+}
+
+#[track_caller]
+fn exponent(power: usize) -> u32 {
+    assert!(power.is_power_of_two(), "{power} is not a power of two");
+    power.ilog2()
 }

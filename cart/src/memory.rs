@@ -35,11 +35,11 @@ ram! {
 
 /// The address of byte `x` on line `y` of the panel.
 pub const fn panel_at(x: u16, y: u16) -> u16 {
-    PANEL + y / 8 * ROW_BYTES + y % 8 * LINE_STRIDE + x
+    PANEL + (video::screen_address(x, y).0 - SCREEN)
 }
 
 /// A linker that knows this map.
-pub fn linker() -> Linker {
+pub(crate) fn linker() -> Linker {
     Linker::new()
         .region(Region::RAM, 0x0040..=CODE_START - 1)
         .region(Region::CODE, CODE_START..=SCREEN - 1)

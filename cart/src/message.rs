@@ -26,12 +26,12 @@ ram! {
 ///
 /// # Panics
 /// If it is too long for the line.
-pub fn text(words: &'static str) -> Item {
+pub(crate) fn text(words: &'static str) -> Item {
     assert!(text::width(words) <= panel::MESSAGE_WIDTH, "{words:?} is too long for the panel");
     generated(format!("text_{words}"), move |a| a.bytes(text::encode(words)))
 }
 
-/// Expands to showing a message. It changes A and HL.
+/// In place: shows a message. It changes A and HL.
 pub(crate) fn say(a: &mut Asm, words: &'static str) {
     a.ld(HL, text(words));
     a.call(show);
@@ -42,7 +42,7 @@ fn start() -> u16 {
 }
 
 /// Replaces the message with the text at HL, or with nothing if that is 0.
-pub fn show(a: &mut Asm) {
+pub(crate) fn show(a: &mut Asm) {
     a.takes(HL).clobbers(A | HL);
     a.ld([TEXT], HL);
     a.ld(HL, 0);
@@ -55,7 +55,7 @@ pub fn show(a: &mut Asm) {
 }
 
 /// Does a frame's share of wiping, typing or waiting.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(DE, [CURSOR]);
     a.ld(HL, WIPES_LEFT);

@@ -10,7 +10,7 @@ record! {
 }
 
 /// Adds DE to the pile at HL, unless it is full.
-pub fn add(a: &mut Asm) {
+pub(crate) fn add(a: &mut Asm) {
     a.takes(DE | HL).clobbers(A | HL);
     a.ld(A, [HL]);
     a.cp(2 * CAPACITY);
@@ -26,7 +26,7 @@ pub fn add(a: &mut Asm) {
 }
 
 /// Takes a cell from the pile at HL into DE, or sets zero if it is empty.
-pub fn take(a: &mut Asm) {
+pub(crate) fn take(a: &mut Asm) {
     a.takes(HL).returns(Zero).may_return(DE).clobbers(A | HL);
     a.ld(A, [HL]);
     a.or(A);

@@ -9,9 +9,9 @@ use cpc464_asm::prelude::*;
 use crate::actor::Actor;
 use crate::enemy::{self, roster, slime};
 use crate::level::{LEVEL, Level};
-use crate::maths::word_from;
 use crate::screen::{self, STAGE};
 use crate::sound::{self, tune};
+use crate::table::word_from;
 use crate::view::{self, slide};
 use crate::{art, hero, input, level, message, panel, run, sprite, video};
 
@@ -45,6 +45,7 @@ pub fn enter(a: &mut Asm) {
     a.jp(panel::draw_all);
 }
 
+/// Makes the next level the one in play, and starts building the one after.
 fn begin_level(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.xor(A);
@@ -132,8 +133,7 @@ pub fn update(a: &mut Asm) {
     a.implements(STAGE);
     a.call(hero::queue_presses);
     a.ld(HL, REQUESTS);
-    a.ld(A, [input::PRESSED]);
-    a.and(!input::DIRECTIONS);
+    input::pressed(a, !input::DIRECTIONS);
     a.or([HL]);
     a.ld([HL], A);
     a.ld(A, [slide::STAGE]);
@@ -160,6 +160,7 @@ pub fn draw(a: &mut Asm) {
     a.cp(slide::UNDER_WAY);
     a.when(Carry, |a| {
         a.call(sprite::draw_all);
+        // A slide that was due is now under way; with none, the stage stays 0.
         a.ld(HL, slide::STAGE);
         a.sla([HL]);
         a.ret_if(NotZero);

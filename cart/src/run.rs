@@ -32,8 +32,7 @@ pub fn begin(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(HL, SEED_CHOICE.operand(0));
     a.repeat(|a, choosing| {
-        a.ld(A, H);
-        a.or(L);
+        a.test_pair(HL);
         a.jump_if(NotZero, choosing.done);
         a.call(random_seed);
     });
@@ -73,7 +72,7 @@ fn random_seed(a: &mut Asm) {
 }
 
 /// Adds A to the score.
-pub fn award(a: &mut Asm) {
+pub(crate) fn award(a: &mut Asm) {
     a.takes(A).clobbers(A | HL);
     a.ld(HL, SCORE);
     a.add(A, [HL]);

@@ -9,6 +9,7 @@ use cpc464_asm::prelude::*;
 use crate::interrupt::{EARLY_LINE, EARLY_TICK, FRAME, START_EARLY, TICK, TICK_LINES, USUAL_TICK};
 use crate::level::map_screen;
 use crate::screens::{game_over, options, pause, pulse, scores, story, title};
+use crate::table::word_at_offset;
 use crate::{input, level, play, video};
 
 /// The title screen.
@@ -68,6 +69,7 @@ pub fn go(a: &mut Asm) {
     a.ret();
 }
 
+/// Runs the current screen for ever, a frame at a time.
 pub(crate) fn main_loop(a: &mut Asm) {
     a.never_returns();
     a.forever(|a| {
@@ -107,18 +109,13 @@ fn change(a: &mut Asm) {
 fn run_stage(a: &mut Asm) {
     a.takes(C).clobbers(A | BC | DE | HL | IX | IY);
     a.ld(A, [CURRENT]);
+    const { assert!(Stages::SIZE == 6) };
     a.ld(B, A);
     a.add(A, A);
     a.add(A, B);
     a.add(A, A);
     a.add(A, C);
-    a.add(A, low(screens));
-    a.ld(L, A);
-    a.ld(H, high(screens));
-    a.ld(A, [HL]);
-    a.inc(L);
-    a.ld(H, [HL]);
-    a.ld(L, A);
+    word_at_offset(a, screens);
     a.jp_indirect(HL, STAGE);
 }
 
@@ -132,9 +129,7 @@ fn await_frame(a: &mut Asm) {
             a.ld(A, [START_EARLY]);
             a.or(A);
             a.jump_if(NotZero, waiting.done);
-            a.ld(A, [TICK]);
-            a.sub(EARLY_TICK);
-            a.cp(USUAL_TICK - EARLY_TICK);
+            is_before_usual_start(a);
             a.jump_if(NoCarry, waiting.done);
         });
         a.call(pass_time);
@@ -150,6 +145,14 @@ fn await_frame(a: &mut Asm) {
     a.dec(A);
     a.ld([MISSED_FRAMES], A);
     a.ret();
+}
+
+/// In place: sets carry from the early start of a frame until its usual one, with the ticks since the
+/// early one in A.
+fn is_before_usual_start(a: &mut Asm) {
+    a.ld(A, [TICK]);
+    a.sub(EARLY_TICK);
+    a.cp(USUAL_TICK - EARLY_TICK);
 }
 
 /// Gives in A how many frames have been counted since the last whose work was started.
@@ -173,9 +176,7 @@ pub(crate) fn let_beam_reach(a: &mut Asm) {
         a.ld(D, u8::MAX);
         a.call(frames_due);
         a.jump_if(NotZero, waiting.done);
-        a.ld(A, [TICK]);
-        a.sub(EARLY_TICK);
-        a.cp(USUAL_TICK - EARLY_TICK);
+        is_before_usual_start(a);
         a.jump_if(NoCarry, waiting.done);
         a.neg();
         a.and(TICK_LINES);

@@ -1,20 +1,20 @@
 //! The CRTC's addresses, the palette and its fades, and clearing the screen.
 
+use cpc464_asm::cpc::crtc;
 use cpc464_asm::cpc::ports::{BORDER, GATE_ARRAY, ink, send};
-use cpc464_asm::cpc::video::{fill_screen, set_crtc, standard_crtc};
+use cpc464_asm::cpc::video::{PENS, fill_screen, set_crtc, standard_crtc};
 use cpc464_asm::prelude::*;
 
+use crate::maths::scale;
 use crate::memory::{LINE_STRIDE, PANEL, PLAY_ROWS, ROW_BYTES, SCREEN};
 use crate::screen;
 
-const START_HIGH: u8 = 12;
-const PENS: u8 = 16;
 /// The dimness at which every colour is black.
 const DARK: u8 = 3;
 
 ram! {
     /// The firmware number of each pen's colour. [`show_palette`] applies a change.
-    pub static PALETTE: [u8; 16];
+    pub static PALETTE: [u8; PENS];
     /// For how many more frames the border is red.
     pub static BORDER_FLASH: u8;
     /// The CRTC address of the upper 20 rows, from the next frame on.
@@ -24,7 +24,7 @@ ram! {
     /// How far the palette is faded, from 0 to `DARK`.
     static DIMNESS: u8;
     /// The palette as the Gate Array takes it.
-    static INKS: [u8; 16];
+    static INKS: [u8; PENS];
     static INKS_CHANGED: bool;
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn set_up(a: &mut Asm) {
 /// Makes the CRTC's next frame start at HL.
 pub(crate) fn write_start(a: &mut Asm) {
     a.takes(HL).clobbers(B | DE);
-    a.ld(D, START_HIGH);
+    a.ld(D, crtc::START_HIGH);
     a.ld(E, H);
     a.call(set_crtc);
     a.inc(D);
@@ -73,7 +73,7 @@ pub(crate) fn send_colours(a: &mut Asm) {
     a.ld([HL], A);
     a.ld(HL, INKS);
     a.repeat_until(Zero, |a| {
-        a.bound(16..=16);
+        a.bound(PENS as u32..=PENS as u32);
         a.out([C], A);
         a.inc(B);
         a.outi();
@@ -90,7 +90,7 @@ fn set_dimness(a: &mut Asm) {
 }
 
 /// Shows [`PALETTE`] from the next frame on.
-pub fn show_palette(a: &mut Asm) {
+pub(crate) fn show_palette(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(A, [DIMNESS]);
     a.add(A, low(faded_inks));
@@ -100,14 +100,13 @@ pub fn show_palette(a: &mut Asm) {
     a.times(B, PENS, |a| {
         a.ld(A, [HL]);
         a.inc(HL);
-        a.push(HL);
-        a.add(A, A);
-        a.add(A, A);
-        a.add(A, C);
-        a.ld(L, A);
-        a.ld(H, high(faded_inks));
-        a.ld(A, [HL]);
-        a.pop(HL);
+        a.saving(HL, |a| {
+            scale(a, DARK + 1);
+            a.add(A, C);
+            a.ld(L, A);
+            a.ld(H, high(faded_inks));
+            a.ld(A, [HL]);
+        });
         a.ld([DE], A);
         a.inc(DE);
     });
@@ -161,7 +160,7 @@ pub fn clear_full(a: &mut Asm) {
 }
 
 /// Shows a blank, unscrolled 160×160 screen at &C000, above the panel.
-pub fn clear_above_panel(a: &mut Asm) {
+pub(crate) fn clear_above_panel(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.call(show_panel);
     a.fall_into(clear);

@@ -1,6 +1,7 @@
 //! The Z80 driver against the scores, and the sound that the emulator makes of them.
 
 use antidote::sound::{self, Instrument, Pitch, Score, effect, tune};
+use cpc464_asm::cpc::ports;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig};
 
@@ -37,8 +38,7 @@ impl Player {
             a.needs(sound::tick);
             a.needs(sound::play_tune);
             a.needs(sound::play_effect);
-            a.ld(BC, 0xF782); // The PPI's port A faces the PSG.
-            a.out([C], C);
+            ports::send(a, ports::PPI_CONTROL, ports::PORT_A_OUT);
             a.clobbers(BC).ret();
         }
         let mut rig = Rig::load(&assemble(driver)?);
@@ -75,7 +75,7 @@ fn every_note_sounds_at_its_pitch_and_time_and_again_when_the_tune_loops() -> Re
                 let starts = [Some(start), (step >= part.loop_step).then_some(again)];
                 step += usize::from(event.steps);
                 let Some(pitch) = event.pitch else { continue };
-                // Three frames take in an attack, or each note of an arpeggio.
+                // Four frames take in an attack, or each note of an arpeggio.
                 for heard in starts.into_iter().flatten().filter_map(|at| frames.get(at..at + 4)) {
                     for interval in [0, event.chord >> 4, event.chord & 15] {
                         let note = pitch.shifted(interval as i8).unwrap();
@@ -172,10 +172,23 @@ fn mistakes_in_a_score_are_named() {
         format!("a = lead C7:4{parts}"),
         format!("a = lead C4:4{parts} a"),
         format!("speed 3\na = lead C4:4{parts}"),
+        format!("a = lead C4:4\na = lead D4:4{parts}"),
+        format!("a = lead C4:4{parts}\nbass: a"),
+        format!("a = snare+37:4{parts}"),
     ];
     let mut messages = mistakes.map(|text| Score::parse(&text, &instruments).unwrap_err()).to_vec();
-    messages.push(Instrument::parse_all("; Loud.\ndrum bang = 16n3").unwrap_err());
+    for frames in ["16n3", "9~n3", "9<2", "9@A4+3", "9<+3", "9n3h4", "9\ndrum bang = 8"] {
+        messages
+            .push(Instrument::parse_all(&format!("; Loud.\ndrum bang = {frames}")).unwrap_err());
+    }
     insta::assert_snapshot!(messages.iter().map(|e| format!("{e}\n")).collect::<String>());
+}
+
+#[test]
+fn music_reads_alike_however_an_editor_saves_it() {
+    let clean = "; A tap.\ndrum tap = 9n3\n  0\n";
+    let saved = format!("\u{FEFF}{}", clean.replace('\n', " \r\n").replace("  ", "\t"));
+    assert_eq!(Instrument::parse_all(&saved).unwrap(), Instrument::parse_all(clean).unwrap());
 }
 
 /// The strength of one frequency in a stretch of sound.
@@ -195,7 +208,7 @@ fn the_game_is_heard_playing_each_melody_in_time_without_clipping() -> Result {
     const FRAME_SAMPLES: f64 = SAMPLE_RATE as f64 * 0.019_968;
     for number in TUNES {
         let score = sound::score(number);
-        let mut rig = crate::screens::title();
+        let mut rig = crate::title()?;
         rig.call(sound::play_tune).a(tune::SILENCE).run()?;
         rig.run_frames(10)?;
         rig.cpc_mut().set_sample_rate(Some(SAMPLE_RATE));

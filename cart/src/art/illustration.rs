@@ -3,57 +3,72 @@
 //! A menu's picture is packed in columns, which suits ZX0 far better than the screen's order, and
 //! in slices that each fit [`TILES`].
 
+use cpc464_asm::cpc::video::{LINES, PENS, screen_address};
 use cpc464_asm::cpc::{Picture, zx0};
 use cpc464_asm::prelude::*;
 
 use super::pen::{self, Inks};
 use super::{TILES, sprites, tile};
+use crate::lines;
 use crate::memory::{LINE_STRIDE, ROW_BYTES};
-use crate::text;
 
 /// Pens 1 to 5 of the loading picture and the menus.
 pub const INKS: Inks =
     [Colour::Blue, Colour::Red, Colour::Cyan, Colour::PastelBlue, Colour::PastelCyan];
 
 /// The palette of the loading picture and the menus.
-pub const PICTURE_PALETTE: [Colour; 16] = pen::palette(INKS);
+pub const PICTURE_PALETTE: [Colour; PENS] = pen::palette(INKS);
 
 /// The character row of the first of [`icons`]. They are two rows apart.
 pub const FIRST_ICON_ROW: u16 = 6;
 
-pub(super) fn read_png(name: &str, png: &[u8]) -> Picture {
-    Picture::from_png(png, &PICTURE_PALETTE).unwrap_or_else(|error| panic!("{name}.png: {error}"))
+/// A character row's lines.
+const ROW: u16 = lines::COUNT as u16;
+
+fn read_png(name: &str, png: &[u8]) -> Picture {
+    let picture = Picture::from_png(png, &PICTURE_PALETTE);
+    picture.unwrap_or_else(|error| panic!("assets/{name}.png: {error}"))
+}
+
+/// Reads a picture that must be as wide as the screen, and `height` lines high.
+pub(super) fn read_band(name: &str, png: &[u8], height: u16) -> Picture {
+    let picture = read_png(name, png);
+    let (size, wanted) = ((picture.width(), picture.height()), (2 * ROW_BYTES, height));
+    assert!(
+        size == (wanted.0.into(), wanted.1.into()),
+        "assets/{name}.png: its width and height are {size:?}, not {wanted:?}"
+    );
+    picture
 }
 
 /// What is on show while the game loads, 160 by 200.
-pub fn loading_picture() -> Picture {
-    read_png("loading", include_bytes!("../../assets/loading.png"))
+pub(crate) fn loading_picture() -> Picture {
+    read_band("loading", include_bytes!("../../assets/loading.png"), LINES)
 }
 
 /// The game's name among stalactites, across the top.
-pub fn logo(a: &mut Asm) {
-    pack(a, text::at(0, 0), &read_png("logo", include_bytes!("../../assets/logo.png")));
+pub(crate) fn logo(a: &mut Asm) {
+    pack(a, 0, 0, &read_png("logo", include_bytes!("../../assets/logo.png")));
 }
 
 /// The scientist, on the left.
-pub fn scientist(a: &mut Asm) {
-    let picture = read_png("scientist", include_bytes!("../../assets/scientist.png"));
-    pack(a, text::at(0, 6), &picture);
+pub(crate) fn scientist(a: &mut Asm) {
+    pack(a, 0, 6 * ROW, &read_png("scientist", include_bytes!("../../assets/scientist.png")));
 }
 
 /// Death, on the right.
-pub fn reaper(a: &mut Asm) {
-    pack(a, text::at(52, 6), &read_png("reaper", include_bytes!("../../assets/reaper.png")));
+pub(crate) fn reaper(a: &mut Asm) {
+    pack(a, 52, 6 * ROW, &read_png("reaper", include_bytes!("../../assets/reaper.png")));
 }
 
 /// The cure, between those two.
-pub fn flask(a: &mut Asm) {
-    pack(a, text::at(29, 17), &read_png("flask", include_bytes!("../../assets/flask.png")));
+pub(crate) fn flask(a: &mut Asm) {
+    pack(a, 29, 17 * ROW, &read_png("flask", include_bytes!("../../assets/flask.png")));
 }
 
 /// What the help page explains, down its left side.
-pub fn icons(a: &mut Asm) {
-    const PITCH: usize = 16;
+pub(crate) fn icons(a: &mut Asm) {
+    const PITCH: usize = 2 * lines::COUNT;
     let facing_us = |[_, _, [standing, ..], _]: sprites::Poses| standing;
     let icons = [
         facing_us(sprites::hero()),
@@ -67,19 +82,26 @@ pub fn icons(a: &mut Asm) {
         tile::object(tile::FLASK),
     ];
     // Each is centred on its row of text, so the picture starts half a row above the first.
-    let strip = Picture::from_fn(8, PITCH * icons.len(), |x, y| {
+    let strip = Picture::from_fn(sprites::WIDTH, PITCH * icons.len(), |x, y| {
         let icon = &icons[y / PITCH];
         icon.pen(x, (y % PITCH).checked_sub((PITCH - icon.height()) / 2)?)
     });
-    pack(a, text::at(2, FIRST_ICON_ROW - 1) + 4 * LINE_STRIDE, &strip);
+    pack(a, 2, FIRST_ICON_ROW * ROW - ROW / 2, &strip);
 }
 
-/// The address, then for each slice its columns, its lines and its packed bytes; then a 0.
-fn pack(a: &mut Asm, address: u16, picture: &Picture) {
+/// Builds a picture whose top left is byte `x` of line `y`: that address, then for each slice its
+/// columns, its lines and its packed bytes; then a 0.
+#[track_caller]
+fn pack(a: &mut Asm, x: u16, y: u16, picture: &Picture) {
     let (columns, lines) = (picture.width_in_bytes(Mode::Zero), picture.height());
+    if columns > (ROW_BYTES - x).into() || lines > (LINES - y).into() {
+        let (width, height) = (2 * (ROW_BYTES - x), LINES - y);
+        return a
+            .fail(format!("the picture runs off the screen: there is room for {width}×{height}"));
+    }
     let slices = columns.div_ceil(usize::from(TILES.size()) / lines);
     let by_column: Vec<_> = picture.cells(2, lines).iter().map(|c| c.bytes(Mode::Zero)).collect();
-    a.dw(address);
+    a.dw(screen_address(x, y));
     for slice in by_column.chunks(columns.div_ceil(slices)) {
         a.db(slice.len());
         a.db(lines);
@@ -89,11 +111,9 @@ fn pack(a: &mut Asm, address: u16, picture: &Picture) {
 }
 
 /// Draws the picture at HL on the unscrolled screen, overwriting [`TILES`].
-pub fn show(a: &mut Asm) {
+pub(crate) fn show(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL | IX);
-    a.ld(E, [HL]);
-    a.inc(HL);
-    a.ld(D, [HL]);
+    a.load_pair(DE, [HL]);
     a.inc(HL);
     a.forever(|a| {
         a.ld(A, [HL]);
@@ -103,16 +123,14 @@ pub fn show(a: &mut Asm) {
         a.inc(HL);
         a.ld(C, [HL]);
         a.inc(HL);
-        a.push(BC);
-        a.push(DE);
-        a.ld(DE, TILES);
-        a.call(zx0::unpack);
-        a.pop(DE);
-        a.pop(BC);
-        a.push(HL);
-        a.ld(HL, TILES);
-        a.count_down(B, |a| a.call(draw_column));
-        a.pop(HL);
+        a.saving(BC | DE, |a| {
+            a.ld(DE, TILES);
+            a.call(zx0::unpack);
+        });
+        a.saving(HL, |a| {
+            a.ld(HL, TILES);
+            a.count_down(B, |a| a.call(draw_column));
+        });
     });
 }
 
@@ -131,10 +149,10 @@ fn draw_column(a: &mut Asm) {
         a.add(A, high(LINE_STRIDE));
         a.ld(H, A);
         a.when(Carry, |a| {
-            a.push(DE);
-            a.ld(DE, ROW_BYTES.wrapping_sub(8 * LINE_STRIDE));
-            a.add(HL, DE);
-            a.pop(DE);
+            a.saving(DE, |a| {
+                a.ld(DE, lines::TO_NEXT_ROW);
+                a.add(HL, DE);
+            });
         });
     });
     a.ex(DE, HL);
@@ -142,4 +160,26 @@ fn draw_column(a: &mut Asm) {
     a.inc(DE);
     a.pop(BC);
     a.ret();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_that_runs_off_the_screen_fails_the_build() {
+        let build = |width, height| {
+            let picture = Picture::from_fn(width, height, |_, _| Some(pen::RED));
+            assemble(move |a: &mut Asm| pack(a, 70, 190, &picture)).is_ok()
+        };
+        assert_eq!([build(20, 10), build(21, 10), build(20, 11)], [true, false, false]);
+    }
+
+    #[test]
+    #[should_panic(
+        expected = "assets/panel.png: its width and height are (160, 46), not (160, 40)"
+    )]
+    fn a_picture_of_the_wrong_size_is_named() {
+        read_band("panel", include_bytes!("../../assets/logo.png"), 40);
+    }
 }

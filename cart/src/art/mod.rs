@@ -4,9 +4,9 @@ pub mod illustration;
 pub mod panel;
 pub mod pen;
 mod scenery;
-pub(crate) mod sheet;
 pub mod sprites;
 pub mod tile;
 
-pub use illustration::{PICTURE_PALETTE, loading_picture};
+pub use illustration::PICTURE_PALETTE;
+pub(crate) use illustration::loading_picture;
 pub use scenery::{Scenery, TILE_RULES, TILES, VARIANTS, load_scenery, scenery_inks, use_inks};

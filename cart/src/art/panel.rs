@@ -2,7 +2,9 @@
 
 use cpc464_asm::cpc::Picture;
 
-use super::illustration::read_png;
+use super::illustration::read_band;
+use crate::lines;
+use crate::memory::PANEL_ROWS;
 
 /// The health bar.
 pub const HEALTH: (u16, u16) = (6, 10);
@@ -27,5 +29,5 @@ pub const MAP: (u16, u16) = (70, 5);
 
 /// The empty panel, 160 by 40. It uses none of the scenery's pens.
 pub fn picture() -> Picture {
-    read_png("panel", include_bytes!("../../assets/panel.png"))
+    read_band("panel", include_bytes!("../../assets/panel.png"), PANEL_ROWS * lines::COUNT as u16)
 }

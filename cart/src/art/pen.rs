@@ -1,5 +1,6 @@
 //! The pens. Black and the ten named here never change; 1 to 5 belong to the scenery.
 
+use cpc464_asm::cpc::video::PENS;
 use cpc464_asm::prelude::*;
 
 /// Black.
@@ -30,11 +31,16 @@ pub const WHITE: u8 = 15;
 /// The pens of flasks, keys and locks, by number. A green monitor tells them apart too.
 pub const DYES: [u8; 4] = [RED, BLUE, VIOLET, YELLOW];
 
+/// The bits of a screen byte that hold its left pixel.
+pub(crate) const LEFT_PIXEL: u8 = Mode::Zero.pack(&[WHITE, BLACK]);
+/// Those of its right pixel.
+pub(crate) const RIGHT_PIXEL: u8 = !LEFT_PIXEL;
+
 /// The colours of pens 1 to 5.
 pub type Inks = [Colour; 5];
 
 /// The whole palette, given the scenery's part of it.
-pub const fn palette([one, two, three, four, five]: Inks) -> [Colour; 16] {
+pub const fn palette([one, two, three, four, five]: Inks) -> [Colour; PENS] {
     use Colour::*;
     [
         Black,
@@ -57,6 +63,6 @@ pub const fn palette([one, two, three, four, five]: Inks) -> [Colour; 16] {
 }
 
 /// The screen byte whose two pixels are both in `pen`.
-pub fn solid(pen: u8) -> u8 {
+pub(crate) fn solid(pen: u8) -> u8 {
     Mode::Zero.solid(pen)
 }

@@ -3,12 +3,15 @@
 use std::cmp::Reverse;
 
 use cpc464_asm::cpc::blit::TILE_SIZE;
+use cpc464_asm::cpc::video::PENS;
 use cpc464_asm::cpc::{Picture, zx0};
 use cpc464_asm::prelude::*;
 
 use super::pen::{self, Inks};
-use super::sheet::Sheet;
 use super::tile;
+use crate::asset::{Asset, Entry, NotationError, Sheet, asset};
+use crate::level::{self, sector};
+use crate::table::{point_at, word_from};
 use crate::video;
 
 /// How many tiles each arrangement of walls chooses among.
@@ -18,11 +21,11 @@ pub const VARIANTS: usize = 8;
 const ARRANGEMENTS: usize = 32;
 const HERE_IS_WALL: usize = 0b10000;
 
-/// By kind of level.
-const SHEETS: [&str; 3] = [
-    include_str!("../../assets/scenery/cave.txt"),
-    include_str!("../../assets/scenery/mine.txt"),
-    include_str!("../../assets/scenery/ruins.txt"),
+/// By kind of level: its sheet, and how many regions it has.
+const SHEETS: [(Asset, u8); level::KINDS as usize] = [
+    (asset!("scenery/cave.txt"), 1),
+    (asset!("scenery/mine.txt"), 1),
+    (asset!("scenery/ruins.txt"), sector::REGIONS),
 ];
 
 ram! {
@@ -45,27 +48,39 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    /// The scenery of caves (0), mines (1) or ruins (2).
+    /// The scenery of one [`level::kind`].
     pub fn of(kind: u8) -> Self {
-        let sheet = Sheet::parse(SHEETS[usize::from(kind)]);
-        let choices: [_; ARRANGEMENTS] = std::array::from_fn(|walls| choose(&sheet, walls));
-        let frequency = |name: &str| -> usize {
-            let uses = |walls: usize| choices[walls].iter().filter(|&&one| one == name).count();
-            (0..ARRANGEMENTS).map(|walls| uses(walls) * commonness(walls)).sum()
-        };
-        let mut names: Vec<_> = sheet.drawings.iter().map(|(name, _)| *name).collect();
-        names.sort_by_key(|name| Reverse(frequency(name)));
-        assert!(names.len() <= tile::OBJECTS.into(), "scenery {kind} has too many tiles");
-        let number = |name| {
-            let found = names.iter().position(|&other| other == name);
-            found.unwrap_or_else(|| panic!("a rule of scenery {kind} names no tile: {name}")) as u8
-        };
-        let inks = sheet.directives.iter().filter(|words| words[0] == "inks");
-        Self {
-            terrain: names.iter().map(|name| on_floor(&sheet.picture(name))).collect(),
-            rules: choices.map(|names| names.map(number)),
-            inks: inks.map(|words| std::array::from_fn(|pen| colour(words[pen + 1]))).collect(),
+        let (asset, regions) = SHEETS[usize::from(kind)];
+        asset.read(|text| Self::parse(text, regions.into()))
+    }
+
+    fn parse(text: &str, regions: usize) -> Result<Self, NotationError> {
+        let sheet = Sheet::with_keywords(text, &["inks", "rule"])?;
+        let (mut inks, mut rules) = (Vec::new(), Vec::new());
+        for entry in &sheet.directives {
+            match entry.words[0] {
+                "inks" => inks.push(read_inks(entry)?),
+                _ => rules.push(Rule::read(entry, &sheet)?),
+            }
         }
+        if inks.len() != regions {
+            return Err(sheet.error(format!("{} lines give inks, not {regions}", inks.len())));
+        }
+        if sheet.drawings.len() > tile::OBJECTS.into() {
+            return Err(sheet.error(format!("there are more than {} tiles", tile::OBJECTS)));
+        }
+        let mut choices = [[0; VARIANTS]; ARRANGEMENTS];
+        for (walls, tiles) in choices.iter_mut().enumerate() {
+            *tiles = choose(&rules, walls).map_err(|problem| sheet.error(problem))?;
+        }
+        let order = commonest_first(sheet.drawings.len(), &choices);
+        let number = |drawing| order.iter().take_while(|&&other| other != drawing).count() as u8;
+        let picture = |&drawing: &usize| Ok(on_floor(&tile::read(&sheet.drawings[drawing])?));
+        Ok(Self {
+            terrain: order.iter().map(picture).collect::<Result<_, _>>()?,
+            rules: choices.map(|tiles| tiles.map(number)),
+            inks,
+        })
     }
 
     /// Any tile, terrain or object, with no transparent pixels.
@@ -75,23 +90,61 @@ impl Scenery {
     }
 
     /// All sixteen colours in one of its regions.
-    pub fn palette(&self, region: u8) -> [Colour; 16] {
+    pub fn palette(&self, region: u8) -> [Colour; PENS] {
         pen::palette(self.inks[usize::from(region)])
     }
 }
 
-/// The names that the first matching rule gives an arrangement, repeated to fill the variants.
-fn choose(sheet: &Sheet, walls: usize) -> [&'static str; VARIANTS] {
-    let cells: String = (0..5).rev().map(|bit| ['.', '#'][walls >> bit & 1]).collect();
-    let names = sheet.directives.iter().find_map(|words| match &words[..] {
-        ["rule", here, around, names @ ..] => {
-            let mut pairs = here.chars().chain(around.chars()).zip(cells.chars());
-            pairs.all(|(wanted, cell)| wanted == '?' || wanted == cell).then_some(names)
+/// A line of a sheet that gives the tiles for some arrangements of walls.
+struct Rule {
+    /// For the cell and each neighbour: `#`, `.` or `?`.
+    pattern: String,
+    /// The places in the sheet of its drawings, repeated to fill the variants.
+    drawings: [usize; VARIANTS],
+}
+
+impl Rule {
+    fn read(entry: &Entry, sheet: &Sheet) -> Result<Self, NotationError> {
+        let is_pattern = |word: &str, length| {
+            word.len() == length && word.chars().all(|one| "#.?".contains(one))
+        };
+        let (pattern, names) = match &entry.words[1..] {
+            [here, around, names @ ..] if is_pattern(here, 1) && is_pattern(around, 4) => {
+                (format!("{here}{around}"), names)
+            }
+            _ => return Err(entry.error("a rule begins like `rule # #.?#`".into())),
+        };
+        if !(1..=VARIANTS).contains(&names.len()) {
+            return Err(entry.error(format!("a rule names from 1 to {VARIANTS} tiles")));
         }
-        _ => None,
-    });
-    let names = names.unwrap_or_else(|| panic!("no rule matches {cells}"));
-    std::array::from_fn(|variant| names[variant % names.len()])
+        let mut drawings = [0; VARIANTS];
+        for (place, name) in drawings.iter_mut().zip(names.iter().cycle()) {
+            let found = sheet.drawings.iter().position(|drawing| drawing.name == *name);
+            *place = found.ok_or_else(|| entry.error(format!("no tile is called {name:?}")))?;
+        }
+        Ok(Self { pattern, drawings })
+    }
+}
+
+/// The drawings that the first matching rule gives an arrangement.
+fn choose(rules: &[Rule], walls: usize) -> Result<[usize; VARIANTS], String> {
+    let cells: String = (0..5).rev().map(|bit| ['.', '#'][walls >> bit & 1]).collect();
+    let matches = |rule: &&Rule| {
+        rule.pattern.chars().zip(cells.chars()).all(|(wanted, cell)| [cell, '?'].contains(&wanted))
+    };
+    let found = rules.iter().find(matches).map(|rule| rule.drawings);
+    found.ok_or_else(|| format!("no rule matches {} {}", &cells[..1], &cells[1..]))
+}
+
+/// The places of a sheet's drawings, from the one that a view shows most often.
+fn commonest_first(count: usize, choices: &[[usize; VARIANTS]; ARRANGEMENTS]) -> Vec<usize> {
+    let mut frequencies = vec![0; count];
+    for (walls, drawings) in choices.iter().enumerate() {
+        drawings.iter().for_each(|&drawing| frequencies[drawing] += commonness(walls));
+    }
+    let mut order: Vec<_> = (0..count).collect();
+    order.sort_by_key(|&drawing| Reverse(frequencies[drawing]));
+    order
 }
 
 /// Roughly how many cells of a view have an arrangement: most are like all their neighbours.
@@ -100,9 +153,14 @@ fn commonness(walls: usize) -> usize {
     [120, 12, 4, 1, 1][(unlike % HERE_IS_WALL).count_ones() as usize]
 }
 
-fn colour(name: &str) -> Colour {
-    let found = Colour::ALL.into_iter().find(|colour| format!("{colour:?}") == name);
-    found.unwrap_or_else(|| panic!("no colour is called {name}"))
+fn read_inks(entry: &Entry) -> Result<Inks, NotationError> {
+    let colour = |name: &&str| {
+        let is_named = |colour: &Colour| format!("{colour:?}").eq_ignore_ascii_case(name);
+        Colour::ALL.into_iter().find(is_named).ok_or(format!("no colour is called {name:?}"))
+    };
+    let colours: Result<Vec<_>, _> = entry.words[1..].iter().map(colour).collect();
+    let inks = colours.and_then(|all| all.try_into().map_err(|_| "expected five inks".into()));
+    inks.map_err(|problem| entry.error(problem))
 }
 
 fn on_floor(picture: &Picture) -> Picture {
@@ -116,7 +174,7 @@ fn pack_tiles(tiles: &[Picture]) -> Vec<u8> {
 
 /// The address of each kind's packed rules, which its packed terrain follows.
 fn sceneries(a: &mut Asm) {
-    for (kind, name) in (0..).zip(["cave", "mine", "ruins"]) {
+    for (kind, name) in (0..).zip(level::kind::NAMES) {
         a.dw(generated(format!("{name}_scenery"), move |a| {
             let scenery = Scenery::of(kind);
             a.bytes(zx0::pack(scenery.rules.as_flattened()));
@@ -132,8 +190,7 @@ fn packed_objects(a: &mut Asm) {
 /// Fills [`TILES`] and [`TILE_RULES`] for kind A.
 pub fn load_scenery(a: &mut Asm) {
     a.takes(A).clobbers(A | BC | DE | HL | IX);
-    a.ld(HL, sceneries);
-    a.call(crate::table::word_at);
+    word_from(a, sceneries);
     a.ld(DE, TILE_RULES);
     a.call(zx0::unpack);
     a.ld(DE, TILES);
@@ -146,7 +203,7 @@ pub fn load_scenery(a: &mut Asm) {
 /// The inks of the cave, the mine and then each region of the ruins.
 fn all_inks(a: &mut Asm) {
     a.same_page();
-    for inks in (0..3).flat_map(|kind| Scenery::of(kind).inks) {
+    for inks in (0..level::KINDS).flat_map(|kind| Scenery::of(kind).inks) {
         a.bytes(inks.map(Colour::firmware));
     }
 }
@@ -160,9 +217,7 @@ pub fn scenery_inks(a: &mut Asm) {
     a.add(A, A);
     a.add(A, A);
     a.add(A, L);
-    a.add(A, low(all_inks));
-    a.ld(L, A);
-    a.ld(H, high(all_inks));
+    point_at(a, all_inks);
     a.ret();
 }
 
@@ -180,4 +235,40 @@ pub fn use_inks(a: &mut Asm) {
     a.ld(C, bytes_in(fixed_inks));
     a.ldir();
     a.ret();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is said of the cave's sheet once `from` has become `to`.
+    fn mistake(from: &str, to: &str) -> Option<String> {
+        let text = SHEETS[0].0.text;
+        assert!(text.contains(from), "the cave has no {from:?}");
+        Scenery::parse(&text.replacen(from, to, 1), 1).err().map(|error| error.problem)
+    }
+
+    #[test]
+    fn a_byte_order_mark_does_not_hide_the_inks() {
+        assert_eq!(mistake("inks Blue", "\u{FEFF}inks blue"), None);
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let pattern = "a rule begins like `rule # #.?#`";
+        for (from, to, problem) in [
+            ("rule", "rul", "indent a row, or begin with one of : ; inks rule, not \"rul\""),
+            ("inks", "; inks", "0 lines give inks, not 1"),
+            ("inks", "inks Red", "expected five inks"),
+            ("inks Blue", "inks Bleu", "no colour is called \"Bleu\""),
+            ("rule . ????", "rule . ???", pattern),
+            ("rule . ????", "rule . ???x", pattern),
+            ("rule . ????", "rule . ???? bare", "a rule names from 1 to 8 tiles"),
+            (".... boulder", ".... bolder", "no tile is called \"bolder\""),
+            ("rule # ....", "; rule # ....", "no rule matches # ...."),
+            ("  ........ ", "  ......... ", "bare: row 1 has 9 pixels, not 8"),
+        ] {
+            assert_eq!(mistake(from, to).as_deref(), Some(problem));
+        }
+    }
 }

@@ -3,8 +3,8 @@
 use cpc464_asm::prelude::*;
 
 use super::pursuit::{approach, attack_if_near, quarry, try_step};
-use super::{BEHAVIOUR, engage, lasting, listen, stand, strategy};
-use crate::actor::{self, Actor, action, load_cell};
+use super::{BEHAVIOUR, engage, listen, stand, strategy};
+use crate::actor::{self, Actor, action, lasting, load_cell};
 use crate::maths::roll_below;
 use crate::sound::effect;
 use crate::{grid, level};

@@ -12,9 +12,10 @@ pub mod slinger;
 
 use cpc464_asm::prelude::*;
 
-use crate::actor::{self, ACTORS, Actor, action, load_cell, species};
-use crate::maths::word_from;
+use crate::actor::{self, ACTORS, Actor, action, lasting, load_cell, species};
+use crate::maths::{rotate_down, scale};
 use crate::sound::{self, effect};
+use crate::table::word_from;
 use crate::{combat, grid, hero, message, run};
 
 /// What an enemy is trying to do.
@@ -27,16 +28,13 @@ pub mod strategy {
     pub const FLEE: u8 = 2;
 }
 
-/// Others that are due wait for their next tick, which soon puts them out of step for good.
+/// So many enemies may decide in a frame. Others that are due wait for their next tick, which soon
+/// puts them out of step for good.
 const DECISIONS_A_FRAME: u8 = 2;
-/// The rate of an action that lasts `ticks`.
-pub(crate) const fn lasting(ticks: u16) -> u8 {
-    256u16.div_ceil(ticks) as u8
-}
 const WIND_UP_TICKS: u16 = 4;
 const STAND_TICKS: u16 = 3;
 const DYING_TICKS: u16 = 6;
-/// A wound shows on one tick, and the tick itself counts it down first.
+/// A tick counts this down before it shows the enemy, so a wound is white for one tick fewer.
 const FLASH_TICKS: u8 = 3;
 /// The points for a kill are its full health and this.
 const BOUNTY: u8 = 5;
@@ -57,6 +55,7 @@ const PERCEIVE: u8 = 0;
 const DECIDE: u8 = 1;
 const ATTACK: u8 = 2;
 const REACT: u8 = 3;
+const COLUMNS: u8 = 4;
 
 /// How each species looks for the hero, chooses an action, ends a wind-up and takes a hit.
 fn behaviours(a: &mut Asm) {
@@ -71,25 +70,23 @@ fn behave(a: &mut Asm) {
     a.takes(C | IX).clobbers(A | BC | DE | HL | IY);
     a.ld(A, [IX + Actor::SPECIES]);
     a.sub(species::SKELETON);
-    a.add(A, A);
-    a.add(A, A);
+    scale(a, COLUMNS);
     a.add(A, C);
     word_from(a, behaviours);
     a.jp_indirect(HL, BEHAVIOUR);
 }
 
 /// Runs a frame of the enemies and their slime.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(A, DECISIONS_A_FRAME);
     a.ld([DECISIONS_LEFT], A);
     a.ld(HL, CLOCK);
     a.inc([HL]);
     a.ld(A, [HL]);
-    for _ in 0..3 {
-        a.rrca();
-    }
-    a.and(7 * Actor::SIZE);
+    // The clock picks the slot that perceives, and whether the odd or the even slots have a tick.
+    rotate_down(a, actor::SLOTS);
+    a.and(u16::from(actor::ENEMIES) * Actor::SIZE);
     a.ld(IXH, high(ACTORS));
     a.ld(IXL, A);
     a.call_if(NotZero, perceive);
@@ -132,10 +129,10 @@ fn notice(a: &mut Asm) {
 /// carry. It gives the distance in C.
 fn listen(a: &mut Asm) {
     a.takes(B | IX).returns(Carry | C).clobbers(A | B | DE | HL);
-    a.push(BC);
-    load_cell(a);
-    a.call(grid::range_to_hero);
-    a.pop(BC);
+    a.saving(BC, |a| {
+        load_cell(a);
+        a.call(grid::range_to_hero);
+    });
     a.ld(C, A);
     a.ld(A, [hero::NOISE]);
     a.or(A);
@@ -158,6 +155,7 @@ fn look(a: &mut Asm) {
     a.ret();
 }
 
+/// Gives the enemy at IX a tick, and shows it.
 fn tick(a: &mut Asm) {
     a.implements(BEHAVIOUR);
     a.call(actor::advance);
@@ -165,6 +163,7 @@ fn tick(a: &mut Asm) {
     a.jp(actor::show);
 }
 
+/// The action of the enemy at IX has ended, so it begins another.
 fn next_action(a: &mut Asm) {
     a.implements(BEHAVIOUR);
     a.ld(A, [IX + Actor::ACTION]);
@@ -209,8 +208,7 @@ fn strike(a: &mut Asm) {
     a.ld(A, [IX + Actor::FACING]);
     a.call(grid::step);
     a.ld(HL, [hero::CELL]);
-    a.or(A);
-    a.sbc(HL, DE);
+    a.subtract_pair(DE);
     a.jp_if(Zero, combat::strike_hero);
     a.ret();
 }
@@ -235,7 +233,7 @@ fn engage(a: &mut Asm) {
 }
 
 /// The enemy at IX takes A points of damage.
-pub fn wound(a: &mut Asm) {
+pub(crate) fn wound(a: &mut Asm) {
     a.takes(A | IX).clobbers(A | BC | DE | HL | IY);
     a.ld(B, A);
     a.ld(A, [IX + Actor::HEALTH]);

@@ -34,7 +34,7 @@ pub(super) fn quarry(a: &mut Asm) {
     a.block(|a, straight| {
         a.jump_if(Carry, straight);
         a.ld(A, [hero::field(Actor::FACING)]);
-        a.xor(1);
+        a.xor(1 << grid::SIDEWAYS);
         a.ld(B, A);
         a.call(wall_by_hero);
         a.when(Zero, |a| {

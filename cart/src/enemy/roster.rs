@@ -6,21 +6,23 @@ use cpc464_asm::prelude::*;
 use super::{skeleton, stand, strategy};
 use crate::actor::{self, ACTORS, Actor, load_cell, species};
 use crate::art::tile;
-use crate::level::{self, LEVEL, Level, Thing, thing};
-use crate::maths::{at_most, multiply, roll};
+use crate::level::{self, LEVEL, Level, RANKS, Thing, thing};
+use crate::maths::{at_most, multiply, roll, scale, scale_hl};
+use crate::table::point_at;
 use crate::{flask, grid, hero, items, panel, run, view};
 
-/// The ranks of enemy. Each counts as a level of depth.
-const RANKS: u8 = 4;
 /// From this depth on, enemies grow no stronger.
 pub const GREATEST_THREAT: u8 = 60;
 
-/// The fields of [`Actor`] from `FULL_HEALTH` on.
+/// The fields of [`Actor`] from `FULL_HEALTH` to `POISE`.
 const STATISTICS: usize = (Actor::STRATEGY - Actor::FULL_HEALTH) as usize;
+
+/// Skeleton, bat and slinger.
+const SPECIES: usize = 3;
 
 /// Each statistic at depth 1, and the eighths that it gains with each level and each rank.
 #[rustfmt::skip]
-pub const GROWTH: [[(u8, u8); STATISTICS]; 3] = [
+pub const GROWTH: [[(u8, u8); STATISTICS]; SPECIES] = [
     // health   armour   damage  spread  critical  pace     fury     poise
     [(14, 12), (5, 12), (3, 4), (3, 2), (12, 8), (64, 0), (14, 4), (210, 5)], // skeleton
     [(9, 5),   (0, 0),  (2, 3), (2, 2), (25, 8), (52, 4), (18, 4), (0, 0)],   // bat
@@ -29,7 +31,7 @@ pub const GROWTH: [[(u8, u8); STATISTICS]; 3] = [
 
 ram! {
     /// The statistics on this level, by rank and species.
-    static TEMPLATES: [[u8; 3 * STATISTICS]; RANKS as usize] where same_page();
+    static TEMPLATES: [[u8; SPECIES * STATISTICS]; RANKS as usize] where same_page();
 }
 
 fn growth(a: &mut Asm) {
@@ -39,7 +41,7 @@ fn growth(a: &mut Asm) {
 }
 
 /// Empties every slot, and works out how strong this level's enemies are.
-pub fn begin_level(a: &mut Asm) {
+pub(crate) fn begin_level(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     each_enemy_slot(a, actor::remove);
     a.ld(A, [run::DEPTH]);
@@ -50,19 +52,20 @@ pub fn begin_level(a: &mut Asm) {
     a.times(B, RANKS, |a| {
         a.push(BC);
         a.ld(IX, growth);
-        a.times(B, 3 * STATISTICS, |a| {
-            a.push(BC);
-            a.ld(H, [IX + 1]);
-            a.ld(E, C);
-            a.call(multiply);
-            (0..5).for_each(|_| a.add(HL, HL));
-            a.ld(A, [IX + 0]);
-            a.add(A, H);
-            a.ld([IY + 0], A);
-            a.inc(IX);
-            a.inc(IX);
-            a.inc(IY);
-            a.pop(BC);
+        a.times(B, SPECIES * STATISTICS, |a| {
+            a.saving(BC, |a| {
+                a.ld(H, [IX + 1]);
+                a.ld(E, C);
+                a.call(multiply);
+                // From eighths to 256ths, so that H is the whole gain.
+                scale_hl(a, 32u8);
+                a.ld(A, [IX + 0]);
+                a.add(A, H);
+                a.ld([IY + 0], A);
+                a.inc(IX);
+                a.inc(IX);
+                a.inc(IY);
+            });
         });
         a.pop(BC);
         a.inc(C);
@@ -70,7 +73,7 @@ pub fn begin_level(a: &mut Asm) {
     a.ret();
 }
 
-/// Expands to calling `routine` with each enemy's slot in IX.
+/// In place: calls `routine` with each enemy's slot in IX.
 fn each_enemy_slot(a: &mut Asm, routine: impl Value) {
     a.ld(IX, ACTORS.element(1));
     a.repeat_until(Carry, |a| {
@@ -80,7 +83,7 @@ fn each_enemy_slot(a: &mut Asm, routine: impl Value) {
 }
 
 /// Puts away every enemy but those that are chasing the hero.
-pub fn leave_view(a: &mut Asm) {
+pub(crate) fn leave_view(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     each_enemy_slot(a, leave_behind);
     a.ret();
@@ -110,13 +113,10 @@ fn leave_behind(a: &mut Asm) {
 /// Gives in IY the thing of the enemy at IX, and moves it to the enemy's cell, which is in DE.
 fn remember(a: &mut Asm) {
     a.takes(IX).returns(DE | IY);
-    a.ld(E, [IX + Actor::THING]);
-    a.ld(D, [IX + Actor::THING + 1]);
-    a.push(DE);
-    a.pop(IY);
+    a.load_pair(DE, [IX + Actor::THING]);
+    a.copy_pair(IY, DE);
     load_cell(a);
-    a.ld([IY + Thing::X], E);
-    a.ld([IY + Thing::Y], D);
+    a.store_pair([IY + Thing::X], DE);
     a.ret();
 }
 
@@ -141,7 +141,7 @@ pub(super) fn bury(a: &mut Asm) {
 }
 
 /// Wakes the enemies of the view, and places every actor's sprite.
-pub fn enter_view(a: &mut Asm) {
+pub(crate) fn enter_view(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(DE, [hero::CELL]);
     a.call(level::explore_view);
@@ -159,11 +159,7 @@ pub fn enter_view(a: &mut Asm) {
         a.ld(A, [IY + Thing::KIND]);
         a.cp(thing::SKELETON);
         a.when(NoCarry, |a| {
-            a.push(BC);
-            a.push(IY);
-            a.call(meet);
-            a.pop(IY);
-            a.pop(BC);
+            a.saving(BC | IY, |a| a.call(meet));
         });
         a.ld(DE, Thing::SIZE);
         a.add(IY, DE);
@@ -180,8 +176,7 @@ pub fn enter_view(a: &mut Asm) {
 /// or else that of one which is still outside.
 fn meet(a: &mut Asm) {
     a.takes(IY).clobbers(A | BC | DE | HL | IX | IY);
-    a.ld(E, [IY + Thing::X]);
-    a.ld(D, [IY + Thing::Y]);
+    Thing::load_cell(a, IY);
     a.call(view::locate);
     a.ret_if(NoCarry);
     a.ld(BC, 0);
@@ -212,23 +207,18 @@ fn meet(a: &mut Asm) {
 }
 
 /// Fills the slot at IX with the enemy that is the thing at IY, on cell DE.
-pub fn spawn(a: &mut Asm) {
+fn spawn(a: &mut Asm) {
     a.takes(DE | IX | IY).clobbers(A | BC | DE | HL | IY);
-    a.ld([IX + Actor::X], E);
-    a.ld([IX + Actor::Y], D);
-    a.push(IY);
-    a.pop(HL);
-    a.ld([IX + Actor::THING], L);
-    a.ld([IX + Actor::THING + 1], H);
+    a.store_pair([IX + Actor::X], DE);
+    a.copy_pair(HL, IY);
+    a.store_pair([IX + Actor::THING], HL);
     a.ld(A, [IY + Thing::KIND]);
     a.sub(thing::SKELETON - species::SKELETON);
     a.ld([IX + Actor::SPECIES], A);
     a.dec(A);
-    (0..3).for_each(|_| a.add(A, [IY + Thing::ARG]));
-    (0..STATISTICS.ilog2()).for_each(|_| a.add(A, A));
-    a.add(A, low(TEMPLATES));
-    a.ld(L, A);
-    a.ld(H, high(TEMPLATES));
+    (0..SPECIES).for_each(|_| a.add(A, [IY + Thing::ARG]));
+    scale(a, STATISTICS);
+    point_at(a, TEMPLATES);
     a.ld(A, [HL]);
     a.ld([IX + Actor::HEALTH], A);
     a.ld(D, IXH);
@@ -245,7 +235,7 @@ pub fn spawn(a: &mut Asm) {
     a.ld([IX + Actor::PARITY], A);
     a.rlca();
     a.rlca();
-    a.and(3);
+    a.and(grid::WAYS - 1);
     a.ld([IX + Actor::FACING], A);
     a.call(stand);
     a.ld(A, [IX + Actor::SPECIES]);
@@ -254,20 +244,17 @@ pub fn spawn(a: &mut Asm) {
     a.ret();
 }
 
-/// Gives in DE the cell of the thing at IY or, if the hero has arrived on that, the floor beside it in the view.
-/// Sets carry if there is such a cell.
+/// Gives in DE the cell of the thing at IY or, if the hero has arrived on that, the floor beside
+/// it in the view. Sets carry if there is such a cell.
 fn find_room(a: &mut Asm) {
     a.takes(IY).returns(Carry).may_return(DE).clobbers(A | B | HL);
-    let home = |a: &mut Asm| {
-        a.ld(E, [IY + Thing::X]);
-        a.ld(D, [IY + Thing::Y]);
-    };
-    home(a);
+
+    Thing::load_cell(a, IY);
     a.call(actor::at);
     a.scf();
     a.ret_if(NotZero);
-    a.times(B, 4, |a| {
-        home(a);
+    a.times(B, grid::WAYS, |a| {
+        Thing::load_cell(a, IY);
         a.ld(A, B);
         a.dec(A);
         a.call(grid::step);

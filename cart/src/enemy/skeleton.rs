@@ -3,10 +3,11 @@
 use cpc464_asm::prelude::*;
 
 use super::pursuit::{approach, attack_if_near, quarry, try_step};
-use super::{BEHAVIOUR, engage, lasting, listen, look, stand, strategy};
-use crate::actor::{self, Actor, action, load_cell};
-use crate::maths::{roll, word_from};
+use super::{BEHAVIOUR, engage, listen, look, stand, strategy};
+use crate::actor::{self, Actor, action, lasting, load_cell};
+use crate::maths::roll;
 use crate::sound::effect;
+use crate::table::word_from;
 use crate::{flask, grid, level, view};
 
 /// How far it sees, in cells.
@@ -116,8 +117,7 @@ fn find_round(a: &mut Asm) {
 fn go_for_flask(a: &mut Asm) {
     a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL);
     a.ld(HL, [flask::IN_VIEW]);
-    a.ld(A, H);
-    a.or(L);
+    a.test_pair(HL);
     a.ret_if(Zero);
     load_cell(a);
     a.call(grid::bearing);

@@ -4,10 +4,11 @@ use cpc464_asm::prelude::*;
 
 use super::CLOCK;
 use crate::actor::{Actor, load_cell, species};
-use crate::maths::{divide, multiply, roll};
+use crate::art::{sprites, tile};
+use crate::maths::{divide, multiply, roll, rotate_down, scale};
 use crate::sound::{self, effect};
 use crate::sprite::{self, Sprite, images};
-use crate::{combat, grid, hero, level, view};
+use crate::{combat, grid, hero, input, level, view};
 
 /// Along its longer axis it flies this many pixels a tick.
 pub const SPEED: u8 = 3;
@@ -15,7 +16,8 @@ pub const SPEED: u8 = 3;
 pub const FLIGHT_TICKS: u8 = 24;
 /// A throw is out by up to this much either way, in 256ths of a pixel each tick.
 const SCATTER: u8 = 64;
-const VIEW_PIXELS: u8 = view::SIZE * 8;
+/// How many can be in the air at once.
+pub const COUNT: usize = 2;
 
 record! {
     /// A slime. Its position is that of a tile centred on it, in 256ths of the view's pixels.
@@ -34,14 +36,14 @@ record! {
 
 ram! {
     /// One moves on even frames, and the other on odd ones.
-    pub static SLIMES: [Slime; 2];
+    pub static SLIMES: [Slime; COUNT];
 }
 
 /// Gives a free slot in IY and sets carry, unless the slinger at IX has slime in the air.
 pub(super) fn find_free(a: &mut Asm) {
     a.takes(IX).returns(Carry).may_return(IY).clobbers(A | B);
     a.ld(B, 0);
-    for slot in 0..2 {
+    for slot in 0..COUNT {
         let slime = SLIMES.element(slot);
         a.ld(A, [slime.clone() + Slime::LIFE]);
         a.or(A);
@@ -68,9 +70,7 @@ pub(super) fn launch(a: &mut Asm) {
     a.ret_if(NoCarry);
     for (cell, position) in [(Reg8::E, Slime::X), (Reg8::D, Slime::Y)] {
         a.ld(A, cell);
-        for _ in 0..3 {
-            a.add(A, A);
-        }
+        scale(a, tile::PIXELS);
         a.ld([IY + position + 1], A);
         a.ld([IY + position], 0x80);
     }
@@ -110,7 +110,7 @@ pub(super) fn launch(a: &mut Asm) {
 fn set_velocity(a: &mut Asm) {
     a.takes(A | HL | IY).clobbers(A | DE | HL);
     a.dec(A);
-    a.cp(2);
+    a.cp(input::DOWN);
     a.when(NoCarry, |a| {
         a.ex(DE, HL);
         a.ld(HL, 0);
@@ -118,12 +118,10 @@ fn set_velocity(a: &mut Asm) {
     });
     a.rrca();
     a.when(Carry, |a| {
-        a.ld([IY + Slime::DY], L);
-        a.ld([IY + Slime::DY + 1], H);
+        a.store_pair([IY + Slime::DY], HL);
         a.ret();
     });
-    a.ld([IY + Slime::DX], L);
-    a.ld([IY + Slime::DX + 1], H);
+    a.store_pair([IY + Slime::DX], HL);
     a.ret();
 }
 
@@ -141,9 +139,7 @@ pub(super) fn update(a: &mut Asm) {
     a.ld(A, [IX + Slime::LIFE]);
     a.or(A);
     a.ret_if(Zero);
-    a.push(HL);
-    a.call(fly);
-    a.pop(HL);
+    a.saving(HL, |a| a.call(fly));
     a.when(NoCarry, |a| {
         a.ld([IX + Slime::LIFE], 0);
         a.jp(sprite::hide);
@@ -154,7 +150,7 @@ pub(super) fn update(a: &mut Asm) {
     a.ld(BC, images::named("slime_0"));
     a.bit(1, [IX + Slime::LIFE]);
     a.when(NotZero, |a| a.ld(BC, images::named("slime_1")));
-    a.ld(A, images::SLIME_HEIGHT);
+    a.ld(A, sprites::SLIME_HEIGHT);
     a.jp(sprite::place);
 }
 
@@ -174,19 +170,16 @@ fn fly(a: &mut Asm) {
         a.ld(A, [IX + position + 1]);
         a.adc(A, [IX + speed + 1]);
         a.ld([IX + position + 1], A);
-        a.cp(VIEW_PIXELS - 7);
+        a.cp(view::PIXELS - tile::PIXELS + 1);
         a.ret_if(NoCarry);
-        a.add(A, 4);
-        for _ in 0..3 {
-            a.rrca();
-        }
-        a.and(31);
+        a.add(A, tile::PIXELS / 2);
+        rotate_down(a, tile::PIXELS);
+        a.and(u8::MAX / tile::PIXELS);
         a.add(A, origin);
         a.ld(cell, A);
     }
     a.ld(HL, [hero::CELL]);
-    a.or(A);
-    a.sbc(HL, DE);
+    a.subtract_pair(DE);
     a.when(Zero, |a| {
         a.ld(A, [IX + Slime::DAMAGE]);
         a.ld(C, species::SLINGER);
@@ -204,9 +197,9 @@ fn fly(a: &mut Asm) {
 }
 
 /// Takes all slime out of the air.
-pub fn clear(a: &mut Asm) {
+pub(crate) fn clear(a: &mut Asm) {
     a.clobbers(A | HL | IY);
-    for slot in 0..2 {
+    for slot in 0..COUNT {
         a.xor(A);
         a.ld([SLIMES.element(slot) + Slime::LIFE], A);
         a.ld(L, sprite::FIRST_SLIME + slot as u8 * Sprite::SIZE as u8);

@@ -2,8 +2,8 @@
 
 use cpc464_asm::prelude::*;
 
-use super::{BEHAVIOUR, engage, lasting, look, notice, slime, stand, strategy, wind_up};
-use crate::actor::{self, Actor, action, load_cell};
+use super::{BEHAVIOUR, engage, look, notice, slime, stand, strategy, wind_up};
+use crate::actor::{self, Actor, action, lasting, load_cell};
 use crate::grid;
 use crate::sound::effect;
 
@@ -31,7 +31,7 @@ pub(super) fn perceive(a: &mut Asm) {
     a.ret();
 }
 
-/// Its parity counts its glances.
+/// Throws at a hero whom it sees, or else takes another glance. Its parity counts them.
 pub(super) fn decide(a: &mut Asm) {
     a.implements(BEHAVIOUR);
     a.bit(0, [IX + Actor::PERCEIVES]);
@@ -51,7 +51,7 @@ pub(super) fn decide(a: &mut Asm) {
     a.when(Zero, |a| {
         a.ld(A, [IX + Actor::FACING]);
         a.inc(A);
-        a.and(3);
+        a.and(grid::WAYS - 1);
         a.ld([IX + Actor::FACING], A);
     });
     a.ld(A, lasting(GLANCE_TICKS));

@@ -28,13 +28,11 @@ pub(super) fn seed(a: &mut Asm) {
 /// Two random bytes.
 pub(super) fn roll(a: &mut Asm) {
     a.returns(A | L).clobbers(H);
-    a.push(BC);
-    a.push(DE);
-    a.ld(HL, LEVEL_DICE);
-    a.call(random::wide);
-    a.ld(L, C);
-    a.pop(DE);
-    a.pop(BC);
+    a.saving(BC | DE, |a| {
+        a.ld(HL, LEVEL_DICE);
+        a.call(random::wide);
+        a.ld(L, C);
+    });
     a.ret();
 }
 
@@ -47,17 +45,17 @@ pub(super) fn spare_byte() -> Expr {
 /// A random number below A, which is small and not 0.
 pub(super) fn below(a: &mut Asm) {
     a.takes(A).returns(A).clobbers(HL);
-    a.push(BC);
-    a.ld(B, A);
-    a.call(roll);
-    a.ld(C, A);
-    a.xor(A);
-    a.ld(H, A);
-    a.count_down(B, |a| {
-        a.add(A, C);
-        a.when(Carry, |a| a.inc(H));
+    a.saving(BC, |a| {
+        a.ld(B, A);
+        a.call(roll);
+        a.ld(C, A);
+        a.xor(A);
+        a.ld(H, A);
+        a.count_down(B, |a| {
+            a.add(A, C);
+            a.when(Carry, |a| a.inc(H));
+        });
+        a.ld(A, H);
     });
-    a.ld(A, H);
-    a.pop(BC);
     a.ret();
 }

@@ -5,21 +5,25 @@
 
 use cpc464_asm::prelude::*;
 
-use super::record::{LEVEL, Level, NEXT, kind};
+use super::record::{KINDS, LEVEL, Level, NEXT, kind};
 use super::{cave, dice, map, mine, placement, recipes, ruins, sector};
+use crate::interrupt;
 
 /// The longest that [`generate`] takes for each unit of its budget.
 pub const SLICE: Micros = Micros(1000);
 
-/// The stack that the generator needs, and that an interrupt may need on top of it.
+/// The depth from which the kinds of level take turns.
+const FIRST_MINE: u8 = 3;
+
+/// The stack that the generator itself needs.
 const OWN_STACK: usize = 36;
-const INTERRUPT_STACK: usize = 34;
+
 /// What a paused generator keeps on its stack, above the address at which to go on.
 const SAVED: [Reg16; 6] = [Reg16::Af, Reg16::Hl, Reg16::Bc, Reg16::De, Reg16::Ix, Reg16::Iy];
 
 ram! {
     /// The generator's stack.
-    pub static GENERATOR_STACK: [u8; OWN_STACK + 2 * SAVED.len() + INTERRUPT_STACK];
+    pub static GENERATOR_STACK: [u8; OWN_STACK + 2 * SAVED.len() + interrupt::STACK_NEEDED as usize];
     /// Whether a level has been begun and not finished.
     static BUILDING: bool;
     /// The slices left in this call.
@@ -104,10 +108,7 @@ pub fn enter_level(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.xor(A);
     a.call(generate);
-    a.ld(HL, NEXT);
-    a.ld(DE, LEVEL);
-    a.ld(BC, Level::SIZE);
-    a.ldir();
+    a.copy_bytes(LEVEL, NEXT, Level::SIZE);
     a.jp(map::adopt_walls);
 }
 
@@ -126,9 +127,10 @@ fn build(a: &mut Asm) {
     };
     let (to_cave, to_mine) = (a.label("cave"), a.label("mine"));
     a.ld(A, [NEXT + Level::DEPTH]);
-    a.sub(3);
+    a.sub(FIRST_MINE);
     a.jump_if(Carry, to_cave);
-    a.repeat_until(Carry, |a| a.sub(3));
+    // This leaves -1 for a cave, -2 for ruins and -3 for a mine.
+    a.repeat_until(Carry, |a| a.sub(KINDS));
     a.inc(A);
     a.jump_if(Zero, to_cave);
     a.inc(A);
@@ -142,11 +144,12 @@ fn build(a: &mut Asm) {
 
 /// Empties the next level of things and rooms.
 pub(super) fn forget_contents(a: &mut Asm) {
+    const BYTES_A_SLICE: u16 = 64;
     a.clobbers(A | BC | HL);
     a.ld(HL, NEXT);
     a.xor(A);
-    a.times(C, Level::THING_COUNT / 64, |a| {
-        a.times(B, 64, |a| {
+    a.times(C, Level::THING_COUNT / BYTES_A_SLICE, |a| {
+        a.times(B, BYTES_A_SLICE, |a| {
             a.ld([HL], A);
             a.inc(HL);
         });

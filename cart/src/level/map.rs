@@ -7,13 +7,17 @@
 use cpc464_asm::prelude::*;
 
 use super::generator::pause;
+use super::sectors::sector;
+use crate::maths::rotate_down;
+use crate::table::point_at;
 
 /// The map's width and height in cells. What a smaller level leaves of it is wall.
-pub const SIDE: u8 = 80;
+pub const SIDE: u8 = sector::GRID * sector::SIDE;
+/// The cells in a byte.
+pub(super) const CELLS_A_BYTE: u8 = 8;
 /// The map's width in bytes.
-pub const COLUMNS: usize = SIDE as usize / 8;
-/// A view's width and height in cells.
-pub(super) const VIEW: u8 = 20;
+pub const COLUMNS: usize = (SIDE / CELLS_A_BYTE) as usize;
+
 /// The bit of L that turns an address in the level in play into one in the next level.
 pub(super) const NEXT_BIT: u8 = 7;
 /// The row of each page at which the next level starts.
@@ -24,23 +28,32 @@ ram! {
     pub static MAPS: [[u8; 256]; COLUMNS] where aligned(256);
 }
 
+/// Where the cell in column `x` of row `y` is: its byte's offset in [`MAPS`], and its bit as a mask.
+pub fn place_of(x: u8, y: u8) -> (usize, u8) {
+    (usize::from(u16::from_be_bytes([x / CELLS_A_BYTE, y])), 0x80 >> (x % CELLS_A_BYTE))
+}
+
+/// Whether that cell is wall in a copy of [`MAPS`].
+pub fn has_wall(maps: &[u8], x: u8, y: u8) -> bool {
+    let (offset, mask) = place_of(x, y);
+    maps[offset] & mask != 0
+}
+
 /// The bit of each of a byte's eight cells.
 pub(super) fn cell_masks(a: &mut Asm) {
     a.same_page();
     a.bytes([0, 1, 2, 3, 4, 5, 6, 7].map(|cell| 0x80 >> cell));
 }
 
-/// The body of [`cell_bit`].
+/// In place: the body of [`cell_bit`].
 fn locate(a: &mut Asm) {
     a.ld(A, E);
-    a.and(7);
-    a.add(A, low(cell_masks));
-    a.ld(L, A);
-    a.ld(H, high(cell_masks));
+    a.and(CELLS_A_BYTE - 1);
+    point_at(a, cell_masks);
     a.ld(L, [HL]);
     a.ld(A, E);
-    (0..3).for_each(|_| a.rrca());
-    a.and(0x1F);
+    rotate_down(a, CELLS_A_BYTE);
+    a.and(u8::MAX / CELLS_A_BYTE);
     a.add(A, high(MAPS));
     a.ld(H, A);
     a.ld(A, L);
@@ -48,7 +61,7 @@ fn locate(a: &mut Asm) {
 }
 
 /// The byte HL and the bit A of cell DE, which must be on the map.
-pub fn cell_bit(a: &mut Asm) {
+pub(crate) fn cell_bit(a: &mut Asm) {
     a.takes(DE).returns(A | HL);
     locate(a);
     a.ret();
@@ -68,7 +81,7 @@ pub fn is_wall(a: &mut Asm) {
 }
 
 /// Makes cell DE floor.
-pub fn open_cell(a: &mut Asm) {
+pub(crate) fn open_cell(a: &mut Asm) {
     a.takes(DE).clobbers(A | HL);
     a.call(cell_bit);
     a.fall_into(clear_bits);

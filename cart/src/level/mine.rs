@@ -9,8 +9,8 @@ use super::{dice, layouts};
 
 /// The grid's width and height.
 pub(super) const SECTORS: u8 = 7;
-const CENTRE: u8 = SECTORS / 2 * 0x11;
-const CHAMBERS: u8 = 12;
+const CENTRE: u8 = sector::number(SECTORS / 2, SECTORS / 2);
+pub(super) const CHAMBERS: u8 = 12;
 
 /// The chances that a branch goes on in its own direction, and in each other.
 const STRAIGHT_ON: u8 = dice::percent(80);
@@ -36,10 +36,10 @@ pub(super) fn build_mine(a: &mut Asm) {
     a.ld(E, A);
     for_each_claimed(a, |a| {
         a.call(choose_style);
-        a.push(DE);
-        a.call(rooms::furnish);
-        for_each_neighbour(a, open_to_chamber);
-        a.pop(DE);
+        a.saving(DE, |a| {
+            a.call(rooms::furnish);
+            for_each_neighbour(a, open_to_chamber);
+        });
     });
     a.ret();
 }
@@ -50,7 +50,8 @@ fn branch(a: &mut Asm) {
     a.or(A);
     a.ret_if(NotZero);
     a.ld(A, L);
-    a.add(A, (8 - SECTORS) * 0x11);
+    // A sector outside the mine goes off the grid with this added.
+    a.add(A, sector::number(sector::GRID - SECTORS, sector::GRID - SECTORS));
     a.and(sector::OFF_GRID);
     a.ret_if(NotZero);
     a.ld(A, [CLAIMED]);
@@ -62,15 +63,15 @@ fn branch(a: &mut Asm) {
     a.ld(A, C);
     a.cp(CENTRE);
     a.jp_if(Zero, rooms::claim);
-    a.push(HL);
-    a.ld(L, C);
-    a.set(sector::STYLE_BIT, L);
-    a.ld(A, [HL]);
-    a.cp(E);
-    a.ld(B, ASIDE);
-    a.when(Zero, |a| a.ld(B, STRAIGHT_ON));
-    a.call(dice::roll);
-    a.pop(HL);
+    a.saving(HL, |a| {
+        a.ld(L, C);
+        a.set(sector::STYLE_BIT, L);
+        a.ld(A, [HL]);
+        a.cp(E);
+        a.ld(B, ASIDE);
+        a.when(Zero, |a| a.ld(B, STRAIGHT_ON));
+        a.call(dice::roll);
+    });
     a.cp(B);
     a.ret_if(NoCarry);
     a.jp(rooms::claim);

@@ -21,9 +21,10 @@ mod sectors;
 mod survey;
 
 pub use generator::{GENERATOR_STACK, SLICE, begin_level, enter_level, generate};
-pub use map::{MAPS, cell_bit, is_wall, open_cell};
+pub use map::{MAPS, is_wall};
+pub(crate) use map::{cell_bit, open_cell};
 pub use names::{LONGEST_NAME, room_name_at};
 pub use patrol::{Patrol, patrol_begin, patrol_next};
-pub use record::{KINDS, LEVEL, Level, MAX_THINGS, Thing, bonus, kind, thing};
+pub use record::{KINDS, LEVEL, Level, MAX_THINGS, RANKS, Thing, bonus, kind, thing};
 pub use sectors::{explore_view, region_at, room_at, sector};
-pub use survey::{Placed, Room, Survey};
+pub use survey::{Placed, Room, Survey, things_in};

@@ -8,11 +8,15 @@
 
 use cpc464_asm::prelude::*;
 
-use super::map::{VIEW, cell_masks, is_wall};
-use super::sectors::sector::OFF_GRID;
-use super::sectors::{STEPS, steps};
+use super::map::{cell_masks, is_wall};
+use super::sectors::{STEPS, sector, steps};
+use crate::maths::{scale, swap_nibbles};
+use crate::table::point_at;
+use crate::view;
 
-const BEAT: u8 = 8;
+/// The width and height of a beat, and of a quarter of it.
+const BEAT: u8 = sector::GRID;
+const QUARTER: u8 = BEAT / 2;
 const LONGEST_TRAIL: usize = 16;
 
 record! {
@@ -34,7 +38,9 @@ record! {
 /// The top left cells of the quarters, clockwise.
 fn quarters(a: &mut Asm) {
     a.same_page();
-    a.bytes([0x00, 0x04, 0x44, 0x40]);
+    a.bytes(
+        [(0, 0), (QUARTER, 0), (QUARTER, QUARTER), (0, QUARTER)].map(|(x, y)| sector::number(x, y)),
+    );
 }
 
 /// Starts the patrol at HL, around cell DE.
@@ -59,15 +65,15 @@ fn start_of_beat(a: &mut Asm) {
     a.ld(B, A);
     a.repeat_until(Carry, |a| {
         a.bound(1..=4);
-        a.sub(VIEW);
+        a.sub(view::SIZE);
     });
-    a.add(A, VIEW);
+    a.add(A, view::SIZE);
     // A is the post's place in its view; make it the place in the beat.
     a.cp(BEAT / 2);
     a.when(NoCarry, |a| {
-        a.cp(VIEW - BEAT / 2);
-        a.when(Carry, |a| a.ld(A, VIEW - BEAT / 2));
-        a.sub(VIEW - BEAT);
+        a.cp(view::SIZE - BEAT / 2);
+        a.when(Carry, |a| a.ld(A, view::SIZE - BEAT / 2));
+        a.sub(view::SIZE - BEAT);
     });
     a.ld(C, A);
     a.ld(A, B);
@@ -87,7 +93,7 @@ pub fn patrol_next(a: &mut Asm) {
             a.sub([IX + Patrol::TOP]);
             a.cp(BEAT);
             a.jump_if(NoCarry, off_beat);
-            (0..4).for_each(|_| a.add(A, A));
+            scale(a, sector::ROW);
             a.ld(C, A);
             a.ld(A, E);
             a.sub([IX + Patrol::LEFT]);
@@ -158,6 +164,7 @@ fn choose_goal(a: &mut Asm) {
         a.ld([HL], 0);
         a.inc(HL);
     });
+    // The dice go on by x = 5x + 1.
     a.ld(B, [IX + Patrol::DICE]);
     a.ld(A, B);
     a.add(A, A);
@@ -165,14 +172,12 @@ fn choose_goal(a: &mut Asm) {
     a.add(A, B);
     a.inc(A);
     a.ld([IX + Patrol::DICE], A);
-    a.and(3);
-    a.add(A, low(quarters));
-    a.ld(L, A);
-    a.ld(H, high(quarters));
+    a.and(bytes_in(quarters) - 1);
+    point_at(a, quarters);
     a.ld(A, B);
     a.rrca();
     a.rrca();
-    a.and(0x33);
+    a.and(sector::number(QUARTER - 1, QUARTER - 1));
     a.ld(B, [HL]);
     a.call(try_step);
     a.xor(A);
@@ -213,7 +218,7 @@ fn steps_towards(a: &mut Asm) {
     a.cp(B);
     a.when(Carry, |a| a.ld(E, up));
     a.sub(B);
-    a.and(0x0F);
+    a.and(sector::ROW - 1);
     a.when(Zero, |a| {
         a.ld(D, E);
         a.ld(E, right);
@@ -231,7 +236,7 @@ fn try_step(a: &mut Asm) {
     a.takes(A | B | IX).returns(Carry).clobbers(A | HL);
     a.add(A, B);
     a.ld(L, A);
-    a.and(OFF_GRID);
+    a.and(sector::OFF_GRID);
     a.ret_if(NotZero);
     a.push(DE);
     a.push(BC);
@@ -247,15 +252,13 @@ fn try_step(a: &mut Asm) {
 fn mark_visited(a: &mut Asm) {
     a.takes(B | IX).returns(Carry | DE).clobbers(A | C | HL);
     a.ld(A, B);
-    a.and(7);
+    a.and(BEAT - 1);
     a.ld(E, A);
-    a.add(A, low(cell_masks));
-    a.ld(L, A);
-    a.ld(H, high(cell_masks));
+    point_at(a, cell_masks);
     a.ld(C, [HL]);
     a.ld(A, B);
-    (0..4).for_each(|_| a.rrca());
-    a.and(7);
+    swap_nibbles(a);
+    a.and(BEAT - 1);
     a.ld(D, A);
     a.add(A, Patrol::VISITED);
     a.call(patrol_field);

@@ -7,19 +7,21 @@ use cpc464_asm::prelude::*;
 
 use super::generator::pause;
 use super::recipes::{END, GUARDED_BIT, HERO, LEVELS_OF_GROWTH, Line, WHOLE};
-use super::record::{Level, NEXT, Thing, add_thing, bonus, thing};
+use super::record::{Level, NEXT, RANKS, Thing, add_thing, bonus, thing};
 use super::sectors::{corner_of, region_of, sector, view_of};
-use super::{dice, map};
-use crate::maths::at_most;
+use super::{dice, layouts, map};
+use crate::actor;
+use crate::maths::{at_most, scale, swap_nibbles};
+use crate::table::point_at;
 
 /// Things are never nearer than this, which leaves room for a guard.
 const LEAST_APART: u8 = 2;
 /// No enemy starts nearer than this to the hero.
 const SAFE_DISTANCE: u8 = 12;
-const ENEMIES_A_VIEW: u8 = 7;
+
 /// The levels that it takes for enemies to gain a rank.
 const LEVELS_A_RANK: u8 = 4;
-const TOP_RANK: u8 = 3;
+
 /// Stands for the hero's cell until there is one: far from every cell, by less than 256.
 const NOWHERE: u16 = 0x7F7F;
 
@@ -71,9 +73,7 @@ fn follow_line(a: &mut Asm) {
     a.forever(|a| {
         a.sub(WHOLE);
         a.ret_if(Carry);
-        a.push(AF);
-        a.call(place_one);
-        a.pop(AF);
+        a.saving(AF, |a| a.call(place_one));
     });
 }
 
@@ -92,9 +92,10 @@ fn place_one(a: &mut Asm) {
         a.jump_if(Carry, tries.done);
     });
     a.ld(A, [IX + Line::KIND]);
-    a.and(!(1 << GUARDED_BIT) & 0xFF);
+    a.and(!(1u8 << GUARDED_BIT));
     a.cp(thing::SKELETON);
     a.ret_if(NoCarry);
+    // Anything else must be placed, so it takes the first cell that leaves room for a guard.
     a.inc(C);
     a.repeat_while(Carry, |a| {
         a.call(pick_cell);
@@ -108,7 +109,7 @@ fn put_down(a: &mut Asm) {
     a.takes(DE | IX).clobbers(A | BC | DE | HL);
     a.call(pause);
     a.ld(A, [IX + Line::KIND]);
-    a.and(!(1 << GUARDED_BIT) & 0xFF);
+    a.and(!(1u8 << GUARDED_BIT));
     a.ld(B, A);
     a.cp(thing::SKELETON);
     a.jp_if(NoCarry, add_enemy);
@@ -129,11 +130,9 @@ fn add_enemy(a: &mut Asm) {
     a.takes(B | DE).clobbers(A | C | HL);
     a.ld(HL, [SECTOR]);
     a.call(view_of);
-    a.add(A, low(ENEMIES_IN_VIEW));
-    a.ld(L, A);
-    a.ld(H, high(ENEMIES_IN_VIEW));
+    point_at(a, ENEMIES_IN_VIEW);
     a.ld(A, [HL]);
-    a.cp(ENEMIES_A_VIEW);
+    a.cp(actor::ENEMIES);
     a.ret_if(Zero);
     a.inc([HL]);
     a.call(dice::roll);
@@ -144,7 +143,7 @@ fn add_enemy(a: &mut Asm) {
     a.call(region_tried);
     a.add(A, C);
     (0..LEVELS_A_RANK.ilog2()).for_each(|_| a.srl(A));
-    at_most(a, TOP_RANK);
+    at_most(a, RANKS - 1);
     a.ld(C, A);
     a.jp(add_thing);
 }
@@ -194,15 +193,15 @@ fn pick_cell(a: &mut Asm) {
     a.ld([SECTOR], A);
     a.call(corner_of);
     a.ld(A, B);
-    (0..4).for_each(|_| a.rrca());
-    a.and(7);
+    swap_nibbles(a);
+    a.and(layouts::INSIDE - 1);
     a.scf();
     a.adc(A, D);
     a.ld(D, A);
-    a.push(DE);
-    a.call(is_wall_across);
-    a.ld([BESIDE], DE);
-    a.pop(DE);
+    a.saving(DE, |a| {
+        a.call(is_wall_across);
+        a.ld([BESIDE], DE);
+    });
     a.jump_if(NotZero, again);
     a.ld(A, B);
     a.xor(1);
@@ -215,12 +214,13 @@ fn pick_cell(a: &mut Asm) {
 /// Finds a room's sector whose room byte, under the mask D, is E. It starts from the sector that the
 /// random byte A names, and wanders by `x = 5x + 1`, which comes to every sector.
 fn pick_sector(a: &mut Asm) {
+    const TRIES_A_SLICE: u8 = 16;
     a.takes(A | DE).returns(L).clobbers(A | H);
     a.ld(H, high(NEXT + Level::SECTORS));
     a.push(BC);
     a.ld(C, A);
     a.forever(|a| {
-        a.times(B, 16, |a| {
+        a.times(B, TRIES_A_SLICE, |a| {
             a.ld(A, C);
             a.add(A, A);
             a.add(A, A);
@@ -248,7 +248,7 @@ fn pick_sector(a: &mut Asm) {
 fn is_wall_across(a: &mut Asm) {
     a.takes(B | DE).returns(E | Zero).clobbers(A | HL);
     a.ld(A, B);
-    a.and(7);
+    a.and(layouts::INSIDE - 1);
     a.scf();
     a.adc(A, E);
     a.ld(E, A);
@@ -257,14 +257,14 @@ fn is_wall_across(a: &mut Asm) {
     a.ret();
 }
 
-/// How far the coordinate at HL is from `coordinate`.
+/// In place: A becomes how far the coordinate at HL is from `coordinate`.
 fn difference(a: &mut Asm, coordinate: Reg8) {
     a.ld(A, [HL]);
     a.sub(coordinate);
     a.when(Carry, |a| a.neg());
 }
 
-/// Carry if cell DE is too near to the hero for an enemy, or for a thing that may have a guard.
+/// Carry if cell DE, or one beside it where a guard may stand, is too near to the hero for an enemy.
 fn is_near_hero(a: &mut Asm) {
     a.takes(DE).returns(Carry).clobbers(A | B | HL);
     a.ld(HL, NEXT + Level::START);
@@ -285,8 +285,7 @@ fn is_near_anything(a: &mut Asm) {
     a.ld(A, [NEXT + Level::THING_COUNT]);
     a.or(A);
     a.ret_if(Zero);
-    a.add(A, A);
-    a.add(A, A);
+    scale(a, Thing::SIZE);
     a.sub(Thing::SIZE - Thing::X);
     a.repeat_until(Carry, |a| {
         a.ld(L, A);

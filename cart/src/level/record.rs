@@ -1,6 +1,11 @@
 //! All of a level but its walls: what kind it is, and the things in it.
 
+use std::ops::Add;
+
 use cpc464_asm::prelude::*;
+
+use super::sectors::sector;
+use crate::maths::scale;
 
 /// The values of [`Level::KIND`].
 pub mod kind {
@@ -10,10 +15,14 @@ pub mod kind {
     pub const MINE: u8 = 1;
     /// Four regions of rooms, with keys and locks, on a grid of 8 by 8 sectors.
     pub const RUINS: u8 = 2;
+    /// What each is called.
+    pub const NAMES: [&str; 3] = ["cave", "mine", "ruins"];
 }
 
 /// How many kinds of level there are.
-pub const KINDS: u8 = 3;
+pub const KINDS: u8 = kind::NAMES.len() as u8;
+/// The ranks of enemy. Each makes one as strong as a level of depth does.
+pub const RANKS: u8 = 4;
 
 /// The values of [`Thing::KIND`], with what [`Thing::ARG`] means for each.
 pub mod thing {
@@ -50,11 +59,11 @@ pub mod bonus {
     /// The first of the four colours of flask.
     pub const FLASK: u8 = 0;
     /// More health.
-    pub const HEART: u8 = 4;
+    pub const HEART: u8 = FLASK + crate::flask::COLOURS;
     /// More damage.
-    pub const SWORD: u8 = 5;
+    pub const SWORD: u8 = HEART + 1;
     /// More score.
-    pub const GOLD: u8 = 6;
+    pub const GOLD: u8 = SWORD + 1;
 }
 
 /// The list's length, which makes it one page.
@@ -67,8 +76,8 @@ record! {
     /// A level. The things fill its first page, and the sectors start its second.
     pub struct Level {
         THINGS: [Thing; MAX_THINGS],
-        /// See [`sector`](super::sector).
-        SECTORS: [u8; 128],
+        /// See [`sector`].
+        SECTORS: [u8; (sector::GRID * sector::ROW) as usize],
         /// The places in use. The others hold [`thing::NONE`].
         THING_COUNT: u8,
         /// One of [`kind`].
@@ -78,6 +87,14 @@ record! {
         SIDE: u8,
         /// The hero's first cell: x, then y.
         START: u16,
+    }
+}
+
+impl Thing {
+    /// In place: loads DE with the cell of the thing that `index`, IX or IY, points at.
+    #[track_caller]
+    pub(crate) fn load_cell(a: &mut Asm, index: impl Add<u16, Output = Indexed> + Copy) {
+        a.load_pair(DE, [index + Self::X]);
     }
 }
 
@@ -93,8 +110,7 @@ pub(super) fn add_thing(a: &mut Asm) {
     a.takes(BC | DE).clobbers(A | HL);
     a.ld(HL, NEXT + Level::THING_COUNT);
     a.ld(A, [HL]);
-    a.add(A, A);
-    a.add(A, A);
+    scale(a, Thing::SIZE);
     a.ret_if(Carry);
     a.inc([HL]);
     a.ld(H, high(NEXT + Level::THINGS));

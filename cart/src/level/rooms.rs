@@ -8,7 +8,9 @@ use super::generator::{forget_contents, pause};
 use super::map::{self, NEXT_ROW};
 use super::record::{Level, NEXT};
 use super::sectors::{STEPS, corner_of, sector};
-use super::{dice, layouts};
+use super::{dice, layouts, mine};
+use crate::grid::WAYS;
+use crate::maths::{scale, scale_hl};
 
 /// Which of a side's eight cells [`open_side`] opens.
 pub(super) const NARROW: u8 = 0b0001_0000;
@@ -28,10 +30,11 @@ record! {
 }
 
 ram! {
-    /// The sectors claimed since the count was last set to 0: how many, then their numbers.
-    pub(super) static CLAIMED: [u8; 13] where same_page();
+    /// The sectors claimed since the count was last set to 0: how many, then their numbers. A mine
+    /// claims the most.
+    pub(super) static CLAIMED: [u8; 1 + mine::CHAMBERS as usize] where same_page();
     /// The low bytes of the four sides' addresses.
-    static SIDE_ORDER: [u8; 4] where same_page();
+    static SIDE_ORDER: [u8; WAYS as usize] where same_page();
 }
 
 /// Up, right, down and left.
@@ -81,7 +84,7 @@ fn shuffle_sides(a: &mut Asm) {
         a.ld(A, B);
         a.add(A, Side::SIZE);
         a.ld(B, A);
-        a.cp(low(addr(sides) + 4 * Side::SIZE));
+        a.cp(low(addr(sides) + u16::from(WAYS) * Side::SIZE));
     });
     a.ret();
 }
@@ -109,25 +112,22 @@ fn side_at(a: &mut Asm) {
 pub(super) fn random_side(a: &mut Asm) {
     a.returns(IY).clobbers(A | HL);
     a.call(dice::roll);
-    a.and(3);
+    a.and(WAYS - 1);
     a.ld(L, A);
-    (0..3).for_each(|_| a.add(A, A));
+    scale(a, Side::SIZE + 1);
     a.sub(L);
-    const { assert!(Side::SIZE == 7) };
     a.add(A, low(sides));
     a.jp(side_at);
 }
 
-/// Calls `visit` for each side of sector C that has a sector beyond it, in a random order. It is
-/// given C, IY, and what [`look_beyond`] returns. BC is kept for it.
+/// In place: calls `visit` for each side of sector C that has a sector beyond it, in a random order.
+/// It is given C, IY, and what [`look_beyond`] returns, and may change BC.
 pub(super) fn for_each_neighbour(a: &mut Asm, visit: impl Value) {
     a.call(shuffle_sides);
-    a.times(B, 4, |a| {
+    a.times(B, WAYS, |a| {
         a.call(shuffled_side);
         a.call(look_beyond);
-        a.push(BC);
-        a.call_if(Zero, visit);
-        a.pop(BC);
+        a.saving(BC, |a| a.call_if(Zero, visit));
     });
 }
 
@@ -154,25 +154,23 @@ pub(super) fn claim(a: &mut Asm) {
     a.ld([HL], E);
     a.ld(HL, CLAIMED);
     a.inc([HL]);
-    a.push(AF);
-    a.ld(A, [HL]);
-    a.add(A, L);
-    a.ld(L, A);
-    a.pop(AF);
+    a.saving(AF, |a| {
+        a.ld(A, [HL]);
+        a.add(A, L);
+        a.ld(L, A);
+    });
     a.ld([HL], A);
     a.pop(HL);
     a.ret();
 }
 
-/// Runs `body` with C as each claimed sector in turn, even one that is claimed meanwhile.
+/// In place: runs `body` with C as each claimed sector in turn, even one that is claimed meanwhile.
 pub(super) fn for_each_claimed(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
     a.ld(HL, CLAIMED);
     a.repeat_until(Zero, |a| {
         a.inc(L);
         a.ld(C, [HL]);
-        a.push(HL);
-        body(a);
-        a.pop(HL);
+        a.saving(HL, |a| body(a));
         a.ld(A, [CLAIMED]);
         a.add(A, low(CLAIMED));
         a.cp(L);
@@ -190,7 +188,7 @@ pub(super) fn furnish(a: &mut Asm) {
     a.set(sector::STYLE_BIT, L);
     a.ld(L, [HL]);
     a.ld(H, 0);
-    (0..3).for_each(|_| a.add(HL, HL));
+    scale_hl(a, layouts::INSIDE);
     a.ld(DE, layouts::floors);
     a.add(HL, DE);
     a.ld(A, C);
@@ -206,19 +204,17 @@ pub(super) fn furnish(a: &mut Asm) {
         a.add(A, sector::SIDE - 1);
         a.ld(D, A);
     });
-    a.times(B, 8, |a| {
+    a.times(B, layouts::INSIDE, |a| {
         a.ld(A, D);
         a.add(A, IXH);
         a.ld(D, A);
-        a.push(BC);
-        a.push(HL);
-        a.ld(C, [HL]);
-        a.ld(A, IXL);
-        a.rrca();
-        a.call_if(Carry, mirror_row);
-        a.call(map::dig_row);
-        a.pop(HL);
-        a.pop(BC);
+        a.saving(BC | HL, |a| {
+            a.ld(C, [HL]);
+            a.ld(A, IXL);
+            a.rrca();
+            a.call_if(Carry, mirror_row);
+            a.call(map::dig_row);
+        });
         a.inc(HL);
         a.call(pause);
     });
@@ -230,7 +226,7 @@ pub(super) fn furnish(a: &mut Asm) {
 fn mirror_row(a: &mut Asm) {
     a.takes(C).returns(C).clobbers(A | B);
     a.ld(A, C);
-    a.times(B, 8, |a| {
+    a.times(B, layouts::INSIDE, |a| {
         a.rlca();
         a.rr(C);
     });
@@ -241,8 +237,7 @@ fn mirror_row(a: &mut Asm) {
 /// the last cell dug, which is in the far wall.
 pub(super) fn open_side(a: &mut Asm) {
     let add_to_de = |a: &mut Asm, field: u16| {
-        a.ld(L, [IY + field]);
-        a.ld(H, [IY + field + 1]);
+        a.load_pair(HL, [IY + field]);
         a.add(HL, DE);
         a.ex(DE, HL);
     };

@@ -3,6 +3,7 @@
 use cpc464_asm::prelude::*;
 
 use super::record::{LEVEL, Level};
+use crate::maths::swap_nibbles;
 
 /// A sector's number is `16 × y + x`, so a step off the 8 by 8 grid sets a bit of [`OFF_GRID`].
 /// The number indexes its room byte in [`Level::SECTORS`], and its style byte lies eight further on.
@@ -11,6 +12,10 @@ use super::record::{LEVEL, Level};
 pub mod sector {
     /// Its width and height in cells.
     pub const SIDE: u8 = 10;
+    /// The sectors across and down the map.
+    pub const GRID: u8 = 8;
+    /// What a row adds to a sector's number.
+    pub const ROW: u8 = 2 * GRID;
     /// The bits that no sector's number has.
     pub const OFF_GRID: u8 = 0x88;
     /// The bit of a sector's number that leads from its room byte to its style byte.
@@ -18,8 +23,10 @@ pub mod sector {
 
     /// In the room byte: the room's number, or 0 for solid rock.
     pub const ROOM: u8 = 0x1F;
+    /// The most regions that a level has.
+    pub const REGIONS: u8 = 4;
     /// In the room byte: the region.
-    pub const REGION: u8 = 3 << REGION_SHIFT;
+    pub const REGION: u8 = (REGIONS - 1) << REGION_SHIFT;
     /// The lowest bit of [`REGION`].
     pub const REGION_SHIFT: u8 = 5;
     /// In the room byte: set in a vault or a secret room.
@@ -29,10 +36,15 @@ pub mod sector {
     pub const STYLE: u8 = 0x1F;
     /// The bit of the style byte that is set once the hero has seen the sector.
     pub const SEEN_BIT: u8 = 7;
+
+    /// The number of the sector in column `x` of row `y`.
+    pub const fn number(x: u8, y: u8) -> u8 {
+        y * ROW + x
+    }
 }
 
 /// The steps in a sector's number that go up, right, down and left.
-pub(super) const STEPS: [i8; 4] = [-16, 1, 16, -1];
+pub(super) const STEPS: [i8; 4] = [-(sector::ROW as i8), 1, sector::ROW as i8, -1];
 
 /// [`STEPS`] as a table.
 pub(super) fn steps(a: &mut Asm) {
@@ -45,15 +57,15 @@ pub fn room_at(a: &mut Asm) {
     a.ld(L, STEPS[0] + STEPS[3]);
     a.ld(A, E);
     a.repeat_until(Carry, |a| {
-        a.bound(1..=8);
+        a.bound(1..=sector::GRID.into());
         a.inc(L);
         a.sub(sector::SIDE);
     });
     a.ld(H, D);
     a.repeat_until(Carry, |a| {
-        a.bound(1..=8);
+        a.bound(1..=sector::GRID.into());
         a.ld(A, L);
-        a.add(A, 16);
+        a.add(A, sector::ROW);
         a.ld(L, A);
         a.ld(A, H);
         a.sub(sector::SIDE);
@@ -84,7 +96,7 @@ pub fn explore_view(a: &mut Asm) {
     a.takes(DE).clobbers(A | HL);
     a.call(room_at);
     a.set(sector::STYLE_BIT, L);
-    for other_half in [0x01, 0x10, 0x01, 0x10] {
+    for other_half in [1, sector::ROW, 1, sector::ROW] {
         a.ld(A, L);
         a.xor(other_half);
         a.ld(L, A);
@@ -100,7 +112,7 @@ pub(super) fn corner_of(a: &mut Asm) {
     a.call(first_cell);
     a.ld(A, D);
     a.ld(D, E);
-    (0..4).for_each(|_| a.rrca());
+    swap_nibbles(a);
     a.call(first_cell);
     a.ld(A, E);
     a.ld(E, D);
@@ -111,7 +123,8 @@ pub(super) fn corner_of(a: &mut Asm) {
 /// Where the sectors of the column in the low bits of A begin.
 fn first_cell(a: &mut Asm) {
     a.takes(A).returns(E).clobbers(A);
-    a.and(7);
+    a.and(sector::GRID - 1);
+    const { assert!(sector::SIDE == 2 * (4 + 1)) };
     a.add(A, A);
     a.ld(E, A);
     a.add(A, A);

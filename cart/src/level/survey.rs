@@ -1,8 +1,11 @@
 //! A level read back from the game's memory, as `cpc464 level` prints it.
 
+use std::collections::BTreeMap;
+
 use cpc464_asm::prelude::Micros;
 use serde::Serialize;
 
+use super::map::has_wall;
 use super::record::{Level, Thing, bonus, kind, thing};
 use super::sectors::sector;
 
@@ -65,18 +68,15 @@ impl Survey {
         generation_us: Micros,
         level: &[u8],
         maps: &[u8],
-        mut name_at: impl FnMut([u8; 2]) -> Result<Vec<u8>, E>,
+        name_at: impl FnMut([u8; 2]) -> Result<Vec<u8>, E>,
     ) -> Result<Self, E> {
         let field = |offset: u16| level[usize::from(offset)];
-        let side = usize::from(field(Level::SIDE));
-        let wall = |x: usize, y: usize| maps[x / 8 * 256 + y] << (x % 8) >= 0x80;
-        let row = |y| (0..side).map(|x| if wall(x, y) { '#' } else { '.' }).collect();
+        let side = field(Level::SIDE);
+        let row = |y| (0..side).map(|x| if has_wall(maps, x, y) { '#' } else { '.' }).collect();
         let mut rows: Vec<Vec<char>> = (0..side).map(row).collect();
 
         let mut things = vec![Placed::new("hero", field(Level::START), field(Level::START + 1))];
-        for start in (0..field(Level::THING_COUNT).into()).map(|n: u16| n * Thing::SIZE) {
-            let [kind, x, y, argument] = [Thing::KIND, Thing::X, Thing::Y, Thing::ARG]
-                .map(|offset| field(Level::THINGS + start + offset));
+        for [kind, x, y, argument] in things_in(level) {
             let cell = &mut rows[usize::from(y)][usize::from(x)];
             match (kind, *cell) {
                 (thing::LOCK, '#') => *cell = '.',
@@ -86,35 +86,43 @@ impl Survey {
             things.extend(Placed::of(kind, x, y, argument));
         }
 
-        let mut rooms = std::collections::BTreeMap::<u8, Room>::new();
-        for number in (0..128).filter(|number| number & sector::OFF_GRID == 0) {
-            let room = field(Level::SECTORS + u16::from(number));
-            let corner = [number % 16, number / 16].map(|sectors| sectors * sector::SIDE);
-            if let Some(known) = rooms.get_mut(&(room & sector::ROOM)) {
-                known.sectors.push(corner);
-            } else if room != 0 {
-                let region = (room & sector::REGION) >> sector::REGION_SHIFT;
-                let letters = name_at(corner)?.into_iter().take_while(|&letter| letter != 0);
-                let name = letters.map(char::from).collect();
-                let new = Room { name, region, sectors: vec![corner] };
-                rooms.insert(room & sector::ROOM, new);
-            }
-        }
-
         Ok(Self {
             seed,
             depth: field(Level::DEPTH),
-            kind: match field(Level::KIND) {
-                kind::CAVE => "cave",
-                kind::MINE => "mine",
-                _ => "ruins",
-            },
+            kind: kind::NAMES[usize::from(field(Level::KIND))],
             generation_us,
             rows: rows.into_iter().map(String::from_iter).collect(),
             things,
-            rooms: rooms.into_values().collect(),
+            rooms: rooms_in(level, name_at)?,
         })
     }
+}
+
+/// The kind, x, y and argument of each thing in a copy of [`LEVEL`](super::LEVEL).
+pub fn things_in(level: &[u8]) -> impl Iterator<Item = [u8; Thing::SIZE as usize]> {
+    let (things, _) = level[Level::THINGS.into()..].as_chunks();
+    things[..level[usize::from(Level::THING_COUNT)].into()].iter().copied()
+}
+
+/// The rooms of a level, in order of number.
+fn rooms_in<E>(
+    level: &[u8],
+    mut name_at: impl FnMut([u8; 2]) -> Result<Vec<u8>, E>,
+) -> Result<Vec<Room>, E> {
+    let mut rooms = BTreeMap::<u8, Room>::new();
+    for [x, y] in (0..sector::GRID).flat_map(|y| (0..sector::GRID).map(move |x| [x, y])) {
+        let room = level[usize::from(Level::SECTORS) + usize::from(sector::number(x, y))];
+        let corner = [x * sector::SIDE, y * sector::SIDE];
+        if let Some(known) = rooms.get_mut(&(room & sector::ROOM)) {
+            known.sectors.push(corner);
+        } else if room != 0 {
+            let region = (room & sector::REGION) >> sector::REGION_SHIFT;
+            let letters = name_at(corner)?.into_iter().take_while(|&letter| letter != 0);
+            let name = letters.map(char::from).collect();
+            rooms.insert(room & sector::ROOM, Room { name, region, sectors: vec![corner] });
+        }
+    }
+    Ok(rooms.into_values().collect())
 }
 
 impl Placed {

@@ -4,16 +4,15 @@
 use cpc464_asm::cpc::video::next_line;
 use cpc464_asm::prelude::*;
 
-use super::{FIELD, LEFT_PIXEL, MAP, mark};
+use super::{FIELD, MAP, mark};
 use crate::art::{panel as layout, pen};
 use crate::hero;
 use crate::level::{self, LEVEL, Level, Thing, sector, thing};
-use crate::maths::word_from;
+use crate::maths::swap_nibbles;
 use crate::memory::panel_at;
 use crate::pile::{self, Pile};
+use crate::table::word_from;
 
-/// Sectors across and down.
-const SIDE: u8 = 8;
 /// The cells of a sector that its pixels show.
 const SAMPLE_COLUMNS: [u8; 2] = [3, 6];
 const SAMPLE_ROWS: [u8; 4] = [1, 4, 6, 8];
@@ -50,7 +49,7 @@ fn find_sector(a: &mut Asm) {
 }
 
 /// Blanks the map, for a new level.
-pub fn clear(a: &mut Asm) {
+pub(crate) fn clear(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(DE, [hero::CELL]);
     a.call(find_sector);
@@ -58,20 +57,20 @@ pub fn clear(a: &mut Asm) {
     a.xor(A);
     a.ld([WAITING + Pile::BYTES], A);
     a.ld(HL, panel_at(layout::MAP.0, layout::MAP.1));
-    a.times(C, usize::from(SIDE) * LINES, |a| {
-        a.push(HL);
-        a.times(B, SIDE, |a| {
-            a.ld([HL], 0);
-            a.inc(HL);
+    a.times(C, usize::from(sector::GRID) * LINES, |a| {
+        a.saving(HL, |a| {
+            a.times(B, sector::GRID, |a| {
+                a.ld([HL], 0);
+                a.inc(HL);
+            });
         });
-        a.pop(HL);
         next_line(a, H, L);
     });
     a.ret();
 }
 
 /// Adds the four sectors of the view whose top left cell is DE, and moves the hero's mark.
-pub fn add_view(a: &mut Asm) {
+pub(crate) fn add_view(a: &mut Asm) {
     a.takes(DE).clobbers(A | DE | HL);
     let side = i16::from(sector::SIDE);
     for step in [side, side << 8, -side] {
@@ -85,7 +84,7 @@ pub fn add_view(a: &mut Asm) {
 }
 
 /// Moves the hero's mark, if the hero has gone far enough.
-pub fn follow_hero(a: &mut Asm) {
+pub(crate) fn follow_hero(a: &mut Asm) {
     a.clobbers(A | DE | HL);
     a.ld(DE, [hero::CELL]);
     a.call(find_sector);
@@ -100,14 +99,13 @@ pub fn follow_hero(a: &mut Asm) {
     a.ld(HL, [HERO_SECTOR]);
     a.ld([HERO_SECTOR], DE);
     a.ex(DE, HL);
-    a.or(A);
-    a.sbc(HL, DE);
+    a.subtract_pair(DE);
     a.jp_if(NotZero, refresh);
     a.ret();
 }
 
 /// Has the hero's sector redrawn.
-pub fn refresh_hero(a: &mut Asm) {
+pub(crate) fn refresh_hero(a: &mut Asm) {
     a.clobbers(A | DE | HL);
     a.ld(DE, [HERO_SECTOR]);
     a.fall_into(refresh);
@@ -137,15 +135,15 @@ pub(super) fn draw(a: &mut Asm) {
     a.call(level::room_at);
     // A level of six sectors is centred.
     a.ld(A, [LEVEL + Level::SIDE]);
-    a.cp((SIDE - 1) * sector::SIDE);
+    a.cp((sector::GRID - 1) * sector::SIDE);
     a.ld(A, L);
-    a.when(Carry, |a| a.add(A, 0x11));
+    a.when(Carry, |a| a.add(A, sector::number(1, 1)));
     a.ld(E, A);
-    (0..4).for_each(|_| a.rrca());
-    a.and(SIDE - 1);
+    swap_nibbles(a);
+    a.and(sector::GRID - 1);
     word_from(a, row_addresses);
     a.ld(A, E);
-    a.and(SIDE - 1);
+    a.and(sector::GRID - 1);
     a.ld(E, A);
     a.ld(D, 0);
     a.add(HL, DE);
@@ -162,7 +160,7 @@ pub(super) fn draw(a: &mut Asm) {
 /// The screen address of each row of sectors.
 fn row_addresses(a: &mut Asm) {
     let (x, y) = layout::MAP;
-    a.words((0..SIDE.into()).map(|row: u16| panel_at(x, y + row * LINES as u16)));
+    a.words((0..sector::GRID.into()).map(|row: u16| panel_at(x, y + row * LINES as u16)));
 }
 
 /// Fills the square at IX with the floor of the sector whose top left cell is DE.
@@ -179,18 +177,18 @@ fn sample(a: &mut Asm) {
 /// Gives in A the pixels for the cell at DE + HL and for the next sample to its right.
 fn sample_line(a: &mut Asm) {
     a.takes(DE | HL).returns(A).clobbers(C | HL);
-    a.push(DE);
-    a.add(HL, DE);
-    a.ex(DE, HL);
-    a.ld(C, 0);
-    a.call(level::is_wall);
-    a.when(Zero, |a| a.ld(C, LEFT_PIXEL));
-    (SAMPLE_COLUMNS[0]..SAMPLE_COLUMNS[1]).for_each(|_| a.inc(E));
-    a.call(level::is_wall);
-    a.ld(A, C);
-    a.when(Zero, |a| a.or(!LEFT_PIXEL));
-    a.and(pen::solid(pen::BLUE));
-    a.pop(DE);
+    a.saving(DE, |a| {
+        a.add(HL, DE);
+        a.ex(DE, HL);
+        a.ld(C, 0);
+        a.call(level::is_wall);
+        a.when(Zero, |a| a.ld(C, pen::LEFT_PIXEL));
+        (SAMPLE_COLUMNS[0]..SAMPLE_COLUMNS[1]).for_each(|_| a.inc(E));
+        a.call(level::is_wall);
+        a.ld(A, C);
+        a.when(Zero, |a| a.or(pen::RIGHT_PIXEL));
+        a.and(pen::solid(pen::BLUE));
+    });
     a.ret();
 }
 
@@ -206,10 +204,10 @@ fn mark_goals(a: &mut Asm) {
             a.or(A);
             a.ld(C, pen::solid(pen::ORANGE));
             a.when(NotZero, |a| a.ld(C, pen::solid(pen::LIME)));
-            a.push(HL);
-            a.inc(L);
-            a.call(mark_cell);
-            a.pop(HL);
+            a.saving(HL, |a| {
+                a.inc(L);
+                a.call(mark_cell);
+            });
         });
         a.ld(A, L);
         a.add(A, Thing::SIZE);
@@ -222,13 +220,13 @@ fn mark_goals(a: &mut Asm) {
 /// is DE.
 fn mark_cell(a: &mut Asm) {
     a.takes(C | DE | HL).clobbers(A | B | HL);
-    a.ld(B, LEFT_PIXEL);
+    a.ld(B, pen::LEFT_PIXEL);
     a.ld(A, [HL]);
     a.sub(E);
     a.cp(sector::SIDE);
     a.ret_if(NoCarry);
     a.cp(sector::SIDE / 2);
-    a.when(NoCarry, |a| a.ld(B, !LEFT_PIXEL));
+    a.when(NoCarry, |a| a.ld(B, pen::RIGHT_PIXEL));
     a.inc(L);
     a.ld(A, [HL]);
     a.sub(D);

@@ -3,14 +3,14 @@
 
 pub mod chart;
 
-use cpc464_asm::cpc::blit::{TILE_HEIGHT, TILE_WIDTH};
+use cpc464_asm::cpc::blit::{TILE_HEIGHT, TILE_SIZE, TILE_WIDTH};
 use cpc464_asm::prelude::*;
 
 use crate::actor::Actor;
 use crate::art::{panel as layout, pen, tile};
-use crate::maths::word_from;
-use crate::memory::{LINE_STRIDE, PANEL_ROWS, PANEL_STRIP_BYTES, ROW_BYTES, panel_at};
-use crate::{hero, message, run, screen, text, view};
+use crate::memory::{PANEL_ROWS, PANEL_STRIP_BYTES, ROW_BYTES, panel_at};
+use crate::table::word_from;
+use crate::{hero, lines, message, run, screen, text, view};
 
 /// The health bar. The fields are numbered in order of urgency.
 pub const HEALTH: u8 = 0;
@@ -30,8 +30,6 @@ pub const MAP: u8 = 6;
 /// The bar turns orange at this health, and red at half of it.
 const LOW_HEALTH: u8 = hero::FULL_HEALTH / 2;
 const HEALTH_A_BYTE: u8 = hero::FULL_HEALTH / layout::HEALTH_SIZE.0 as u8;
-const LEFT_PIXEL: u8 = 0xAA;
-const NEXT_LINE: u8 = (LINE_STRIDE >> 8) as u8;
 
 ram! {
     /// A bit for each field that is out of date.
@@ -43,7 +41,7 @@ interface! {
     const FIELD { clobbers: A | BC | DE | HL | IX }
 }
 
-/// Expands to marking a field as out of date. It changes HL.
+/// In place: marks a field as out of date. It changes HL.
 pub(crate) fn mark(a: &mut Asm, field: u8) {
     a.ld(HL, STALE);
     a.set(field, [HL]);
@@ -54,10 +52,10 @@ fn at((x, y): (u16, u16)) -> u16 {
 }
 
 /// The empty panel, as the eight strips that the CRTC shows.
-pub fn strips() -> impl Iterator<Item = Item> {
+pub(crate) fn strips() -> impl Iterator<Item = Item> {
     let bytes = layout::picture().bytes(Mode::Zero);
-    (0..8).map(move |line| {
-        let rows = bytes.chunks(ROW_BYTES.into()).skip(line.into()).step_by(8);
+    (0..lines::COUNT as u16).map(move |line| {
+        let rows = bytes.chunks(ROW_BYTES.into()).skip(line.into()).step_by(lines::COUNT);
         let strip = rows.take(PANEL_ROWS.into()).collect::<Vec<_>>().concat();
         assert_eq!(strip.len(), PANEL_STRIP_BYTES.into());
         generated(format!("panel_strip_{line}"), move |a| a.at(panel_at(0, line)).bytes(&strip))
@@ -65,7 +63,7 @@ pub fn strips() -> impl Iterator<Item = Item> {
 }
 
 /// Draws every field at once.
-pub fn draw_all(a: &mut Asm) {
+pub(crate) fn draw_all(a: &mut Asm) {
     a.implements(FIELD);
     a.ld(A, (2 << MAP) - 1);
     a.ld([STALE], A);
@@ -78,7 +76,7 @@ pub fn draw_all(a: &mut Asm) {
 }
 
 /// Does a frame's work on the panel.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.call(screen::let_panel_pass);
     a.fall_into(draw_stale);
@@ -130,7 +128,7 @@ fn health(a: &mut Asm) {
             a.when(Carry, |a| {
                 a.neg();
                 a.sbc(A, A);
-                a.and(LEFT_PIXEL);
+                a.and(pen::LEFT_PIXEL);
                 a.and(C);
                 a.ld(D, A);
             });
@@ -174,7 +172,7 @@ fn score(a: &mut Asm) {
     a.implements(FIELD);
     a.ld(HL, [run::SCORE]);
     a.ld(DE, at(layout::SCORE));
-    a.ld(BC, pair(5, pen::WHITE));
+    a.ld(BC, pair(text::WORD_DIGITS, pen::WHITE));
     a.jp(text::print_number);
 }
 
@@ -183,7 +181,7 @@ fn depth(a: &mut Asm) {
     a.ld(HL, [run::DEPTH]);
     a.ld(H, 0);
     a.ld(DE, at(layout::DEPTH));
-    a.ld(BC, pair(3, pen::WHITE));
+    a.ld(BC, pair(text::BYTE_DIGITS, pen::WHITE));
     a.jp(text::print_number);
 }
 
@@ -204,11 +202,11 @@ fn keys(a: &mut Asm) {
     a.ld(A, [hero::KEYS]);
     for (key, slot) in (tile::KEY..).zip(layout::KEYS) {
         a.rrca();
-        a.push(AF);
-        a.ld(A, key);
-        a.ld(DE, at(slot));
-        a.call(draw_slot);
-        a.pop(AF);
+        a.saving(AF, |a| {
+            a.ld(A, key);
+            a.ld(DE, at(slot));
+            a.call(draw_slot);
+        });
     }
     a.ret();
 }
@@ -218,7 +216,7 @@ fn without_floor(a: &mut Asm) {
     a.aligned(256);
     let floor = pen::solid(pen::FLOOR);
     for byte in 0..=u8::MAX {
-        let pixels = [LEFT_PIXEL, !LEFT_PIXEL].into_iter();
+        let pixels = [pen::LEFT_PIXEL, pen::RIGHT_PIXEL].into_iter();
         a.db(byte & pixels.filter(|pixel| (byte ^ floor) & pixel != 0).sum::<u8>());
     }
 }
@@ -229,26 +227,23 @@ fn draw_slot(a: &mut Asm) {
     a.ld(B, TILE_WIDTH);
     a.jp_if(NoCarry, text::erase);
     view::find_tile(a);
-    a.ld(B, H);
-    a.ld(C, L);
+    a.copy_pair(BC, HL);
     a.ld(H, high(without_floor));
     a.repeat_until(Zero, |a| {
         a.bound(TILE_HEIGHT as u32..=TILE_HEIGHT as u32);
-        a.push(DE);
-        for _ in 0..TILE_WIDTH {
-            a.ld(A, [BC]);
-            a.ld(L, A);
-            a.ld(A, [HL]);
-            a.ld([DE], A);
-            a.inc(DE);
-            a.inc(C);
-        }
-        a.pop(DE);
-        a.ld(A, D);
-        a.add(A, NEXT_LINE);
-        a.ld(D, A);
+        a.saving(DE, |a| {
+            for _ in 0..TILE_WIDTH {
+                a.ld(A, [BC]);
+                a.ld(L, A);
+                a.ld(A, [HL]);
+                a.ld([DE], A);
+                a.inc(DE);
+                a.inc(C);
+            }
+        });
+        lines::down(a);
         a.ld(A, C);
-        a.and(TILE_WIDTH * TILE_HEIGHT - 1);
+        a.and(TILE_SIZE - 1);
     });
     a.ret();
 }

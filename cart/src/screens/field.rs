@@ -28,22 +28,27 @@ record! {
 }
 
 /// Builds a field that first holds `text`.
-pub fn define(a: &mut Asm, place: u16, characters: std::ops::RangeInclusive<u8>, text: &str) {
+pub(crate) fn define(
+    a: &mut Asm,
+    place: u16,
+    characters: std::ops::RangeInclusive<u8>,
+    text: &str,
+) {
     a.dw(place);
     a.bytes([*characters.start(), characters.end() + 1, text.len() as u8, 0]);
     a.bytes(text::encode(text));
 }
 
 /// Starts on the field at IX.
-pub fn open(a: &mut Asm) {
+pub(crate) fn open(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL);
     a.ld([IX + Field::CURSOR], 0);
     a.jp(draw);
 }
 
-/// Applies this frame's keys to the field at IX. Returns in A the controls that were pressed,
-/// unless the key was one to type: a letter may well be bound to a control.
-pub fn edit(a: &mut Asm) {
+/// Applies this frame's keys to the field at IX. Returns in A the controls that were pressed, or 0
+/// if the field used the key: a letter may well be bound to a control.
+pub(crate) fn edit(a: &mut Asm) {
     a.takes(IX).returns(A).clobbers(BC | DE | HL);
     a.call(typed);
     a.ld(C, A);
@@ -130,8 +135,7 @@ fn character(a: &mut Asm) {
     a.add(A, Field::TEXT);
     a.ld(E, A);
     a.ld(D, 0);
-    a.push(IX);
-    a.pop(HL);
+    a.copy_pair(HL, IX);
     a.add(HL, DE);
     a.ret();
 }
@@ -141,8 +145,7 @@ fn draw(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL);
     a.xor(A);
     a.call(character);
-    a.ld(E, [IX + Field::PLACE]);
-    a.ld(D, [IX + Field::PLACE + 1]);
+    a.load_pair(DE, [IX + Field::PLACE]);
     a.xor(A);
     a.repeat_until(Zero, |a| {
         a.push(AF);

@@ -57,7 +57,7 @@ fn fates(a: &mut Asm) {
 }
 
 /// Paints the run's figures, and enters it in the table.
-pub fn enter(a: &mut Asm) {
+pub(crate) fn enter(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(A, tune::GAME_OVER);
     a.call(sound::play_tune);
@@ -87,25 +87,25 @@ fn print_figures(a: &mut Asm) {
     a.ld(DE, text::at(LEFT, FATE_ROW));
     a.call(text::print);
     a.ld(C, pen::ORANGE);
-    let print = |a: &mut Asm, row, digits: u16| {
-        a.ld(DE, text::at(VALUES + 2 * (5 - digits), row));
+    let print = |a: &mut Asm, row, digits: u8| {
+        a.ld(DE, text::at(VALUES + 2 * u16::from(text::WORD_DIGITS - digits), row));
         a.ld(B, digits);
         a.call(text::print_number);
     };
     for (row, byte) in [(DEPTH, run::DEPTH), (KILLS, run::KILLS)] {
         a.ld(HL, [byte]);
         a.ld(H, 0);
-        print(a, row, 3);
+        print(a, row, text::BYTE_DIGITS);
     }
     for (row, word) in [(SCORE, run::SCORE), (SEED, run::SEED)] {
         a.ld(HL, [word]);
-        print(a, row, 5);
+        print(a, row, text::WORD_DIGITS);
     }
     a.ret();
 }
 
 /// Takes the name, and waits for fire.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, DEAFNESS);
     a.dec([HL]);

@@ -24,7 +24,7 @@ fn names(a: &mut Asm) {
 }
 
 /// Returns in HL the name of key A.
-pub fn of_key(a: &mut Asm) {
+pub(crate) fn of_key(a: &mut Asm) {
     a.takes(A).returns(HL).clobbers(A);
     a.ld(HL, names);
     a.jp(text_at);

@@ -2,7 +2,8 @@
 
 use cpc464_asm::prelude::*;
 
-use super::{GLOW, pressed};
+use super::GLOW;
+use crate::input::pressed;
 use crate::sound::{self, effect};
 use crate::table::word_at;
 use crate::{input, text};
@@ -12,14 +13,14 @@ const ARROW: &str = ">";
 pub const INDENT: u16 = 3;
 
 /// Builds a menu: the choice, which it remembers; the number of items; and each one's arrow.
-pub fn items(a: &mut Asm, x: u16, rows: &[u16]) {
+pub(crate) fn items(a: &mut Asm, x: u16, rows: &[u16]) {
     a.db(0);
     a.db(rows.len());
     a.words(rows.iter().map(|&row| text::at(x - INDENT, row)));
 }
 
 /// Lets up and down move through the menu at HL. Returns the choice in A, and NotZero on fire.
-pub fn steer(a: &mut Asm) {
+pub(crate) fn steer(a: &mut Asm) {
     a.takes(HL).returns(A | Zero).clobbers(BC | DE | HL);
     pressed(a, 1 << input::UP | 1 << input::DOWN);
     a.call_if(NotZero, move_choice);
@@ -58,11 +59,11 @@ fn move_choice(a: &mut Asm) {
 /// Returns in DE the screen address of the arrow of the menu at HL.
 fn arrow_place(a: &mut Asm) {
     a.takes(HL).returns(DE).clobbers(A);
-    a.push(HL);
-    a.ld(A, [HL]);
-    a.inc(A);
-    a.call(word_at);
-    a.ex(DE, HL);
-    a.pop(HL);
+    a.saving(HL, |a| {
+        a.ld(A, [HL]);
+        a.inc(A);
+        a.call(word_at);
+        a.ex(DE, HL);
+    });
     a.ret();
 }

@@ -17,11 +17,16 @@ use cpc464_asm::prelude::*;
 
 use crate::art::{self, illustration};
 use crate::interrupt::FRAME;
+use crate::maths::rotate_down;
 use crate::sound::{self, effect};
+use crate::table::point_at;
 use crate::{input, screen, video};
 
 /// The pen that pulses: the reaper's eyes, and whatever awaits the player.
 const GLOW: u8 = 3;
+
+/// How long each of its colours lasts.
+const EMBER_FRAMES: u8 = 8;
 
 /// The controls that leave a screen which has nothing to choose.
 const DISMISS: u8 = 1 << input::FIRE | 1 << input::BACK;
@@ -29,13 +34,13 @@ const DISMISS: u8 = 1 << input::FIRE | 1 << input::BACK;
 /// Clears the screen and draws the logo and the picture at HL.
 fn backdrop(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL | IX);
-    a.push(HL);
-    a.call(video::clear_full);
-    a.ld(HL, menu_inks);
-    a.call(art::use_inks);
-    a.ld(HL, illustration::logo);
-    a.call(illustration::show);
-    a.pop(HL);
+    a.saving(HL, |a| {
+        a.call(video::clear_full);
+        a.ld(HL, menu_inks);
+        a.call(art::use_inks);
+        a.ld(HL, illustration::logo);
+        a.call(illustration::show);
+    });
     a.jp(illustration::show);
 }
 
@@ -43,7 +48,7 @@ fn menu_inks(a: &mut Asm) {
     a.bytes(illustration::INKS.map(Colour::firmware));
 }
 
-/// The colours that [`GLOW`] goes through, eight frames each.
+/// The colours that [`GLOW`] goes through.
 fn embers(a: &mut Asm) {
     use Colour::*;
     a.same_page();
@@ -53,14 +58,12 @@ fn embers(a: &mut Asm) {
 }
 
 /// Every menu's `draw`: makes the glow pulse.
-pub fn pulse(a: &mut Asm) {
+pub(crate) fn pulse(a: &mut Asm) {
     a.implements(screen::STAGE);
     a.ld(A, [FRAME]);
-    (0..3).for_each(|_| a.rrca());
+    rotate_down(a, EMBER_FRAMES);
     a.and(bytes_in(embers) - 1);
-    a.add(A, low(embers));
-    a.ld(L, A);
-    a.ld(H, high(embers));
+    point_at(a, embers);
     a.ld(A, [HL]);
     a.ld([video::PALETTE + GLOW], A);
     a.jp(video::show_palette);
@@ -72,10 +75,4 @@ fn leave_for(a: &mut Asm) {
     a.call(screen::go);
     a.ld(A, effect::MENU_SELECT);
     a.jp(sound::play_effect);
-}
-
-/// In line: sets NotZero if any of `controls` has just been pressed. Clobbers A.
-fn pressed(a: &mut Asm, controls: u8) {
-    a.ld(A, [input::PRESSED]);
-    a.and(controls);
 }

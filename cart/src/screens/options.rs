@@ -3,18 +3,18 @@
 use cpc464_asm::prelude::*;
 
 use super::field::{self, Field};
-use super::{DISMISS, backdrop, key_names, leave_for, menu, page, pressed};
+use super::{DISMISS, backdrop, key_names, leave_for, menu, page};
 use crate::art::{illustration, pen};
+use crate::input::pressed;
 use crate::memory::ROW_BYTES;
 use crate::screen::{self, STAGE};
 use crate::sound::{self, effect};
-use crate::table::{text_at, word_at};
+use crate::table::{text_at, word_from};
 use crate::{input, run, text};
 
 const LEFT: u16 = 36;
 const VALUES: u16 = 56;
-const VALUE_WIDTH: u16 = SEED_DIGITS * field::CELL;
-const SEED_DIGITS: u16 = 5;
+const VALUE_WIDTH: u16 = text::WORD_DIGITS as u16 * field::CELL;
 
 /// Each item's row and name. The controls are in the order of [`input::bindings`].
 const ITEMS: [(u16, &str); 11] = [
@@ -77,7 +77,7 @@ fn any(a: &mut Asm) {
 }
 
 /// Paints the list.
-pub fn enter(a: &mut Asm) {
+pub(crate) fn enter(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, illustration::scientist);
     a.call(backdrop);
@@ -105,7 +105,7 @@ fn stop_entering(a: &mut Asm) {
 }
 
 /// Works the menu, or the entry of a seed or a key.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(A, [ENTERING]);
     a.or(A);
@@ -181,7 +181,7 @@ fn read_seed(a: &mut Asm) {
     a.returns(HL | Carry).clobbers(A | BC | DE | IX);
     a.ld(IX, addr(seed_field) + Field::TEXT);
     a.ld(HL, 0);
-    a.times(C, SEED_DIGITS, |a| {
+    a.times(C, text::WORD_DIGITS, |a| {
         a.ex(DE, HL);
         a.ld(A, [IX + 0]);
         a.inc(IX);
@@ -261,29 +261,27 @@ fn binding(a: &mut Asm) {
 fn erase_value(a: &mut Asm) {
     const { assert!(VALUES + VALUE_WIDTH <= ROW_BYTES) };
     a.takes(A).returns(DE).clobbers(B | HL);
-    a.push(AF);
-    a.inc(A);
-    a.ld(HL, choices);
-    a.call(word_at);
-    a.ld(DE, VALUES - LEFT + menu::INDENT);
-    a.add(HL, DE);
-    a.ld(D, H);
-    a.ld(E, L);
-    a.ld(B, VALUE_WIDTH);
-    a.call(text::erase);
-    a.ex(DE, HL);
-    a.pop(AF);
+    a.saving(AF, |a| {
+        a.inc(A);
+        word_from(a, choices);
+        a.ld(DE, VALUES - LEFT + menu::INDENT);
+        a.add(HL, DE);
+        a.copy_pair(DE, HL);
+        a.ld(B, VALUE_WIDTH);
+        a.call(text::erase);
+        a.ex(DE, HL);
+    });
     a.ret();
 }
 
 /// Shows the value of item A.
 fn show_value(a: &mut Asm) {
     a.takes(A).clobbers(BC | DE | HL);
-    a.push(AF);
-    a.call(erase_value);
-    a.ld(C, pen::WHITE);
-    a.call(print_value);
-    a.pop(AF);
+    a.saving(AF, |a| {
+        a.call(erase_value);
+        a.ld(C, pen::WHITE);
+        a.call(print_value);
+    });
     a.ret();
 }
 
@@ -299,17 +297,14 @@ fn print_value(a: &mut Asm) {
         a.jp(text::print);
     });
     a.when(NotZero, |a| {
-        a.push(DE);
-        a.call(binding);
-        a.pop(DE);
+        a.saving(DE, |a| a.call(binding));
         a.ld(A, [HL]);
         a.call(key_names::of_key);
         a.jp(text::print);
     });
     a.ld(HL, [run::SEED_CHOICE]);
-    a.ld(A, H);
-    a.or(L);
-    a.ld(B, SEED_DIGITS);
+    a.test_pair(HL);
+    a.ld(B, text::WORD_DIGITS);
     a.jp_if(NotZero, text::print_number);
     a.ld(HL, any);
     a.jp(text::print);

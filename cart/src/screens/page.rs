@@ -9,12 +9,9 @@ use crate::art::pen;
 use crate::memory::{ROW_BYTES, SCREEN};
 use crate::text;
 
-/// The row of the hint at the foot of a screen.
-pub const FOOT: u16 = 24;
-
 /// Adds a line to the page being built, `x` bytes from the left.
 #[track_caller]
-pub fn line(a: &mut Asm, x: u16, row: u16, pen: u8, words: &str) {
+pub(crate) fn line(a: &mut Asm, x: u16, row: u16, pen: u8, words: &str) {
     if x + text::width(words) > ROW_BYTES {
         a.fail(format!("{words:?} runs off the screen"));
     }
@@ -25,20 +22,20 @@ pub fn line(a: &mut Asm, x: u16, row: u16, pen: u8, words: &str) {
 
 /// Adds a line whose middle is `middle` bytes from the left.
 #[track_caller]
-pub fn centred(a: &mut Asm, middle: u16, row: u16, pen: u8, words: &str) {
+pub(crate) fn centred(a: &mut Asm, middle: u16, row: u16, pen: u8, words: &str) {
     line(a, middle.saturating_sub(text::width(words) / 2), row, pen, words);
 }
 
 /// Ends the page with a hint at the foot of the screen.
 #[track_caller]
-pub fn end_with_hint(a: &mut Asm, words: &str) {
-    centred(a, ROW_BYTES / 2, FOOT, pen::GREY, words);
+pub(crate) fn end_with_hint(a: &mut Asm, words: &str) {
+    centred(a, ROW_BYTES / 2, text::LAST_ROW, pen::GREY, words);
     a.db(0);
 }
 
 /// Prints the next character of the page at HL, in pen C at DE unless the page says otherwise.
 /// At the page's end it stays there, and returns Zero.
-pub fn type_next(a: &mut Asm) {
+pub(crate) fn type_next(a: &mut Asm) {
     a.takes(C | DE | HL).returns(C | DE | HL | Zero).clobbers(A);
     a.ld(A, [HL]);
     a.or(A);
@@ -58,7 +55,7 @@ pub fn type_next(a: &mut Asm) {
 }
 
 /// Prints the whole page at HL.
-pub fn show(a: &mut Asm) {
+pub(crate) fn show(a: &mut Asm) {
     a.takes(HL).clobbers(A | C | DE | HL);
     a.assume_set(C | DE); // A page begins by setting them.
     a.repeat_until(Zero, |a| a.call(type_next));
@@ -66,9 +63,9 @@ pub fn show(a: &mut Asm) {
 }
 
 /// Replaces the hint with the page at HL.
-pub fn change_hint(a: &mut Asm) {
+pub(crate) fn change_hint(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL);
-    a.ld(DE, text::at(0, FOOT));
+    a.ld(DE, text::at(0, text::LAST_ROW));
     a.ld(B, ROW_BYTES);
     a.call(text::erase);
     a.jp(show);

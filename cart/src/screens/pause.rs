@@ -2,11 +2,13 @@
 
 use cpc464_asm::prelude::*;
 
-use super::{leave_for, menu, menu_inks, page, pressed, pulse};
+use super::{leave_for, menu, menu_inks, page, pulse};
 use crate::art::{self, pen};
+use crate::input::pressed;
+use crate::memory::ROW_BYTES;
 use crate::screen::{self, STAGE};
 use crate::sound::{self, effect};
-use crate::{flask, input, panel, run, text, video};
+use crate::{flask, input, message, panel, run, text, video};
 
 const LEFT: u16 = 10;
 const SWITCHES: u16 = LEFT + 16;
@@ -24,7 +26,7 @@ const fn row(item: u8) -> u16 {
 }
 
 fn words(a: &mut Asm) {
-    page::centred(a, 40, 3, pen::WHITE, "Paused");
+    page::centred(a, ROW_BYTES / 2, 3, pen::WHITE, "Paused");
     for (item, name) in (0..).zip(ITEMS) {
         page::line(a, LEFT, row(item), pen::LIME, name);
     }
@@ -41,7 +43,7 @@ fn choices(a: &mut Asm) {
 }
 
 /// Paints the menu, with the first item chosen.
-pub fn enter(a: &mut Asm) {
+pub(crate) fn enter(a: &mut Asm) {
     a.implements(STAGE);
     a.call(video::clear_above_panel);
     a.ld(HL, menu_inks);
@@ -50,12 +52,12 @@ pub fn enter(a: &mut Asm) {
     a.ld([choices], A);
     a.ld(HL, words);
     a.call(page::show);
-    a.ld(BC, pair(5, pen::WHITE));
+    a.ld(BC, pair(text::WORD_DIGITS, pen::WHITE));
     for colour in 0..flask::COLOURS {
-        a.push(BC);
-        a.ld(A, colour);
-        a.call(flask::describe);
-        a.pop(BC);
+        a.saving(BC, |a| {
+            a.ld(A, colour);
+            a.call(flask::describe);
+        });
         a.ld(DE, text::at(BREWS, row(0) + 2 + u16::from(colour)));
         a.call(text::print);
     }
@@ -79,21 +81,21 @@ fn show_switches(a: &mut Asm) {
 fn show_switch(a: &mut Asm) {
     a.takes(A | DE).clobbers(A | C | DE | HL);
     a.or(A);
-    a.ld(HL, crate::message::text("on  "));
-    a.when(NotZero, |a| a.ld(HL, crate::message::text("off")));
+    a.ld(HL, message::text("on  "));
+    a.when(NotZero, |a| a.ld(HL, message::text("off")));
     a.ld(C, pen::WHITE);
     a.jp(text::print);
 }
 
 /// Pulses the arrow, and lets the panel finish what it was saying.
-pub fn draw(a: &mut Asm) {
+pub(crate) fn draw(a: &mut Asm) {
     a.implements(STAGE);
     a.call(pulse);
     a.jp(panel::update);
 }
 
 /// Works the menu. The keys that pause the game also resume it.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.implements(STAGE);
     let [resume, map, flip] = ["resume", "map", "flip"].map(|name| a.label(name));
     pressed(a, 1 << input::PAUSE | 1 << input::BACK);

@@ -2,8 +2,9 @@
 
 use cpc464_asm::prelude::*;
 
-use super::{DISMISS, GLOW, backdrop, leave_for, page, pressed};
+use super::{DISMISS, GLOW, backdrop, leave_for, page};
 use crate::art::{illustration, pen};
+use crate::input::pressed;
 use crate::memory::ROW_BYTES;
 use crate::screen::{self, STAGE};
 use crate::{run, text};
@@ -28,7 +29,11 @@ const COUNT: usize = FIRST_ENTRIES.len();
 const FIRST_ROW: u16 = 9;
 const NAMES: u16 = 3;
 /// Each number's heading, byte across, and digits.
-const COLUMNS: [(&str, u16, u8); 3] = [("Score", 14, 5), ("Depth", 29, 3), ("Seed", 40, 5)];
+const COLUMNS: [(&str, u16, u8); 3] = [
+    ("Score", 14, text::WORD_DIGITS),
+    ("Depth", 29, text::BYTE_DIGITS),
+    ("Seed", 40, text::WORD_DIGITS),
+];
 
 ram! {
     /// The entry of the last run that earned one, or 0.
@@ -56,8 +61,7 @@ pub(super) fn record_run(a: &mut Asm) {
     a.ld(IX, table);
     a.ld(BC, Entry::SIZE * (COUNT as u16 - 1)); // The bytes that would move down.
     a.repeat(|a, search| {
-        a.ld(L, [IX + Entry::SCORE]);
-        a.ld(H, [IX + Entry::SCORE + 1]);
+        a.load_pair(HL, [IX + Entry::SCORE]);
         a.ld(DE, [run::SCORE]);
         a.xor(A);
         a.sbc(HL, DE);
@@ -78,8 +82,7 @@ pub(super) fn record_run(a: &mut Asm) {
     a.ld([LATEST], IX);
     for (field, variable) in [(Entry::SCORE, run::SCORE), (Entry::SEED, run::SEED)] {
         a.ld(HL, [variable]);
-        a.ld([IX + field], L);
-        a.ld([IX + field + 1], H);
+        a.store_pair([IX + field], HL);
     }
     a.ld(A, [run::DEPTH]);
     a.ld([IX + Entry::DEPTH], A);
@@ -87,7 +90,7 @@ pub(super) fn record_run(a: &mut Asm) {
 }
 
 /// Paints the table, with the latest entry aglow.
-pub fn enter(a: &mut Asm) {
+pub(crate) fn enter(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, illustration::reaper);
     a.call(backdrop);
@@ -103,11 +106,11 @@ pub fn enter(a: &mut Asm) {
         a.ex(DE, HL);
         a.ld(C, pen::ORANGE);
         a.when(Zero, |a| a.ld(C, GLOW));
-        a.push(BC);
-        a.call(print_entry);
-        a.ld(BC, 2 * ROW_BYTES);
-        a.add(IX, BC);
-        a.pop(BC);
+        a.saving(BC, |a| {
+            a.call(print_entry);
+            a.ld(BC, 2 * ROW_BYTES);
+            a.add(IX, BC);
+        });
     });
     a.ret();
 }
@@ -132,11 +135,11 @@ fn print_field(a: &mut Asm) {
     a.call(across);
     a.ld(A, [HL]);
     a.inc(HL);
-    a.push(HL);
-    a.ld(H, [HL]);
-    a.ld(L, A);
-    a.call(text::print_number);
-    a.pop(HL);
+    a.saving(HL, |a| {
+        a.ld(H, [HL]);
+        a.ld(L, A);
+        a.call(text::print_number);
+    });
     a.inc(HL);
     a.ret();
 }
@@ -153,7 +156,7 @@ fn across(a: &mut Asm) {
 }
 
 /// Waits for fire.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.implements(STAGE);
     pressed(a, DISMISS);
     a.ret_if(Zero);

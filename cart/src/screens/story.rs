@@ -2,15 +2,19 @@
 
 use cpc464_asm::prelude::*;
 
-use super::{DISMISS, backdrop, leave_for, page, pressed};
+use super::{DISMISS, backdrop, leave_for, page};
 use crate::art::illustration::{self, FIRST_ICON_ROW};
 use crate::art::pen;
 use crate::input;
+use crate::input::pressed;
 use crate::screen::{self, STAGE};
 
+/// The letters of the help that are typed in a frame: a power of two.
+const HELP_LETTERS: u8 = 4;
+
 ram! {
-    /// Whether the second page is the one to show.
-    static ON_HELP: bool;
+    /// &FF while the second page is the one to show, and otherwise 0.
+    static ON_HELP: u8;
     /// The typing's place in the page and on the screen, and its pen.
     static NEXT: u16;
     static PLACE: u16;
@@ -54,7 +58,7 @@ fn help(a: &mut Asm) {
 }
 
 /// Paints the page's picture, and gets ready to type.
-pub fn enter(a: &mut Asm) {
+pub(crate) fn enter(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, illustration::scientist);
     a.ld(DE, story);
@@ -68,15 +72,15 @@ pub fn enter(a: &mut Asm) {
     a.jp(backdrop);
 }
 
-/// Types a letter, or four of the help. Fire turns the page, and Esc leaves.
-pub fn update(a: &mut Asm) {
+/// Types a letter, or several of the help. Fire turns the page, and Esc leaves.
+pub(crate) fn update(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, [NEXT]);
     a.ld(DE, [PLACE]);
     a.ld(A, [PEN]);
     a.ld(C, A);
     a.ld(A, [ON_HELP]);
-    a.and(3);
+    a.and(HELP_LETTERS - 1);
     a.inc(A);
     a.ld(B, A);
     a.count_down(B, |a| a.call(page::type_next));

@@ -34,7 +34,7 @@ fn destinations(a: &mut Asm) {
 }
 
 /// Paints the title and starts its tune.
-pub fn enter(a: &mut Asm) {
+pub(crate) fn enter(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, illustration::scientist);
     a.call(backdrop);
@@ -49,7 +49,7 @@ pub fn enter(a: &mut Asm) {
 }
 
 /// Works the menu.
-pub fn update(a: &mut Asm) {
+pub(crate) fn update(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, choices);
     a.call(menu::steer);
@@ -59,9 +59,9 @@ pub fn update(a: &mut Asm) {
     a.ld(D, 0);
     a.add(HL, DE);
     a.ld(A, [HL]);
-    a.push(AF);
-    a.cp(screen::PLAY);
-    a.call_if(Zero, run::begin);
-    a.pop(AF);
+    a.saving(AF, |a| {
+        a.cp(screen::PLAY);
+        a.call_if(Zero, run::begin);
+    });
     a.jp(leave_for);
 }

@@ -5,8 +5,10 @@ use cpc464_asm::prelude::*;
 
 use super::instrument::frame;
 use super::library::{effect_table, tune};
+use super::score::PARTS;
 use super::sequencer::{TRACKS, follow_tune, start_tune};
 use super::voice::{PSG, Psg, Voice, advance_clocks, sound_frame};
+use crate::maths::scale;
 use crate::table::word_at;
 
 ram! {
@@ -35,11 +37,11 @@ pub fn play_tune(a: &mut Asm) {
 /// Plays [`effect`](super::effect) A, unless one that matters more is playing.
 pub fn play_effect(a: &mut Asm) {
     a.takes(A);
-    a.push(HL);
-    a.ld(HL, EFFECT_WANTED);
-    a.cp([HL]);
-    a.when(NoCarry, |a| a.ld([HL], A));
-    a.pop(HL);
+    a.saving(HL, |a| {
+        a.ld(HL, EFFECT_WANTED);
+        a.cp([HL]);
+        a.when(NoCarry, |a| a.ld([HL], A));
+    });
     a.ret();
 }
 
@@ -50,7 +52,7 @@ pub fn tick(a: &mut Asm) {
     advance_clocks(a);
     a.ld(HL, PSG + Psg::MIXER);
     a.ld([HL], 0);
-    for channel in 0..3 {
+    for channel in 0..PARTS.len() {
         a.ld(IX, TRACKS.element(channel));
         if channel == BORROWED {
             a.call(run_effect);
@@ -59,7 +61,7 @@ pub fn tick(a: &mut Asm) {
         a.ld([PSG + Psg::PERIODS + 2 * channel], DE);
         a.ld([PSG + Psg::VOLUMES + channel], A);
         a.ld(A, B);
-        (0..channel).for_each(|_| a.add(A, A));
+        scale(a, 1u8 << channel);
         a.ld(HL, PSG + Psg::MIXER);
         a.or([HL]);
         a.ld([HL], A);

@@ -3,7 +3,8 @@
 //! A frame is a byte that holds the volume and the flags in [`frame`], then a byte of pitch and a
 //! byte of noise if the flags say so.
 
-use super::notation::{NotationError, Pitch, entries, number, suffix};
+use super::notation::{Pitch, entries, flag, number, repeats, suffix};
+use crate::asset::NotationError;
 
 /// The bits of an encoded frame.
 pub(super) mod frame {
@@ -39,19 +40,26 @@ pub struct Instrument {
 impl Instrument {
     /// Reads every instrument of a file, in order.
     pub fn parse_all(text: &str) -> Result<Vec<Self>, NotationError> {
-        let parse = |words: &[&str]| match words {
-            [kind @ ("drum" | "instrument" | "effect"), name, "=", frames @ ..] => {
-                Self::parse(name, *kind == "drum", frames)
-            }
-            _ => Err("expected drum, instrument or effect, then NAME = FRAMES".into()),
-        };
-        entries(text).iter().map(|entry| parse(&entry.words).map_err(|e| entry.error(e))).collect()
+        let mut all: Vec<Self> = Vec::new();
+        for entry in entries(text) {
+            let parsed = match &entry.words[..] {
+                [_, name, ..] if all.iter().any(|other| other.name == *name) => {
+                    Err(format!("two sounds are called {name:?}"))
+                }
+                [kind @ ("drum" | "instrument" | "effect"), name, "=", frames @ ..] => {
+                    Self::parse(name, *kind == "drum", frames)
+                }
+                _ => Err("expected drum, instrument or effect, then NAME = FRAMES".into()),
+            };
+            all.push(parsed.map_err(|problem| entry.error(problem))?);
+        }
+        Ok(all)
     }
 
     fn parse(name: &str, is_drum: bool, words: &[&str]) -> Result<Self, String> {
         let (mut frames, mut reach) = (Vec::new(), 0);
         for &(mut word) in words {
-            let count = suffix(&mut word, '*').map_or(Ok(1), |count| number(count, 1, 99))?;
+            let count = repeats(&mut word)?;
             let (bytes, lift) = encode_frame(word)?;
             frames.extend(vec![bytes; count.into()]);
             reach = reach.max(lift);
@@ -64,16 +72,25 @@ impl Instrument {
 
 /// A frame's bytes, and the semitones that it adds to the note.
 fn encode_frame(mut word: &str) -> Result<(Vec<u8>, u8), String> {
-    let vibrato = suffix(&mut word, '~').is_some();
-    let noise = match (suffix(&mut word, 'h'), suffix(&mut word, 'n')) {
-        (Some(period), _) => Some(number(period, 1, 31)? | 1 << frame::HISS_BIT),
-        (_, period) => period.map(|period| number(period, 1, 31)).transpose()?,
+    let vibrato = flag(&mut word, '~');
+    // A mark that is out of order, or the second of its kind, is left to spoil a number.
+    let noise = if let Some(period) = suffix(&mut word, 'h') {
+        Some(number(period, 1, 31)? | 1 << frame::HISS_BIT)
+    } else {
+        suffix(&mut word, 'n').map(|period| number(period, 1, 31)).transpose()?
     };
     let lift = suffix(&mut word, '+').map(|semitones| number(semitones, 1, 36)).transpose()?;
-    let fixed = suffix(&mut word, '@').map(str::parse::<Pitch>).transpose()?;
-    let echo = suffix(&mut word, '<').map(|_| frame::ECHO);
-    let pitch = lift.or(fixed.map(|pitch| frame::FIXED | pitch.0)).or(echo);
-    let first = number(word, 0, frame::VOLUME)?
+    let pitch = if lift.is_some() {
+        lift
+    } else if let Some(note) = suffix(&mut word, '@') {
+        Some(frame::FIXED | note.parse::<Pitch>()?.0)
+    } else {
+        flag(&mut word, '<').then_some(frame::ECHO)
+    };
+    let volume = number(word, 0, frame::VOLUME).map_err(|problem| {
+        format!("{problem}: a volume may be followed by one of + @ <, one of n h, then ~ and *")
+    })?;
+    let first = volume
         | u8::from(vibrato) << frame::VIBRATO_BIT
         | u8::from(noise.is_some()) << frame::NOISE_BIT
         | u8::from(pitch.is_some()) << frame::PITCH_BIT;

@@ -3,8 +3,8 @@
 use cpc464_asm::prelude::*;
 
 use super::instrument::Instrument;
-use super::notation::NotationError;
 use super::score::{Score, phrase_code};
+use crate::asset::{Asset, asset};
 
 /// What [`play_tune`](super::play_tune) takes.
 pub mod tune {
@@ -22,14 +22,14 @@ pub mod tune {
     pub const GAME_OVER: u8 = 5;
 }
 
-/// Names and notation, by tune number.
-const TUNES: [(&str, &str); 6] = [
-    ("silence", "rest = -:1\nbass: rest\nmelody: rest\nharmony: rest"),
-    ("title", include_str!("../../assets/music/title.txt")),
-    ("cave", include_str!("../../assets/music/cave.txt")),
-    ("mine", include_str!("../../assets/music/mine.txt")),
-    ("ruins", include_str!("../../assets/music/ruins.txt")),
-    ("game-over", include_str!("../../assets/music/game-over.txt")),
+/// Each tune's name and notation, by number.
+const TUNES: [(&str, Asset); 6] = [
+    ("silence", asset!("music/silence.txt")),
+    ("title", asset!("music/title.txt")),
+    ("cave", asset!("music/cave.txt")),
+    ("mine", asset!("music/mine.txt")),
+    ("ruins", asset!("music/ruins.txt")),
+    ("game_over", asset!("music/game-over.txt")),
 ];
 
 macro_rules! effects {
@@ -52,19 +52,16 @@ effects! {
     DRINK UNLOCK SECRET POTION STAIRS DEATH
 }
 
-fn checked<T>(name: &str, parsed: Result<T, NotationError>) -> T {
-    parsed.unwrap_or_else(|error| panic!("assets/music/{name}.txt, {error}"))
-}
-
 /// The drums, then the instruments.
 pub fn instruments() -> Vec<Instrument> {
-    let text = include_str!("../../assets/music/instruments.txt");
-    let all = checked("instruments", Instrument::parse_all(text));
+    let all = asset!("music/instruments.txt").read(Instrument::parse_all);
     let drums = all.iter().take_while(|instrument| instrument.is_drum).count();
     let room = phrase_code::LENGTH - phrase_code::DRUM;
     assert!(
-        drums == phrase_code::DRUMS.into() && all.len() <= room.into(),
-        "instruments.txt must begin with {} drums, and hold at most {room} sounds",
+        drums == phrase_code::DRUMS.into()
+            && !all[drums..].iter().any(|instrument| instrument.is_drum)
+            && all.len() <= room.into(),
+        "instruments.txt must have just {} drums, put them first, and hold at most {room} sounds",
         phrase_code::DRUMS
     );
     all
@@ -72,8 +69,7 @@ pub fn instruments() -> Vec<Instrument> {
 
 /// The effects, from number 1.
 pub fn effects() -> Vec<Instrument> {
-    let text = include_str!("../../assets/music/effects.txt");
-    let all = checked("effects", Instrument::parse_all(text));
+    let all = asset!("music/effects.txt").read(Instrument::parse_all);
     let names: Vec<_> = all.iter().map(|one| one.name.to_uppercase().replace('-', "_")).collect();
     assert_eq!(names, EFFECT_NAMES, "effects.txt must list the game's effects in order");
     all
@@ -81,8 +77,8 @@ pub fn effects() -> Vec<Instrument> {
 
 /// The score of one of the [`tune`]s.
 pub fn score(number: u8) -> Score {
-    let (name, text) = TUNES[usize::from(number)];
-    checked(name, Score::parse(text, &instruments()))
+    let (_, asset) = TUNES[usize::from(number)];
+    asset.read(|text| Score::parse(text, &instruments()))
 }
 
 /// The address of each string of bytes, and then the strings.
@@ -111,7 +107,7 @@ pub(super) fn effect_table(a: &mut Asm) {
 /// Each tune's address. A tune is its speed, its three parts' addresses, and its phrases'.
 pub(super) fn tune_table(a: &mut Asm) {
     for (number, (name, _)) in (0..).zip(TUNES) {
-        a.dw(generated(format!("{}_tune", name.replace('-', "_")), move |a| {
+        a.dw(generated(format!("{name}_tune"), move |a| {
             let score = score(number);
             let parts = ["bass", "melody", "harmony"].map(|name| a.label(name));
             a.db(score.speed);

@@ -15,5 +15,7 @@ mod voice;
 pub use driver::{EFFECTS_OFF, MUSIC_OFF, play_effect, play_tune, tick};
 pub use instrument::Instrument;
 pub use library::{effect, effects, instruments, score, tune};
-pub use notation::{NotationError, Pitch};
+pub use notation::Pitch;
 pub use score::{Event, PARTS, Part, Score};
+
+pub use crate::asset::NotationError;

@@ -1,36 +1,17 @@
-//! What the music files share: entries, pitches and the way that a mistake is reported.
+//! What the music files share: entries, marks, numbers and pitches.
 
 use std::fmt;
 use std::str::FromStr;
 
 use cpc464_asm::cpc::psg;
 
-/// A mistake in a music file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {problem}")]
-pub struct NotationError {
-    /// The line on which the faulty entry begins.
-    pub line: usize,
-    /// What is wrong with it.
-    pub problem: String,
-}
+use crate::asset::{Entry, numbered_lines};
 
-/// A line's words, and those of the indented lines that continue it.
-pub(super) struct Entry<'a> {
-    line: usize,
-    pub words: Vec<&'a str>,
-}
-
-impl Entry<'_> {
-    pub fn error(&self, problem: String) -> NotationError {
-        NotationError { line: self.line, problem }
-    }
-}
-
-/// Splits a file into entries. A semicolon starts a comment.
+/// Splits a file into entries. An indented line continues the one above, and a semicolon starts a
+/// comment.
 pub(super) fn entries(text: &str) -> Vec<Entry<'_>> {
     let mut entries: Vec<Entry> = Vec::new();
-    for (line, text) in (1..).zip(text.lines()) {
+    for (line, text) in numbered_lines(text) {
         let words: Vec<_> = text.split(';').take(1).flat_map(str::split_whitespace).collect();
         match entries.last_mut() {
             _ if words.is_empty() => {}
@@ -46,6 +27,16 @@ pub(super) fn suffix<'a>(word: &mut &'a str, mark: char) -> Option<&'a str> {
     let (before, after) = word.split_once(mark)?;
     *word = before;
     Some(after)
+}
+
+/// Cuts `mark` off the end of `word`, and returns whether it was there.
+pub(super) fn flag(word: &mut &str, mark: char) -> bool {
+    word.strip_suffix(mark).map(|before| *word = before).is_some()
+}
+
+/// Cuts `*3` off the end of `word`, and returns how many times that says: once if it is not there.
+pub(super) fn repeats(word: &mut &str) -> Result<u8, String> {
+    suffix(word, '*').map_or(Ok(1), |count| number(count, 1, 99))
 }
 
 /// Reads a number from `least` to `most`.

@@ -4,7 +4,8 @@
 //! transposed and softened at will. `docs/assets.md` describes the notation.
 
 use super::instrument::Instrument;
-use super::notation::{NotationError, Pitch, degree, entries, number, suffix};
+use super::notation::{Pitch, degree, entries, number, repeats, suffix};
+use crate::asset::NotationError;
 
 /// The bytes of a phrase. One below `DRUM` is a note. A note or a drum ends an event.
 pub(super) mod phrase_code {
@@ -88,7 +89,7 @@ impl Score {
         if spans.iter().any(|span| span.is_empty() || *span != spans[0]) {
             let problem =
                 format!("bass, melody and harmony must loop together, not over {spans:?}");
-            return Err(NotationError { line: text.lines().count(), problem });
+            return Err(NotationError::at_end(text, problem));
         }
         Ok(score)
     }
@@ -107,8 +108,14 @@ impl Score {
         match (words, PARTS.iter().position(|&part| part == words[0])) {
             (["speed", frames], _) => self.speed = number(frames, LEAST_SPEED, 50)?,
             (["bar", steps], _) => self.bar = number(steps, 1, 64)?.into(),
+            ([name, "=", ..], _) if self.phrases.iter().any(|(other, _)| other == name) => {
+                return Err(format!("two phrases are called {name:?}"));
+            }
             ([name, "=", words @ ..], _) => {
                 self.phrases.push((name.to_string(), self.phrase(words, instruments)?));
+            }
+            ([name, ..], Some(channel)) if !self.parts[channel].bytes.is_empty() => {
+                return Err(format!("{name} is given twice: indent a line to continue a part"));
             }
             (_, Some(channel)) => self.parts[channel] = self.part(&words[1..], instruments)?,
             _ => return Err("expected speed, bar, a phrase or a part".into()),
@@ -133,6 +140,7 @@ impl Score {
                 u8::from_str_radix(digits, 16).map_err(|_| format!("{digits:?} is not a chord"))
             })?;
             let (pitch, instrument) = match (0..).zip(instruments).find(|(_, i)| i.name == word) {
+                Some(_) if chord != 0 => return Err(format!("{word} cannot take an arpeggio")),
                 Some((index, drum)) if drum.is_drum => (None, index),
                 Some((index, _)) => {
                     current = Some(index);
@@ -160,7 +168,7 @@ impl Score {
                 soft = number(levels, 0, 15)?;
                 continue;
             }
-            let count = suffix(&mut word, '*').map_or(Ok(1), |count| number(count, 1, 99))?;
+            let count = repeats(&mut word)?;
             let shift = transposition(&mut word)?;
             let (index, (_, events)) = (0..part_code::SHIFT)
                 .zip(&self.phrases)

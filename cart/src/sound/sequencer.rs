@@ -6,9 +6,9 @@
 use cpc464_asm::prelude::*;
 
 use super::library::{instrument_table, tune_table};
-use super::score::{part_code, phrase_code};
+use super::score::{PARTS, part_code, phrase_code};
 use super::voice::Voice;
-use crate::table::word_at;
+use crate::table::{word_at, word_from};
 
 record! {
     /// A voice, and its place in its part.
@@ -29,7 +29,7 @@ record! {
     }
 }
 
-const TRACK_COUNT: usize = 3;
+const TRACK_COUNT: usize = PARTS.len();
 
 ram! {
     /// Bass, melody and harmony.
@@ -47,24 +47,10 @@ fn ended(a: &mut Asm) {
     a.db(phrase_code::END);
 }
 
-fn store_word(a: &mut Asm, field: u16, [high, low]: [Reg8; 2]) {
-    a.ld([IX + field], low);
-    a.ld([IX + field + 1], high);
-}
-
-fn load_word(a: &mut Asm, [high, low]: [Reg8; 2], field: u16) {
-    a.ld(low, [IX + field]);
-    a.ld(high, [IX + field + 1]);
-}
-
-const IN_DE: [Reg8; 2] = [Reg8::D, Reg8::E];
-const IN_HL: [Reg8; 2] = [Reg8::H, Reg8::L];
-
 /// Silences the voices, and starts tune A four frames from now.
 pub(super) fn start_tune(a: &mut Asm) {
     a.takes(A).clobbers(A | B | DE | HL | IX);
-    a.ld(HL, tune_table);
-    a.call(word_at);
+    word_from(a, tune_table);
     a.ld(A, [HL]);
     a.inc(HL);
     a.ld([SPEED], A);
@@ -78,7 +64,7 @@ pub(super) fn start_tune(a: &mut Asm) {
             a.ld([IX + Track::PART + byte], A);
         }
         a.ld(DE, [instrument_table]); // The rest.
-        store_word(a, Voice::FRAME, IN_DE);
+        a.store_pair([IX + Voice::FRAME], DE);
         a.ld([IX + Track::PHRASE], low(ended));
         a.ld([IX + Track::PHRASE + 1], high(ended));
         a.ld([IX + Track::WAIT], 1);
@@ -135,7 +121,7 @@ fn read_ahead(a: &mut Asm) {
     a.takes(IX).clobbers(A | DE | HL);
     a.dec([IX + Track::WAIT]);
     a.ret_if(NotZero);
-    load_word(a, IN_HL, Track::PHRASE);
+    a.load_pair(HL, [IX + Track::PHRASE]);
     a.ld(A, [HL]);
     a.cp(phrase_code::END);
     a.call_if(Zero, next_phrase);
@@ -175,7 +161,7 @@ fn cue_sound(a: &mut Asm) {
     a.ld([IX + Track::WAIT], A);
     a.ld(A, [HL]);
     a.inc(HL);
-    store_word(a, Track::PHRASE, IN_HL);
+    a.store_pair([IX + Track::PHRASE], HL);
     a.cp(phrase_code::DRUM);
     a.when(Carry, |a| {
         a.add(A, [IX + Track::SHIFT]);
@@ -183,9 +169,8 @@ fn cue_sound(a: &mut Asm) {
         a.ld(A, [IX + Track::INSTRUMENT]);
     });
     a.sub(phrase_code::DRUM);
-    a.ld(HL, instrument_table);
-    a.call(word_at);
-    store_word(a, Track::CUE + Voice::FRAME, IN_HL);
+    word_from(a, instrument_table);
+    a.store_pair([IX + Track::CUE + Voice::FRAME], HL);
     a.ret();
 }
 
@@ -193,7 +178,7 @@ fn cue_sound(a: &mut Asm) {
 fn next_phrase(a: &mut Asm) {
     a.takes(IX).returns(HL).clobbers(A | DE);
     a.ld([IX + Track::CUE + Voice::CHORD], 0);
-    load_word(a, IN_HL, Track::PART);
+    a.load_pair(HL, [IX + Track::PART]);
     a.ld(D, [HL]);
     a.ld(A, D);
     a.cp(part_code::LOOP);
@@ -216,7 +201,7 @@ fn next_phrase(a: &mut Asm) {
     }
     a.ld(A, [HL]);
     a.inc(HL);
-    store_word(a, Track::PART, IN_HL);
+    a.store_pair([IX + Track::PART], HL);
     a.ld(HL, [PHRASES]);
     a.jp(word_at);
 }

@@ -4,6 +4,7 @@ use cpc464_asm::prelude::*;
 
 use super::instrument::frame;
 use super::notation::Pitch;
+use crate::maths::swap_nibbles;
 
 record! {
     /// What a channel is playing.
@@ -43,7 +44,7 @@ fn periods(a: &mut Asm) {
     a.words((0..Pitch::COUNT).map(|pitch| Pitch(pitch).period()));
 }
 
-/// In line: moves the vibrato and the arpeggio on by a frame. Clobbers A and HL.
+/// In place: moves the vibrato and the arpeggio on by a frame. It changes A and HL.
 pub(super) fn advance_clocks(a: &mut Asm) {
     a.ld(HL, CLOCK);
     a.inc([HL]);
@@ -58,16 +59,11 @@ pub(super) fn advance_clocks(a: &mut Asm) {
     });
 }
 
-fn swap_nibbles(a: &mut Asm) {
-    (0..4).for_each(|_| a.rrca());
-}
-
 /// Plays a frame of the voice at IX. Returns the tone period in DE, the volume in A, and in B the
 /// mixer's bits as they would be for channel A.
 pub(super) fn sound_frame(a: &mut Asm) {
     a.takes(IX).returns(A | B | DE).clobbers(C | HL);
-    a.ld(L, [IX + Voice::FRAME]);
-    a.ld(H, [IX + Voice::FRAME + 1]);
+    a.load_pair(HL, [IX + Voice::FRAME]);
     a.ld(C, [HL]);
     a.inc(HL);
     choose_pitch(a);
@@ -84,8 +80,7 @@ pub(super) fn sound_frame(a: &mut Asm) {
     });
     a.bit(frame::LAST_BIT, C);
     a.when(Zero, |a| {
-        a.ld([IX + Voice::FRAME], L);
-        a.ld([IX + Voice::FRAME + 1], H);
+        a.store_pair([IX + Voice::FRAME], HL);
     });
     a.ld(H, high(periods));
     a.ld(L, E);
@@ -103,7 +98,7 @@ pub(super) fn sound_frame(a: &mut Asm) {
     a.ret();
 }
 
-/// In line: A becomes the pitch of frame C, whose pitch byte, if it has one, is read from HL.
+/// In place: A becomes the pitch of frame C, whose pitch byte, if it has one, is read from HL.
 fn choose_pitch(a: &mut Asm) {
     a.bit(frame::PITCH_BIT, C);
     a.when(Zero, |a| {
@@ -128,15 +123,14 @@ fn choose_pitch(a: &mut Asm) {
     });
 }
 
-/// In line: bends the period in DE flat, not at all, sharp and not at all, for two frames each.
+/// In place: bends the period in DE flat, not at all, sharp and not at all, for two frames each.
 /// The bend is a 128th of the period, rounded up: 14 to 28 cents over a melody's range.
 fn vibrate(a: &mut Asm) {
     a.ld(A, [CLOCK]);
     a.rrca();
     a.rrca();
     a.when(NoCarry, |a| {
-        a.ld(H, D);
-        a.ld(L, E);
+        a.copy_pair(HL, DE);
         a.add(HL, HL);
         a.ex(DE, HL);
         a.ld(E, D);

@@ -14,13 +14,6 @@ pub const STRIDING: u8 = 1;
 /// The pose of an attack.
 pub const ATTACKING: u8 = 2;
 
-/// The height of those that stand upright. Their heads cover part of the cell above.
-pub const TALL: u8 = 12;
-/// The height of bats and sparks.
-pub const LOW: u8 = 8;
-/// The height of slime.
-pub const SLIME_HEIGHT: u8 = 4;
-
 /// The row of [`poses`], after the species', in which the hero is a pixel further right.
 pub const SHIFTED_HERO: u8 = 4;
 
@@ -70,7 +63,7 @@ pub fn frames() -> Vec<Frame> {
 }
 
 /// The address of each image, by species, direction and pose.
-pub fn poses(a: &mut Asm) {
+pub(crate) fn poses(a: &mut Asm) {
     a.words(actors().into_iter().map(|(name, picture)| image(name, &picture)));
 }
 
@@ -78,7 +71,7 @@ pub fn poses(a: &mut Asm) {
 ///
 /// # Panics
 /// If it is none of those.
-pub fn named(name: &str) -> Item {
+pub(crate) fn named(name: &str) -> Item {
     let found = others().into_iter().find(|(other, _)| other == name);
     let (name, picture) = found.unwrap_or_else(|| panic!("no image is called {name}"));
     image(name, &picture)

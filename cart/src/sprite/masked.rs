@@ -11,14 +11,12 @@ use cpc464_asm::cpc::Picture;
 use cpc464_asm::prelude::*;
 
 use super::FLASH;
-use crate::art::pen;
-use crate::memory::{LINE_STRIDE, ROW_BYTES, SCREEN};
+use crate::art::{pen, sprites};
+use crate::lines;
+use crate::memory::ROW_BYTES;
 
-const WIDTH: usize = 4;
-const TALLEST: usize = 12;
-const NEXT_LINE: u8 = (LINE_STRIDE >> 8) as u8;
-/// The bits of an address's high byte that wrap within a 2K block.
-const WITHIN_BLOCK: u8 = NEXT_LINE - 1;
+/// An image's width in bytes.
+const WIDTH: usize = sprites::WIDTH / 2;
 const THREADED: &str = "threaded code";
 
 ram! {
@@ -33,7 +31,7 @@ patch! {
 }
 
 /// The image of `picture`, which is four bytes wide.
-pub fn image(name: String, picture: &Picture) -> Item {
+pub(crate) fn image(name: String, picture: &Picture) -> Item {
     let picture = picture.map(|pixel| pixel.filter(|&pen| pen != pen::FLOOR));
     let masked = picture.masked_bytes(Mode::Zero);
     generated(name, move |a| {
@@ -74,15 +72,17 @@ fn shape(covered: [u8; WIDTH]) -> Item {
     })
 }
 
+/// Ends every image, by returning from [`draw`].
 fn last_shape(a: &mut Asm) {
     a.ret();
 }
 
+/// The bytes for any image that flashes.
 fn white(a: &mut Asm) {
-    a.same_page().bytes([u8::MAX; WIDTH * TALLEST]);
+    a.same_page().bytes([u8::MAX; WIDTH * sprites::TALL as usize]);
 }
 
-/// Expands to running the next shape.
+/// In place: runs the next shape.
 fn next_shape(a: &mut Asm) {
     for half in [Reg8::Iyl, Reg8::Iyh] {
         a.ld(A, [BC]);
@@ -92,15 +92,8 @@ fn next_shape(a: &mut Asm) {
     a.jp([IY]);
 }
 
-/// Expands to moving DE down a line, with carry at the end of a character row.
-fn next_line(a: &mut Asm) {
-    a.ld(A, D);
-    a.add(A, NEXT_LINE);
-    a.ld(D, A);
-}
-
 /// Draws the image at BC at screen address DE. A is its height, and has the [`FLASH`] bit.
-pub fn draw(a: &mut Asm) {
+pub(crate) fn draw(a: &mut Asm) {
     a.takes(A | BC | DE).clobbers(A | BC | DE | HL | IX | IY).unchecked(THREADED);
     let [row, next_row, plain, split, split_done] =
         ["row", "next_row", "plain", "split", "split_done"].map(|name| a.label(name));
@@ -123,31 +116,31 @@ pub fn draw(a: &mut Asm) {
 
     a.place(plain);
     a.ld(E, LEFT_EDGE.operand(0));
-    next_line(a);
+    lines::down(a);
     a.jump_if(Carry, next_row);
     next_shape(a);
 
     a.place(split_done);
-    a.push(HL);
-    a.ld(HL, [LINE_ADDRESS]);
-    copy_line(a, |a| {
-        a.ld(A, [DE]);
-        a.ld([HL], A);
+    a.saving(HL, |a| {
+        a.ld(HL, [LINE_ADDRESS]);
+        copy_line(a, |a| {
+            a.ld(A, [DE]);
+            a.ld([HL], A);
+        });
     });
-    a.pop(HL);
     a.ld(DE, [LINE_ADDRESS]);
-    next_line(a);
+    lines::down(a);
     a.jump_if(Carry, next_row);
 
     a.place(split);
     a.ld([LINE_ADDRESS], DE);
-    a.push(HL);
-    a.ex(DE, HL);
-    copy_line(a, |a| {
-        a.ld(A, [HL]);
-        a.ld([DE], A);
+    a.saving(HL, |a| {
+        a.ex(DE, HL);
+        copy_line(a, |a| {
+            a.ld(A, [HL]);
+            a.ld([DE], A);
+        });
     });
-    a.pop(HL);
     a.ld(E, low(LINE));
     a.ld(IX, split_done);
     next_shape(a);
@@ -158,13 +151,12 @@ pub fn draw(a: &mut Asm) {
     a.ld(E, A);
     a.ld(A, D);
     a.adc(A, 0);
-    a.and(WITHIN_BLOCK);
-    a.or(high(SCREEN));
+    lines::to_top(a);
     a.ld(D, A);
     a.jump(row);
 }
 
-/// Expands to `copy` for each byte of a line, with HL on the screen and DE in [`LINE`].
+/// In place: does `copy` for each byte of a line, with HL on the screen and DE in [`LINE`].
 fn copy_line(a: &mut Asm, copy: fn(&mut Asm)) {
     a.ld(DE, LINE);
     copy(a);
@@ -182,7 +174,7 @@ fn next_page(a: &mut Asm) {
     a.ld(A, H);
     a.inc(A);
     a.xor(H);
-    a.and(WITHIN_BLOCK);
+    a.and(lines::WITHIN_BLOCK);
     a.xor(H);
     a.ld(H, A);
     a.ret();

@@ -9,15 +9,16 @@ mod masked;
 
 use cpc464_asm::prelude::*;
 
+use crate::enemy::slime;
 use crate::interrupt::START_EARLY;
-use crate::{screen, view};
+use crate::{actor, screen, view};
 
-/// The hero's and the seven enemies', two slimes', and [`PATCH`].
-pub const COUNT: u8 = 11;
+/// One for each actor and each slime, and [`PATCH`].
+pub const COUNT: u8 = actor::SLOTS + slime::COUNT as u8 + 1;
 /// The first slime's sprite, as the low byte of its address.
-pub const FIRST_SLIME: u8 = 8 * Sprite::SIZE as u8;
+pub const FIRST_SLIME: u8 = actor::SLOTS * Sprite::SIZE as u8;
 /// A sprite that is never shown. Hiding it repaints a tile at a safe moment.
-pub const PATCH: u8 = 10 * Sprite::SIZE as u8;
+pub const PATCH: u8 = (COUNT - 1) * Sprite::SIZE as u8;
 /// The bit of a sprite's height that makes it a white silhouette.
 pub const FLASH: u8 = 7;
 
@@ -27,9 +28,10 @@ const ABSENT: u8 = 0xFF;
 const REACH: u8 = 20;
 /// How far below them: a move, and half a tile.
 const SLACK: u8 = 8;
-/// If the sprite this far down the order has its feet above this line, there is not time between
-/// the usual start and the top of the screen.
-const CROWD: (u8, u8) = (4, 68);
+/// With so many sprites whose feet are above `CROWD_LINE`, there is not time to draw them between the
+/// usual start and the top of the screen.
+const CROWD: u16 = 5;
+const CROWD_LINE: u8 = 68;
 
 record! {
     /// A sprite. It is four bytes wide, and placed in bytes and lines from the view's corner.
@@ -52,10 +54,16 @@ record! {
 }
 
 record! {
-    /// The sprites, and their order, which is a list of the low bytes of their addresses.
-    pub struct Page { SPRITES: [Sprite; COUNT as usize], ORDER: [u8; COUNT as usize],
-/// Ends the order, by leading to `LAST_FEET`.
-END: u8, LAST_FEET: u8 }
+    /// The sprites, and the order in which they are drawn.
+    pub struct Page {
+        SPRITES: [Sprite; COUNT as usize],
+        /// The low bytes of their addresses, from the top of the screen down.
+        ORDER: [u8; COUNT as usize],
+        /// Ends the order, by leading to `LAST_FEET`.
+        END: u8,
+        /// Reads as the feet of a sprite that is absent.
+        LAST_FEET: u8,
+    }
 }
 
 ram! {
@@ -71,7 +79,7 @@ patch! {
 }
 
 /// Forgets every sprite, leaving the screen as it is.
-pub fn reset(a: &mut Asm) {
+pub(crate) fn reset(a: &mut Asm) {
     a.clobbers(A | B | DE | HL);
     a.ld(HL, SPRITES);
     a.times(B, Page::SIZE, |a| {
@@ -94,7 +102,7 @@ pub fn reset(a: &mut Asm) {
 }
 
 /// Puts sprite L at byte E of line D, showing the image at BC, which is A lines high.
-pub fn place(a: &mut Asm) {
+pub(crate) fn place(a: &mut Asm) {
     a.takes(A | BC | DE | L).clobbers(A | BC | DE | HL);
     a.ld(H, high(SPRITES));
     a.push(AF);
@@ -124,14 +132,12 @@ pub fn place(a: &mut Asm) {
     a.ld([HL], A);
     a.inc(L);
     store(a, [Reg8::E, Reg8::D, Reg8::C, Reg8::B]);
-    a.push(HL);
-    a.call(view::screen_address);
-    a.pop(HL);
+    a.saving(HL, |a| a.call(view::screen_address));
     store(a, [Reg8::E, Reg8::D]);
     a.ret();
 }
 
-/// Expands to storing `registers` in the fields after the one at HL.
+/// In place: stores `registers` in the fields after the one at HL.
 fn store(a: &mut Asm, registers: impl IntoIterator<Item = Reg8>) {
     for register in registers {
         a.inc(L);
@@ -139,7 +145,7 @@ fn store(a: &mut Asm, registers: impl IntoIterator<Item = Reg8>) {
     }
 }
 
-/// Expands to loading `registers` from the fields after the one at HL.
+/// In place: loads `registers` from the fields after the one at HL.
 fn load(a: &mut Asm, registers: impl IntoIterator<Item = Reg8>) {
     for register in registers {
         a.inc(L);
@@ -148,7 +154,7 @@ fn load(a: &mut Asm, registers: impl IntoIterator<Item = Reg8>) {
 }
 
 /// Takes sprite L off the screen.
-pub fn hide(a: &mut Asm) {
+pub(crate) fn hide(a: &mut Asm) {
     a.takes(L).clobbers(A | HL);
     a.ld(H, high(SPRITES));
     a.call(leave);
@@ -169,10 +175,10 @@ fn leave(a: &mut Asm) {
     a.ld(A, [DE]);
     a.or(A);
     a.when(Zero, |a| {
-        a.push(BC);
-        a.inc(L);
-        (Sprite::HEIGHT..=Sprite::TOP).for_each(|_| a.ldi());
-        a.pop(BC);
+        a.saving(BC, |a| {
+            a.inc(L);
+            (Sprite::HEIGHT..=Sprite::TOP).for_each(|_| a.ldi());
+        });
     });
     a.pop(DE);
     a.pop(HL);
@@ -181,7 +187,7 @@ fn leave(a: &mut Asm) {
 
 /// Sorts the sprites from top to bottom, by insertion since they are nearly in order already, and
 /// decides when the next frame's work must start.
-pub fn sort(a: &mut Asm) {
+pub(crate) fn sort(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(HL, SPRITES + Page::ORDER + 1);
     a.ld(D, H);
@@ -211,10 +217,10 @@ pub fn sort(a: &mut Asm) {
         a.ld(A, L);
         a.cp(Page::END);
     });
-    a.ld(L, Page::ORDER + u16::from(CROWD.0));
+    a.ld(L, Page::ORDER + CROWD - 1);
     a.ld(L, [HL]);
     a.ld(A, [HL]);
-    a.cp(CROWD.1);
+    a.cp(CROWD_LINE);
     a.sbc(A, A);
     a.ld([START_EARLY], A);
     a.ret();
@@ -235,14 +241,14 @@ pub fn draw_all(a: &mut Asm) {
         a.ld(A, [DE]);
         a.add(A, REACH);
         a.ret_if(Carry);
-        a.push(HL);
-        a.ld(L, NEXT_ERASED.operand(0));
-        a.ld(L, [HL]);
-        a.cp([HL]);
-        a.call_if(NoCarry, erase_down_to);
-        a.ex(DE, HL);
-        a.call(draw_one);
-        a.pop(HL);
+        a.saving(HL, |a| {
+            a.ld(L, NEXT_ERASED.operand(0));
+            a.ld(L, [HL]);
+            a.cp([HL]);
+            a.call_if(NoCarry, erase_down_to);
+            a.ex(DE, HL);
+            a.call(draw_one);
+        });
         a.inc(L);
     });
 }
@@ -279,7 +285,7 @@ fn erase_down_to(a: &mut Asm) {
 }
 
 /// Draws the sprite at HL at once, if it is not hidden.
-pub fn draw_one(a: &mut Asm) {
+pub(crate) fn draw_one(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL | IX | IY);
     load(a, [Reg8::A]);
     a.or(A);

@@ -5,9 +5,19 @@
 
 mod font;
 
+use cpc464_asm::cpc::video::screen_address;
 use cpc464_asm::prelude::*;
 
-use crate::memory::{LINE_STRIDE, ROW_BYTES, SCREEN};
+use crate::lines;
+use crate::maths::swap_nibbles;
+use crate::memory::ROW_BYTES;
+
+/// The last character row of the screen, where a hint goes.
+pub const LAST_ROW: u16 = 24;
+/// The digits that hold any byte.
+pub const BYTE_DIGITS: u8 = 3;
+/// The digits that hold any word.
+pub const WORD_DIGITS: u8 = 5;
 
 /// The bytes of `text` for [`print()`], with the 0 that ends them.
 ///
@@ -29,7 +39,7 @@ pub fn width(text: &str) -> u16 {
 
 /// The address of byte `x` of a character row of the unscrolled screen.
 pub const fn at(x: u16, row: u16) -> u16 {
-    SCREEN + row * ROW_BYTES + x
+    screen_address(x, row * lines::COUNT as u16).0
 }
 
 /// Prints the text at HL in pen C at DE. Returns HL just past its 0, and DE just past its image.
@@ -80,9 +90,7 @@ pub fn print_char(a: &mut Asm) {
     a.ex(DE, HL);
     a.repeat_until(Zero, |a| {
         a.bound(1..=3);
-        a.push(AF);
-        draw_column(a);
-        a.pop(AF);
+        a.saving(AF, |a| draw_column(a));
         a.dec(A);
     });
     a.ex(DE, HL);
@@ -92,15 +100,13 @@ pub fn print_char(a: &mut Asm) {
     a.ret();
 }
 
-/// In line: moves HL on from the `index`th line of a column, in the font's order of lines. After
-/// the last it is back at the top.
+/// In place: moves HL on from entry `index` of [`lines::ORDER`]. After the last it is back at the top.
 fn next_line(a: &mut Asm, index: usize) {
-    let (from, to) = (font::LINE_ORDER[index], font::LINE_ORDER[(index + 1) % 8]);
-    let bit = ((from ^ to) * usize::from(LINE_STRIDE >> 8)).ilog2() as u8;
-    if to > from { a.set(bit, H) } else { a.res(bit, H) }
+    let (bit, set) = lines::step(index);
+    if set { a.set(bit, H) } else { a.res(bit, H) }
 }
 
-/// In line: draws the column at IX at HL, and moves both on. D is the page of the font's tables.
+/// In place: draws the column at IX at HL, and moves both on. D is the page of the font's tables.
 fn draw_column(a: &mut Asm) {
     for (half, ink) in [UPPER_INK, LOWER_INK].into_iter().enumerate() {
         a.ld(C, ink.operand(0));
@@ -109,7 +115,7 @@ fn draw_column(a: &mut Asm) {
         for line in 0..4 {
             a.ld(A, B);
             if line == 2 {
-                (0..4).for_each(|_| a.rrca());
+                swap_nibbles(a);
                 a.ld(B, A);
             }
             a.and(0b11 << (line % 2 * 2));
@@ -126,32 +132,32 @@ fn draw_column(a: &mut Asm) {
 /// Prints the last B digits of HL, 1 to 5, in pen C at DE, and moves DE past them.
 pub fn print_number(a: &mut Asm) {
     a.takes(BC | DE | HL).returns(DE).clobbers(A | B | HL);
-    a.push(DE);
-    a.ld(DE, DIGITS);
-    a.call(to_digits);
-    a.ex(DE, HL);
-    a.count_down(B, |a| {
-        a.bound(1..=5);
-        a.dec(HL);
+    a.saving(DE, |a| {
+        a.ld(DE, DIGITS);
+        a.call(to_digits);
+        a.ex(DE, HL);
+        a.count_down(B, |a| {
+            a.bound(1..=WORD_DIGITS.into());
+            a.dec(HL);
+        });
     });
-    a.pop(DE);
     a.jp(print);
 }
 
 ram! {
     /// The number being printed. Its last byte stays 0.
-    static DIGITS: [u8; 6];
+    static DIGITS: [u8; WORD_DIGITS as usize + 1];
 }
 
 /// Writes HL as five digits from DE on, and moves DE past them.
-pub fn to_digits(a: &mut Asm) {
+pub(crate) fn to_digits(a: &mut Asm) {
     a.takes(DE | HL).returns(DE).clobbers(A | HL);
-    a.push(BC);
-    for power in [10_000, 1_000, 100, 10, 1] {
-        a.ld(BC, -power);
-        a.call(write_digit);
-    }
-    a.pop(BC);
+    a.saving(BC, |a| {
+        for power in [10_000, 1_000, 100, 10, 1] {
+            a.ld(BC, -power);
+            a.call(write_digit);
+        }
+    });
     a.ret();
 }
 
@@ -173,18 +179,18 @@ fn write_digit(a: &mut Asm) {
 /// Blanks B bytes of a character row from DE on, and moves DE past them.
 pub fn erase(a: &mut Asm) {
     a.takes(B | DE).returns(DE).clobbers(A | B);
-    a.push(HL);
-    a.ex(DE, HL);
-    a.xor(A);
-    a.count_down(B, |a| {
-        a.bound(1..=ROW_BYTES.into());
-        for line in 0..8 {
-            a.ld([HL], A);
-            next_line(a, line);
-        }
-        a.inc(HL);
+    a.saving(HL, |a| {
+        a.ex(DE, HL);
+        a.xor(A);
+        a.count_down(B, |a| {
+            a.bound(1..=ROW_BYTES.into());
+            for line in 0..lines::COUNT {
+                a.ld([HL], A);
+                next_line(a, line);
+            }
+            a.inc(HL);
+        });
+        a.ex(DE, HL);
     });
-    a.ex(DE, HL);
-    a.pop(HL);
     a.ret();
 }

@@ -10,31 +10,32 @@
 use std::collections::HashMap;
 
 use cpc464_asm::cpc::blit::{self, TILE_SIZE, TILE_WIDTH};
+use cpc464_asm::cpc::opcodes;
 use cpc464_asm::prelude::*;
 
 use super::paint::find_tile;
 use super::{CORNER, SIZE, place_of, scroll_to, to_screen, wrap};
 use crate::level::{LEVEL, Level};
-use crate::memory::{LINE_STRIDE, SCREEN};
-use crate::{art, level};
+use crate::maths::{rotate_down, scale};
+use crate::{art, level, lines};
 
-const LINE_ORDER: [usize; 8] = [0, 1, 3, 2, 6, 7, 5, 4];
 /// Follows the last cell. It leads to the last tile's entry, but with a carry that ends the painting.
 const END: u8 = 127;
 const ENTRY_BYTES: u8 = 4;
 const CODE_BYTES: usize = 3072;
-/// No tile's code is longer.
+/// No tile's code is longer: two bytes to store each of its own, its moves, and `next_tile`.
 const LONGEST: usize = 2 * TILE_SIZE + 40 + 16;
 
+/// The opcodes that it writes. Those for C, D and E follow `LD_HL_B`, and each bit adds 8 to a `set`
+/// or a `res`.
 const EXX: u8 = 0xD9;
-const JP: u8 = 0xC3;
 const LD_HL_B: u8 = 0x70;
 const LD_HL_N: u8 = 0x36;
 const INC_L: u8 = 0x2C;
 const DEC_L: u8 = 0x2D;
 const BIT_PREFIX: u8 = 0xCB;
-const SET_H: u8 = 0xC4;
-const RES_H: u8 = 0x84;
+const SET_0_H: u8 = 0xC4;
+const RES_0_H: u8 = 0x84;
 
 ram! {
     /// For each tile, `exx` and a jump to what paints it.
@@ -62,7 +63,7 @@ fn common_bytes(a: &mut Asm) {
 /// For each byte in the order of painting: its place in the tile, then the instruction that moves
 /// on from it. The last move is back to the top line.
 fn route(a: &mut Asm) {
-    for (index, line) in LINE_ORDER.into_iter().enumerate() {
+    for (index, line) in lines::ORDER.into_iter().enumerate() {
         let forwards = index % 2 == 0;
         for step in 0..TILE_WIDTH {
             a.db(line * TILE_WIDTH + if forwards { step } else { TILE_WIDTH - 1 - step });
@@ -70,18 +71,16 @@ fn route(a: &mut Asm) {
                 a.db(if forwards { INC_L } else { DEC_L });
             }
         }
-        let next = LINE_ORDER[(index + 1) % LINE_ORDER.len()];
-        let bit = ((line ^ next) * usize::from(LINE_STRIDE >> 8)).ilog2() as u8;
-        a.bytes([BIT_PREFIX, (if next > line { SET_H } else { RES_H }) + 8 * bit]);
+        let (bit, set) = lines::step(index);
+        a.bytes([BIT_PREFIX, (if set { SET_0_H } else { RES_0_H }) + 8 * bit]);
     }
 }
 
 /// Compiles as many of the level's first tiles as there is room for.
-pub fn compile_tiles(a: &mut Asm) {
+pub(crate) fn compile_tiles(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(A, [LEVEL + Level::KIND]);
-    a.add(A, A);
-    a.add(A, A);
+    scale(a, COMMON.size());
     a.ld(E, A);
     a.ld(D, 0);
     a.ld(HL, common_bytes);
@@ -93,10 +92,9 @@ pub fn compile_tiles(a: &mut Asm) {
     a.ld(DE, CODE);
     a.repeat_until(Carry, |a| {
         a.ld([IX + 0], EXX);
-        a.ld([IX + 1], JP);
+        a.ld([IX + 1], opcodes::JP);
         a.ld(HL, CODE + (CODE_BYTES - LONGEST));
-        a.or(A);
-        a.sbc(HL, DE);
+        a.subtract_pair(DE);
         a.when(Carry, |a| {
             a.ld([IX + 2], low(blit_one));
             a.ld([IX + 3], high(blit_one));
@@ -117,8 +115,7 @@ pub fn compile_tiles(a: &mut Asm) {
 fn compile_one(a: &mut Asm) {
     a.takes(DE | IX).returns(DE).clobbers(A | BC | HL | IY);
     a.ld(A, IXL);
-    a.rrca();
-    a.rrca();
+    rotate_down(a, ENTRY_BYTES);
     find_tile(a);
     a.ld(B, H);
     a.ld(A, L);
@@ -193,12 +190,10 @@ pub fn paint_all(a: &mut Asm) {
         a.call(label_in(next_tile, "dispatch"));
         a.ld(A, H);
         a.inc(A);
-        a.and(high(LINE_STRIDE - 1));
-        a.or(high(SCREEN));
+        lines::to_top(a);
         a.ld(H, A);
         a.exx();
-        a.rrca();
-        a.rrca();
+        rotate_down(a, TILE_WIDTH);
         a.ld(D, A);
         a.ex(DE, HL);
         wrap(a);
@@ -218,8 +213,7 @@ fn next_tile(a: &mut Asm) {
     a.exx();
     a.ld(A, [DE]);
     a.inc(E);
-    a.add(A, A);
-    a.add(A, A);
+    scale(a, ENTRY_BYTES);
     a.ld(L, A);
     a.jp([HL]);
 }
@@ -228,17 +222,12 @@ fn next_tile(a: &mut Asm) {
 fn blit_one(a: &mut Asm) {
     a.unchecked("threaded code, in both sets of registers");
     a.jp_if(Carry, finish);
-    a.push(BC);
-    a.push(DE);
-    a.push(HL);
-    a.ex(DE, HL);
-    a.rrca();
-    a.rrca();
-    find_tile(a);
-    a.call(blit::tile_4x8);
-    a.pop(HL);
-    a.pop(DE);
-    a.pop(BC);
+    a.saving(BC | DE | HL, |a| {
+        a.ex(DE, HL);
+        rotate_down(a, ENTRY_BYTES);
+        find_tile(a);
+        a.call(blit::tile_4x8);
+    });
     a.jp(next_tile);
 }
 

@@ -9,19 +9,25 @@ mod paint;
 pub mod slide;
 mod tiles;
 
-pub use compiled::{compile_tiles, paint_all};
+pub(crate) use compiled::compile_tiles;
+pub use compiled::paint_all;
+use cpc464_asm::cpc::blit::TILE_WIDTH;
 use cpc464_asm::prelude::*;
-pub(crate) use paint::find_tile;
-pub use paint::{repaint_touched, repaint_under, touch};
-pub use tiles::{fill, retile, terrain_at, tile_of};
+pub(crate) use paint::{find_tile, repaint_touched, repaint_under, touch};
+pub(crate) use tiles::{fill, retile};
+pub use tiles::{terrain_at, tile_of};
 
+use crate::art::tile;
+use crate::maths::{scale, scale_hl};
 use crate::memory::{LINE_STRIDE, SCREEN};
-use crate::video;
+use crate::{lines, video};
 
 /// A view's width and height in cells.
 pub const SIZE: u8 = 20;
+/// The same in pixels.
+pub const PIXELS: u8 = SIZE * tile::PIXELS;
 /// The tiles in the ring.
-const RING: u16 = LINE_STRIDE / 4;
+const RING: u16 = LINE_STRIDE / TILE_WIDTH as u16;
 
 ram! {
     /// The cell of the map at the view's top left.
@@ -29,7 +35,7 @@ ram! {
     /// That cell's place in the ring.
     pub static CORNER: u16;
     /// The tile at each place.
-    pub static CELLS: [u8; RING as usize] where aligned(512);
+    pub static CELLS: [u8; RING as usize] where aligned(RING);
 }
 
 /// Makes the view the one that holds cell DE. Nothing is drawn.
@@ -51,7 +57,7 @@ pub fn look_at(a: &mut Asm) {
 }
 
 /// Turns the map's cell DE into the view's, and sets carry if it is in view.
-pub fn locate(a: &mut Asm) {
+pub(crate) fn locate(a: &mut Asm) {
     a.takes(DE).returns(DE | Carry).clobbers(A | HL);
     a.ld(HL, [ORIGIN]);
     a.ld(A, E);
@@ -70,20 +76,21 @@ pub fn locate(a: &mut Asm) {
 /// Gives in A the tile on show at the map's cell DE and sets carry, if the cell is in view.
 pub fn tile_at(a: &mut Asm) {
     a.takes(DE).returns(Carry).may_return(A).clobbers(HL);
-    a.push(DE);
-    a.call(locate);
-    a.when(Carry, |a| {
-        a.call(place_of);
-        a.ld(A, [HL]);
-        a.scf();
+    a.saving(DE, |a| {
+        a.call(locate);
+        a.when(Carry, |a| {
+            a.call(place_of);
+            a.ld(A, [HL]);
+            a.scf();
+        });
     });
-    a.pop(DE);
     a.ret();
 }
 
 /// Gives in HL the address in [`CELLS`] of the view's cell DE.
 fn place_of(a: &mut Asm) {
     a.takes(DE).returns(HL).clobbers(A | DE);
+    const { assert!(SIZE == (4 + 1) * 2 * 2) };
     a.ld(A, D);
     a.add(A, A);
     a.add(A, A);
@@ -100,7 +107,7 @@ fn place_of(a: &mut Asm) {
     a.ret();
 }
 
-/// Expands to bringing HL back into [`CELLS`].
+/// In place: brings HL back into [`CELLS`].
 fn wrap(a: &mut Asm) {
     a.ld(A, H);
     a.and(high(RING - 1));
@@ -108,21 +115,20 @@ fn wrap(a: &mut Asm) {
     a.ld(H, A);
 }
 
-/// Expands to turning HL, an address in [`CELLS`], into the screen address of its tile.
+/// In place: turns HL, an address in [`CELLS`], into the screen address of its tile.
 fn to_screen(a: &mut Asm) {
-    a.add(HL, HL);
-    a.add(HL, HL);
+    scale_hl(a, TILE_WIDTH);
     a.ld(A, H);
-    a.and(high(LINE_STRIDE - 1));
-    a.or(high(SCREEN));
+    lines::to_top(a);
     a.ld(H, A);
 }
 
 /// Gives in DE the screen address of byte E of line D of the view.
-pub fn screen_address(a: &mut Asm) {
+pub(crate) fn screen_address(a: &mut Asm) {
     a.takes(DE).returns(DE).clobbers(A | HL);
+    // HL becomes the place of the row's first cell, as in `place_of`.
     a.ld(A, D);
-    a.and(!7u8);
+    a.and(!(tile::PIXELS - 1));
     a.rrca();
     a.ld(L, A);
     a.rrca();
@@ -133,19 +139,16 @@ pub fn screen_address(a: &mut Asm) {
     a.ld(H, 0);
     a.add(HL, HL);
     a.ld(A, D);
-    a.push(DE);
-    a.ld(DE, [CORNER]);
-    a.add(HL, DE);
-    a.pop(DE);
-    a.add(HL, HL);
-    a.add(HL, HL);
+    a.saving(DE, |a| {
+        a.ld(DE, [CORNER]);
+        a.add(HL, DE);
+    });
+    scale_hl(a, TILE_WIDTH);
     a.ld(D, 0);
     a.add(HL, DE);
-    a.add(A, A);
-    a.add(A, A);
-    a.add(A, A);
+    scale(a, LINE_STRIDE >> 8);
     a.xor(H);
-    a.and(!(((LINE_STRIDE - 1) >> 8) as u8));
+    a.and(!lines::WITHIN_BLOCK);
     a.xor(H);
     a.or(high(SCREEN));
     a.ld(D, A);

@@ -4,9 +4,10 @@ use cpc464_asm::cpc::blit::{self, TILE_HEIGHT, TILE_SIZE, TILE_WIDTH};
 use cpc464_asm::prelude::*;
 
 use super::{SIZE, locate, place_of, to_screen, wrap};
-use crate::memory::LINE_STRIDE;
+use crate::maths::{rotate_down, scale_hl};
+
 use crate::pile::{self, Pile};
-use crate::{art, sprite};
+use crate::{art, lines, sprite};
 
 const HALF: usize = TILE_HEIGHT / 2;
 
@@ -15,11 +16,9 @@ ram! {
     static TOUCHED: Pile where same_page();
 }
 
-/// Expands to loading HL with the address of tile A.
+/// In place: loads HL with the address of tile A.
 pub(crate) fn find_tile(a: &mut Asm) {
-    for _ in 0..(256 / TILE_SIZE).ilog2() {
-        a.rrca();
-    }
+    rotate_down(a, 256 / TILE_SIZE);
     a.ld(H, A);
     a.and(!(TILE_SIZE as u8 - 1));
     a.ld(L, A);
@@ -28,7 +27,7 @@ pub(crate) fn find_tile(a: &mut Asm) {
     a.ld(H, A);
 }
 
-/// Expands to loading HL with the tile of place HL, and DE with where it goes.
+/// In place: loads HL with the tile of place HL, and DE with where it goes.
 fn aim(a: &mut Asm) {
     a.ld(E, [HL]);
     to_screen(a);
@@ -48,7 +47,7 @@ fn paint_lower_half(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL);
     aim(a);
     a.set((TILE_SIZE / 2).ilog2() as u8, L);
-    a.set((HALF as u16 * (LINE_STRIDE >> 8)).ilog2() as u8, D);
+    a.set(lines::bit(HALF), D);
     a.jp(blit_half);
 }
 
@@ -61,27 +60,17 @@ fn paint_upper_half(a: &mut Asm) {
 /// Copies four lines as [`blit::tile_4x8`] does eight.
 fn blit_half(a: &mut Asm) {
     a.takes(DE | HL).clobbers(A | BC | DE | HL);
-    a.ld(A, D);
-    a.ld(B, E);
-    a.ld(C, TILE_SIZE);
-    for line in 0..HALF {
-        if line > 0 {
-            a.add(A, high(LINE_STRIDE));
-            a.ld(D, A);
-            a.ld(E, B);
-        }
-        (0..TILE_WIDTH).for_each(|_| a.ldi());
-    }
+    blit::tile_lines(a, HALF);
     a.ret();
 }
 
 /// Repaints what lies under a sprite that is A lines high, at byte E of line D.
-pub fn repaint_under(a: &mut Asm) {
+pub(crate) fn repaint_under(a: &mut Asm) {
     a.takes(A | DE).clobbers(A | BC | DE | HL);
     a.add(A, D);
+    // B becomes the half tiles that it touches, and C is &FF if the first is a lower one.
     a.add(A, HALF - 1);
-    a.rrca();
-    a.rrca();
+    rotate_down(a, HALF);
     a.srl(D);
     a.srl(D);
     a.sub(D);
@@ -92,24 +81,20 @@ pub fn repaint_under(a: &mut Asm) {
     a.ld(C, A);
     a.ld(A, E);
     a.and(TILE_WIDTH - 1);
-    a.push(AF);
-    a.srl(E);
-    a.srl(E);
-    a.call(place_of);
-    a.pop(AF);
+    a.saving(AF, |a| {
+        a.srl(E);
+        a.srl(E);
+        a.call(place_of);
+    });
     a.when(NotZero, |a| {
-        a.push(BC);
-        a.push(HL);
-        a.call(repaint_column);
-        a.pop(HL);
-        a.pop(BC);
+        a.saving(BC | HL, |a| a.call(repaint_column));
         a.inc(HL);
         wrap(a);
     });
     a.fall_into(repaint_column);
 }
 
-/// Repaints B half tiles down from place HL, starting with its lower half if C is not 0.
+/// Repaints B half tiles down from place HL, starting with its lower half if C is &FF.
 fn repaint_column(a: &mut Asm) {
     a.takes(BC | HL).clobbers(A | BC | DE | HL);
     let next = a.label("next");
@@ -140,28 +125,25 @@ fn repaint_column(a: &mut Asm) {
 }
 
 /// The map's cell DE, if it is in view, now shows tile A.
-pub fn touch(a: &mut Asm) {
+pub(crate) fn touch(a: &mut Asm) {
     a.takes(A | DE).clobbers(A | C | DE | HL);
     a.ld(C, A);
     a.call(locate);
     a.ret_if(NoCarry);
-    a.push(DE);
-    a.call(place_of);
-    a.pop(DE);
+    a.saving(DE, |a| a.call(place_of));
     a.ld([HL], C);
     a.ld(HL, TOUCHED);
     a.jp(pile::add);
 }
 
 /// Has one touched cell repainted among the next frame's sprites.
-pub fn repaint_touched(a: &mut Asm) {
+pub(crate) fn repaint_touched(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IY);
     a.ld(HL, TOUCHED);
     a.call(pile::take);
     a.ret_if(Zero);
     a.ex(DE, HL);
-    a.add(HL, HL);
-    a.add(HL, HL);
+    scale_hl(a, TILE_WIDTH);
     a.ex(DE, HL);
     a.sla(D);
     a.ld(A, TILE_HEIGHT);

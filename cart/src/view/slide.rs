@@ -7,11 +7,11 @@ use cpc464_asm::prelude::*;
 
 use super::paint::{forget_touched, paint};
 use super::{CORNER, ORIGIN, SIZE, fill, locate, place_of, repaint_under, scroll_to, wrap};
-use crate::actor::{ACTORS, Actor, load_cell};
+use crate::actor::{self, ACTORS, Actor, load_cell};
 use crate::enemy::{roster, slime};
 use crate::interrupt::START_EARLY;
-use crate::maths::word_from;
 use crate::sprite::{self, SPRITES, Sprite};
+use crate::table::word_from;
 use crate::{grid, hero, input};
 
 /// The stage while the old view has its last frame drawn.
@@ -45,7 +45,7 @@ pub fn begin(a: &mut Asm) {
 
 /// Runs a frame of the slide. The first changes the view and the second wakes its enemies. Each of
 /// the other twenty uncovers a line, and chooses the tiles of the next.
-pub fn run(a: &mut Asm) {
+pub(crate) fn run(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(HL, STAGE);
     a.ld(A, [HL]);
@@ -59,9 +59,7 @@ pub fn run(a: &mut Asm) {
     .otherwise(|a| {
         a.push(AF);
         a.dec(A);
-        a.push(AF);
-        a.call(uncover);
-        a.pop(AF);
+        a.saving(AF, |a| a.call(uncover));
         a.call(draw_actors);
         a.pop(AF);
     });
@@ -80,16 +78,12 @@ fn change_view(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.xor(A);
     a.ld([START_EARLY], A);
-    a.ld(HL, SPRITES + Sprite::HEIGHT);
-    a.ld(DE, OLD_HERO);
-    a.ld(BC, OLD_HERO.size());
-    a.ldir();
+    a.copy_bytes(OLD_HERO, SPRITES + Sprite::HEIGHT, OLD_HERO.size());
     a.call(sprite::reset);
     a.call(forget_touched);
     a.call(roster::leave_view);
     a.call(ring_stride);
-    a.ld(B, H);
-    a.ld(C, L);
+    a.copy_pair(BC, HL);
     a.ld(HL, [CORNER]);
     a.ld([OLD_CORNER], HL);
     a.ld([SHOWN], HL);
@@ -138,22 +132,18 @@ fn line(a: &mut Asm) {
 fn uncover(a: &mut Asm) {
     a.takes(A).clobbers(A | BC | DE | HL);
     a.call(line);
-    a.push(DE);
-    a.call(ring_stride);
-    a.ld(DE, [SHOWN]);
-    a.add(HL, DE);
-    a.ld([SHOWN], HL);
-    a.call(scroll_to);
-    a.pop(DE);
+    a.saving(DE, |a| {
+        a.call(ring_stride);
+        a.ld(DE, [SHOWN]);
+        a.add(HL, DE);
+        a.ld([SHOWN], HL);
+        a.call(scroll_to);
+    });
     a.call(place_of);
     // A column has 20 rows and a row one, which is also the step between their places.
     a.ld(C, B);
     a.times(B, SIZE, |a| {
-        a.push(BC);
-        a.push(HL);
-        a.call(paint);
-        a.pop(HL);
-        a.pop(BC);
+        a.saving(BC | HL, |a| a.call(paint));
         a.ld(E, C);
         a.ld(D, 0);
         a.add(HL, DE);
@@ -168,20 +158,12 @@ fn draw_actors(a: &mut Asm) {
     a.takes(A).clobbers(A | BC | DE | HL | IX | IY);
     a.sub(1);
     a.ret_if(Carry);
-    a.push(AF);
-    a.call_if(Zero, erase_old_hero);
-    a.pop(AF);
+    a.saving(AF, |a| a.call_if(Zero, erase_old_hero));
     a.call(line);
     a.ld(IX, ACTORS);
     a.repeat_until(Carry, |a| {
-        a.push(BC);
-        a.push(DE);
-        a.push(IX);
-        a.call(draw_if_within);
-        a.pop(IX);
-        a.pop(DE);
-        a.pop(BC);
-        crate::actor::next(a);
+        a.saving(BC | DE | IX, |a| a.call(draw_if_within));
+        actor::next(a);
     });
     a.ret();
 }
@@ -199,9 +181,7 @@ fn draw_if_within(a: &mut Asm) {
         a.cp(count);
         a.ret_if(NoCarry);
     }
-    a.ld(A, IXL);
-    a.rrca();
-    a.ld(L, A);
+    actor::find_sprite(a);
     a.ld(H, high(SPRITES));
     a.jp(sprite::draw_one);
 }
@@ -209,14 +189,14 @@ fn draw_if_within(a: &mut Asm) {
 fn erase_old_hero(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(HL, [CORNER]);
-    a.push(HL);
-    a.ld(HL, [OLD_CORNER]);
-    a.ld([CORNER], HL);
-    a.ld(A, [OLD_HERO]);
-    a.res(sprite::FLASH, A);
-    a.ld(DE, [OLD_HERO + 1]);
-    a.call(repaint_under);
-    a.pop(HL);
+    a.saving(HL, |a| {
+        a.ld(HL, [OLD_CORNER]);
+        a.ld([CORNER], HL);
+        a.ld(A, [OLD_HERO]);
+        a.res(sprite::FLASH, A);
+        a.ld(DE, [OLD_HERO + 1]);
+        a.call(repaint_under);
+    });
     a.ld([CORNER], HL);
     a.ret();
 }

@@ -6,6 +6,8 @@ use super::{ORIGIN, SIZE, place_of, touch, wrap};
 use crate::art::{self, tile};
 use crate::level::map::SIDE;
 use crate::level::{self, LEVEL, Level, Thing, thing};
+use crate::maths::scale;
+use crate::table::point_at;
 
 /// The length of `shuffle`.
 const SHUFFLED: u8 = 128;
@@ -27,9 +29,7 @@ pub fn terrain_at(a: &mut Asm) {
     a.and(art::VARIANTS - 1);
     a.ld(L, A);
     a.ld(A, C);
-    for _ in 0..art::VARIANTS.ilog2() {
-        a.add(A, A);
-    }
+    scale(a, art::VARIANTS);
     a.or(L);
     a.ld(L, A);
     a.ld(H, high(art::TILE_RULES));
@@ -93,9 +93,7 @@ fn shuffle(a: &mut Asm) {
 pub fn tile_of(a: &mut Asm) {
     a.takes(IX).returns(Carry).may_return(A).clobbers(HL);
     a.ld(A, [IX + Thing::KIND]);
-    a.add(A, low(thing_tiles));
-    a.ld(L, A);
-    a.ld(H, high(thing_tiles));
+    point_at(a, thing_tiles);
     a.ld(A, [HL]);
     a.or(A);
     a.ret_if(Zero);
@@ -123,37 +121,35 @@ fn thing_tiles(a: &mut Asm) {
 }
 
 /// Chooses the tiles of B rows of C cells from the view's cell DE. Nothing is drawn.
-pub fn fill(a: &mut Asm) {
+pub(crate) fn fill(a: &mut Asm) {
     a.takes(BC | DE).clobbers(A | BC | DE | HL | IX);
     a.ld(HL, [ORIGIN]);
     a.add(HL, DE);
     a.push(HL);
     a.call(place_of);
     a.pop(DE);
-    a.push(BC);
-    a.push(DE);
-    a.count_down(B, |a| {
-        a.call(fill_row);
-        a.inc(D);
+    a.saving(BC | DE, |a| {
+        a.count_down(B, |a| {
+            a.call(fill_row);
+            a.inc(D);
+        });
     });
-    a.pop(DE);
-    a.pop(BC);
     a.ld(HL, LEVEL + Level::THINGS + Thing::X);
     a.ld(A, [LEVEL + Level::THING_COUNT]);
     a.count_down(A, |a| {
-        a.push(AF);
-        a.ld(A, [HL]);
-        a.inc(HL);
-        a.sub(E);
-        a.cp(C);
-        a.when(Carry, |a| {
+        a.saving(AF, |a| {
             a.ld(A, [HL]);
-            a.sub(D);
-            a.cp(B);
-            a.call_if(Carry, lay_thing);
+            a.inc(HL);
+            a.sub(E);
+            a.cp(C);
+            a.when(Carry, |a| {
+                a.ld(A, [HL]);
+                a.sub(D);
+                a.cp(B);
+                a.call_if(Carry, lay_thing);
+            });
+            (1..Thing::SIZE).for_each(|_| a.inc(HL));
         });
-        (1..Thing::SIZE).for_each(|_| a.inc(HL));
-        a.pop(AF);
     });
     a.ret();
 }
@@ -166,9 +162,7 @@ fn fill_row(a: &mut Asm) {
     a.push(HL);
     a.ld(B, C);
     a.count_down(B, |a| {
-        a.push(HL);
-        a.call(terrain_at);
-        a.pop(HL);
+        a.saving(HL, |a| a.call(terrain_at));
         a.ld([HL], A);
         a.inc(E);
         a.inc(HL);
@@ -191,14 +185,12 @@ fn lay_thing(a: &mut Asm) {
     a.push(HL);
     a.ld(DE, -(Thing::Y as i16));
     a.add(HL, DE);
-    a.push(HL);
-    a.pop(IX);
+    a.copy_pair(IX, HL);
     a.call(tile_of);
     a.block(|a, end| {
         a.jump_if(NoCarry, end);
         a.ld(C, A);
-        a.ld(E, [IX + Thing::X]);
-        a.ld(D, [IX + Thing::Y]);
+        Thing::load_cell(a, IX);
         a.call(super::locate);
         a.call(place_of);
         a.ld(A, [HL]);
@@ -217,7 +209,7 @@ fn lay_thing(a: &mut Asm) {
 }
 
 /// The map's cell DE goes back to showing its floor or wall.
-pub fn retile(a: &mut Asm) {
+pub(crate) fn retile(a: &mut Asm) {
     a.takes(DE).clobbers(A | C | DE | HL);
     a.call(terrain_at);
     a.jp(touch);

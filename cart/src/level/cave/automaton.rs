@@ -26,17 +26,17 @@ pub(super) fn run_pass(a: &mut Asm) {
     a.ld(C, A);
     a.ld(H, high(MAPS));
     a.times(B, COLUMNS, |a| {
-        a.push(BC);
-        a.call(count_three_across);
-        a.call(keep_majority);
-        a.pop(BC);
-        a.push(BC);
-        a.inc(C);
-        a.when(Zero, |a| {
-            a.call(count_five_across);
-            a.call(fill_clearings);
+        a.saving(BC, |a| {
+            a.call(count_three_across);
+            a.call(keep_majority);
         });
-        a.pop(BC);
+        a.saving(BC, |a| {
+            a.inc(C);
+            a.when(Zero, |a| {
+                a.call(count_five_across);
+                a.call(fill_clearings);
+            });
+        });
         a.inc(H);
     });
     a.ld(A, L);
@@ -49,26 +49,26 @@ pub(super) fn run_pass(a: &mut Asm) {
 /// `row` moves them on.
 fn down_column(a: &mut Asm, start: fn(&mut Asm), row: impl FnOnce(&mut Asm)) {
     a.takes(HL).clobbers(A | BC | DE | IY);
-    a.push(HL);
-    start(a);
-    a.times(IYH, SIDE / ROWS_A_SLICE, |a| {
-        a.times(IYL, ROWS_A_SLICE, |a| {
-            row(a);
-            a.inc(E);
+    a.saving(HL, |a| {
+        start(a);
+        a.times(IYH, SIDE / ROWS_A_SLICE, |a| {
+            a.times(IYL, ROWS_A_SLICE, |a| {
+                row(a);
+                a.inc(E);
+            });
+            a.call(pause);
         });
-        a.call(pause);
     });
-    a.pop(HL);
     a.ret();
 }
 
-/// Leaves HL at the cells, and points DE at their ones.
+/// In place: leaves HL at the cells, and points DE at their ones.
 fn from_cells_to_counts(a: &mut Asm) {
     a.ld(D, ones());
     a.ld(E, L);
 }
 
-/// Points HL at the ones of the row above, and DE at the cells in the other plane.
+/// In place: points HL at the ones of the row above, and DE at the cells in the other plane.
 fn from_counts_to_cells(a: &mut Asm) {
     a.ld(D, H);
     a.ld(A, L);
@@ -78,8 +78,9 @@ fn from_counts_to_cells(a: &mut Asm) {
     a.dec(L);
 }
 
-/// The carries from adding three bytes, cell by cell: B, another, and the one at HL. It takes the
-/// `xor` of the first two in C. Where those two agree they are the carry, and elsewhere the third is.
+/// In place: the carries from adding three bytes, cell by cell: B, another, and the one at HL. It
+/// takes the `xor` of the first two in C. Where those two agree they are the carry, and elsewhere the
+/// third is.
 fn carries(a: &mut Asm) {
     a.ld(A, B);
     a.xor([HL]);
@@ -87,7 +88,7 @@ fn carries(a: &mut Asm) {
     a.xor(B);
 }
 
-/// The sum without the carries.
+/// In place: the sum without the carries.
 fn sums(a: &mut Asm) {
     a.ld(A, C);
     a.xor([HL]);

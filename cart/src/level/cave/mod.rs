@@ -16,7 +16,7 @@ use super::{dice, names, sector, sectors};
 /// A cave's width and height in sectors and in cells, and its width in bytes.
 pub(super) const SECTORS: u8 = 6;
 const SIDE: u8 = SECTORS * sector::SIDE;
-const COLUMNS: u8 = SIDE.div_ceil(8);
+const COLUMNS: u8 = SIDE.div_ceil(map::CELLS_A_BYTE);
 
 /// The bit of L that tells the two planes apart.
 const PLANE_BIT: u8 = 6;
@@ -37,11 +37,11 @@ pub(super) fn build_cave(a: &mut Asm) {
         a.ld(L, NEXT_ROW);
         a.times(B, PASSES, |a| {
             a.call(wall_rim);
-            a.push(BC);
-            a.ld(A, SMOOTHING_PASSES);
-            a.cp(B);
-            a.call(automaton::run_pass);
-            a.pop(BC);
+            a.saving(BC, |a| {
+                a.ld(A, SMOOTHING_PASSES);
+                a.cp(B);
+                a.call(automaton::run_pass);
+            });
         });
         a.call(wall_rim);
         a.ld(DE, pair(NEXT_ROW, PLANE_ROWS));
@@ -77,25 +77,25 @@ fn make_rooms_of_views(a: &mut Asm) {
             a.inc(L);
         });
         a.ld(A, L);
-        a.add(A, 16 - SECTORS);
+        a.add(A, sector::ROW - SECTORS);
         a.ld(L, A);
         a.call(pause);
     });
     a.ret();
 }
 
-/// Runs `body` with DE at each byte of the first plane. It must keep B and DE.
+/// In place: runs `body` with DE at each byte of the first plane. It must keep B and DE.
 fn for_each_byte(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
     a.ld(D, high(MAPS));
     a.times(C, COLUMNS, |a| {
         a.ld(E, NEXT_ROW);
         a.times(B, SIDE / 2, |a| {
-            a.push(BC);
-            a.times(B, 2, |a| {
-                body(a);
-                a.inc(E);
+            a.saving(BC, |a| {
+                a.times(B, 2, |a| {
+                    body(a);
+                    a.inc(E);
+                });
             });
-            a.pop(BC);
             a.call(pause);
         });
         a.inc(D);
@@ -107,21 +107,21 @@ fn for_each_byte(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
 fn scatter_walls(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     for_each_byte(a, |a| {
-        // (spare & spare | roll | roll | roll) & roll
+        // Of two rolls: (both spare bytes | three of their other bytes) & the fourth.
         a.call(dice::roll);
         a.or(L);
         a.ld(C, A);
-        a.push(DE);
-        a.ld(A, [dice::spare_byte()]);
-        a.ld(E, A);
-        a.call(dice::roll);
-        a.or(C);
-        a.ld(C, A);
-        a.ld(A, [dice::spare_byte()]);
-        a.and(E);
-        a.or(C);
-        a.and(L);
-        a.pop(DE);
+        a.saving(DE, |a| {
+            a.ld(A, [dice::spare_byte()]);
+            a.ld(E, A);
+            a.call(dice::roll);
+            a.or(C);
+            a.ld(C, A);
+            a.ld(A, [dice::spare_byte()]);
+            a.and(E);
+            a.or(C);
+            a.and(L);
+        });
         a.ld([DE], A);
     });
     a.ret();

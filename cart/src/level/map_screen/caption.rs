@@ -110,11 +110,11 @@ fn write_heading(a: &mut Asm) {
     a.call(region_at);
     a.ld(HL, LEVEL + Level::KIND);
     a.add(A, [HL]);
-    a.push(AF);
-    a.call(room_name_at);
-    a.ld(C, pen::YELLOW);
-    print_left(a);
-    a.pop(AF);
+    a.saving(AF, |a| {
+        a.call(room_name_at);
+        a.ld(C, pen::YELLOW);
+        print_left(a);
+    });
     a.ld(HL, region_names);
     a.call(table::text_at);
     a.ld(A, [HL]);

@@ -4,12 +4,12 @@ use cpc464_asm::prelude::*;
 
 use super::{BLINKING, plan};
 use crate::art::pen::{self, DYES, solid};
-use crate::art::sheet::Sheet;
-use crate::hero;
+use crate::asset::{Sheet, asset};
 use crate::level::record::{LEVEL, Level, Thing, thing};
 use crate::level::sectors::{room_at, sector};
-use crate::memory::{LINE_STRIDE, ROW_BYTES};
-use crate::{table, text};
+use crate::memory::LINE_STRIDE;
+use crate::table::{point_at, word_from};
+use crate::{hero, lines, text};
 
 /// A marker's width in bytes and its height in lines.
 pub(super) const WIDTH: u8 = 3;
@@ -61,12 +61,12 @@ fn first_markers(a: &mut Asm) {
 
 /// A byte for each line of each shape, with its pixels in the top bits.
 fn shapes(a: &mut Asm) {
-    let sheet = Sheet::parse(include_str!("markers.txt"));
-    for shape in SHAPES {
-        let picture = sheet.picture(&shape.to_lowercase());
-        let line = |y| (0..8).fold(0, |bits, x| bits << 1 | u8::from(picture.pen(x, y).is_some()));
-        a.bytes(std::array::from_fn::<_, HEIGHT, _>(line));
-    }
+    let bitmaps: Vec<[u8; HEIGHT]> = asset!("markers.txt").read(|text| {
+        let sheet = Sheet::parse(text)?;
+        let read = |shape: &&str| sheet.drawing(&shape.to_lowercase())?.bitmap((2 * WIDTH).into());
+        SHAPES.iter().map(read).collect()
+    });
+    a.bytes(bitmaps.concat());
 }
 
 /// The name of each shape.
@@ -82,14 +82,11 @@ pub(super) fn marker_of(a: &mut Asm) {
     a.sub(thing::STAIRS);
     a.cp(thing::LOCK - thing::STAIRS + 1);
     a.ret_if(NoCarry);
-    a.add(A, low(first_markers));
-    a.ld(L, A);
-    a.ld(H, high(first_markers));
+    point_at(a, first_markers);
     a.ld(A, [HL]);
     a.add(A, [IX + Thing::ARG]);
     a.call(look_of);
-    a.ld(E, [IX + Thing::X]);
-    a.ld(D, [IX + Thing::Y]);
+    Thing::load_cell(a, IX);
     a.call(room_at);
     a.set(sector::STYLE_BIT, L);
     a.ld(L, [HL]);
@@ -101,8 +98,7 @@ pub(super) fn marker_of(a: &mut Asm) {
 /// Marker A's shape in B, and its pixels' byte in C.
 fn look_of(a: &mut Asm) {
     a.takes(A).returns(BC).clobbers(A | HL);
-    a.ld(HL, looks);
-    a.call(table::word_at);
+    word_from(a, looks);
     a.ld(B, L);
     a.ld(C, H);
     a.ret();
@@ -155,9 +151,9 @@ pub(super) fn draw_marker(a: &mut Asm) {
         a.ld(E, A);
         a.times(D, WIDTH, |a| {
             a.xor(A);
-            for pixel in [[15, 0], [0, 15]] {
+            for pixel in [pen::LEFT_PIXEL, pen::RIGHT_PIXEL] {
                 a.sla(E);
-                a.when(Carry, |a| a.or(Mode::Zero.pack(&pixel)));
+                a.when(Carry, |a| a.or(pixel));
             }
             a.and(C);
             a.ld([HL], A);
@@ -166,7 +162,7 @@ pub(super) fn draw_marker(a: &mut Asm) {
         a.pop(HL);
         a.ld(DE, LINE_STRIDE);
         a.add(HL, DE);
-        a.ld(DE, ROW_BYTES.wrapping_sub(8 * LINE_STRIDE));
+        a.ld(DE, lines::TO_NEXT_ROW);
         a.when(Carry, |a| a.add(HL, DE));
         a.pop(DE);
     });

@@ -22,9 +22,9 @@ use crate::{hero, input, text, video};
 /// Pens 1 to 4 are the regions' floors. This one blinks, for the hero.
 const BLINKING: u8 = 5;
 const BLINK: [Colour; 2] = [Colour::BrightWhite, Colour::BrightCyan];
+const BLINK_FRAMES: u8 = 16;
 
 const HINT: &str = "Move to look around, fire to go back";
-const HINT_ROW: u16 = 24;
 
 /// The cursor is a bracket of three cells in each corner of a sector.
 const CURSOR_CELLS: usize = 4 * 3;
@@ -65,7 +65,7 @@ pub fn enter(a: &mut Asm) {
     });
     a.call(art::use_inks);
     a.ld(HL, hint);
-    a.ld(DE, text::at((ROW_BYTES - text::width(HINT)) / 2, HINT_ROW));
+    a.ld(DE, text::at((ROW_BYTES - text::width(HINT)) / 2, text::LAST_ROW));
     a.ld(C, pen::GREY);
     a.call(text::print);
     a.call(plan::draw_plan);
@@ -103,17 +103,17 @@ fn flip_cursor(a: &mut Asm) {
             a.ld(coordinate, A);
             a.inc(HL);
         }
-        a.push(HL);
-        a.call(plan::address_of);
-        a.times(D, 2, |a| {
-            a.ld(A, [HL]);
-            a.ld(C, [IX + 0]);
-            a.ld([HL], C);
-            a.ld([IX + 0], A);
-            a.inc(IX);
-            a.set(plan::SECOND_LINE_BIT, H);
+        a.saving(HL, |a| {
+            a.call(plan::address_of);
+            a.times(D, 2, |a| {
+                a.ld(A, [HL]);
+                a.ld(C, [IX + 0]);
+                a.ld([HL], C);
+                a.ld([IX + 0], A);
+                a.inc(IX);
+                a.set(plan::SECOND_LINE_BIT, H);
+            });
         });
-        a.pop(HL);
     });
     a.ret();
 }
@@ -170,12 +170,12 @@ fn move_cursor(a: &mut Asm) {
 }
 
 /// Blinks the hero and the cursor, and goes on with the caption.
-pub fn draw(a: &mut Asm) {
+pub(crate) fn draw(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, video::PALETTE + BLINKING);
     a.ld([HL], BLINK[0].firmware());
     a.ld(A, [FRAME]);
-    a.and(16);
+    a.and(BLINK_FRAMES);
     a.when(NotZero, |a| a.ld([HL], BLINK[1].firmware()));
     a.call(video::show_palette);
     a.jp(caption::write_caption);

@@ -6,10 +6,13 @@ use crate::art::pen::{self, solid};
 use crate::level::map::{self, MAPS};
 use crate::level::record::{LEVEL, Level};
 use crate::level::sectors::{corner_of, region_of, sector};
-use crate::memory::{LINE_STRIDE, ROW_BYTES, SCREEN};
+use crate::lines;
+use crate::maths::{scale, scale_hl};
+use crate::memory::{ROW_BYTES, SCREEN};
+use crate::table::point_at;
 
 /// The bit of H that leads from a cell's first line to its second.
-pub(super) const SECOND_LINE_BIT: u8 = (LINE_STRIDE >> 8).ilog2() as u8;
+pub(super) const SECOND_LINE_BIT: u8 = lines::bit(1);
 
 ram! {
     /// What [`floor_across`] gave for the row above the one being drawn, and for that row.
@@ -34,22 +37,22 @@ pub(super) fn address_of(a: &mut Asm) {
     // Four cells make a character row; the other two bits of y choose a pair of its lines.
     a.ld(E, L);
     a.ld(A, H);
-    (0..4).for_each(|_| a.add(A, A));
-    a.and(0x30);
+    scale(a, 1u8 << lines::bit(2));
+    a.and(3 << lines::bit(2));
     a.or(high(SCREEN));
     a.ld(D, A);
     a.ld(A, H);
     a.and(!3u8);
     a.ld(L, A);
     a.ld(H, 0);
-    a.push(DE);
-    a.ld(E, L);
-    a.ld(D, H);
-    const { assert!(ROW_BYTES == 4 * (4 + 1) * 4) };
-    (0..2).for_each(|_| a.add(HL, HL));
-    a.add(HL, DE);
-    (0..2).for_each(|_| a.add(HL, HL));
-    a.pop(DE);
+    a.saving(DE, |a| {
+        a.ld(E, L);
+        a.ld(D, H);
+        const { assert!(ROW_BYTES == 4 * (4 + 1) * 4) };
+        scale_hl(a, 4u8);
+        a.add(HL, DE);
+        scale_hl(a, 4u8);
+    });
     a.add(HL, DE);
     a.ret();
 }
@@ -59,11 +62,11 @@ pub(super) fn draw_plan(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(HL, LEVEL + Level::SECTORS);
     a.repeat_until(Minus, |a| {
-        a.push(HL);
-        a.ld(A, L);
-        a.and(sector::OFF_GRID);
-        a.call_if(Zero, draw_sector);
-        a.pop(HL);
+        a.saving(HL, |a| {
+            a.ld(A, L);
+            a.and(sector::OFF_GRID);
+            a.call_if(Zero, draw_sector);
+        });
         a.inc(L);
     });
     a.ret();
@@ -80,9 +83,7 @@ fn draw_sector(a: &mut Asm) {
     a.ret_if(Zero);
     a.ld(C, L);
     a.call(region_of);
-    a.add(A, low(floor_inks));
-    a.ld(L, A);
-    a.ld(H, high(floor_inks));
+    point_at(a, floor_inks);
     a.ld(A, [HL]);
     a.ld([FLOOR_INK], A);
     a.ld(A, C);
@@ -94,9 +95,7 @@ fn draw_sector(a: &mut Asm) {
     a.call(floor_across);
     a.ld([FLOOR_HERE], HL);
     a.times(B, sector::SIDE, |a| {
-        a.push(BC);
-        a.call(draw_row);
-        a.pop(BC);
+        a.saving(BC, |a| a.call(draw_row));
     });
     a.ret();
 }
@@ -106,7 +105,7 @@ fn floor_inks(a: &mut Asm) {
     a.bytes([1, 2, 3, 4].map(solid));
 }
 
-/// In line: HL becomes HL or BC.
+/// In place: HL becomes HL or BC.
 fn or_bc(a: &mut Asm) {
     for (half, other) in [(Reg8::H, Reg8::B), (Reg8::L, Reg8::C)] {
         a.ld(A, half);
@@ -131,8 +130,7 @@ fn draw_row(a: &mut Asm) {
     // Both words lose the cell on the left; the second takes in each cell's neighbours as it does.
     a.add(floor, floor);
     for _ in 0..2 {
-        a.ld(B, H);
-        a.ld(C, L);
+        a.copy_pair(BC, HL);
         a.add(HL, HL);
         or_bc(a);
     }
@@ -167,11 +165,11 @@ fn floor_across(a: &mut Asm) {
     a.ret_if(NoCarry);
     a.ld(A, E);
     a.dec(A);
-    a.and(7);
+    a.and(map::CELLS_A_BYTE - 1);
     a.ld(B, A);
     a.ld(A, E);
     a.dec(A);
-    (0..3).for_each(|_| a.sra(A));
+    (0..map::CELLS_A_BYTE.ilog2()).for_each(|_| a.sra(A));
     a.add(A, high(MAPS));
     a.ld(H, A);
     a.ld(L, D);

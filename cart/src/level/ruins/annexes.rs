@@ -69,17 +69,15 @@ fn build_annex(a: &mut Asm) {
     a.ld(E, [IX + Annex::STYLE]);
     a.ld(L, C);
     a.call(rooms::claim);
-    a.push(IX);
-    a.call(rooms::furnish);
-    a.pop(IX);
-    a.push(BC);
-    a.ld(D, [IX + Annex::BARRIER]);
-    a.ld(E, [IX + Annex::KEY]);
-    a.call(doors::open_barred);
-    a.pop(BC);
+    a.saving(IX, |a| a.call(rooms::furnish));
+    a.saving(BC, |a| {
+        a.ld(D, [IX + Annex::BARRIER]);
+        a.ld(E, [IX + Annex::KEY]);
+        a.call(doors::open_barred);
+    });
     a.ld(A, C);
     a.call(corner_of);
-    a.ld(HL, pair(4, 4));
+    a.ld(HL, pair(sector::SIDE / 2 - 1, sector::SIDE / 2 - 1));
     a.add(HL, DE);
     a.ex(DE, HL);
     a.ld(B, thing::BONUS);

@@ -14,12 +14,14 @@ use super::record::{Level, NEXT};
 use super::rooms::{self, CLAIMED, Side};
 use super::sectors::sector;
 use super::{dice, layouts};
+use crate::maths::scale;
 
 /// The grid's width and height.
-pub(super) const SECTORS: u8 = 8;
+pub(super) const SECTORS: u8 = sector::GRID;
 
 /// Each region's number of rooms, and the greatest width and height of one in sectors.
-const REGIONS: [(u8, u8, u8); 4] = [(4, 2, 2), (4, 3, 1), (5, 1, 2), (3, 3, 2)];
+const REGIONS: [(u8, u8, u8); sector::REGIONS as usize] =
+    [(4, 2, 2), (4, 3, 1), (5, 1, 2), (3, 3, 2)];
 /// A region that is hemmed in with fewer rooms than this spoils the level.
 const LEAST_ROOMS: u8 = 3;
 /// The steps of the random walk that makes a room.
@@ -28,6 +30,7 @@ const WALK: u8 = 7;
 const ANY_REGION: u8 = 1;
 
 record! {
+    /// How to build a region.
     struct Plan { ROOMS: u8, WIDTH: u8, HEIGHT: u8, MARGIN: u8, MARK: u8, FIRST_STYLE: u8 }
 }
 
@@ -41,7 +44,7 @@ ram! {
 fn plans(a: &mut Asm) {
     for (region, (rooms, width, height)) in (0..).zip(REGIONS) {
         // A place in a room's box goes off the grid with this added if it is outside the box.
-        let margin = (SECTORS - height) << 4 | (SECTORS - width);
+        let margin = sector::number(SECTORS - width, SECTORS - height);
         let first_style = layouts::MINE_STYLES + region * layouts::REGION_STYLES;
         a.bytes([rooms, width, height, margin, ANY_REGION + region, first_style]);
     }
@@ -54,8 +57,8 @@ pub(super) fn build_ruins(a: &mut Asm) {
     a.call(rooms::start_afresh);
     // The first frontier is one of the four central sectors.
     a.call(dice::roll);
-    a.and(0x11);
-    a.add(A, 0x33 | 1 << sector::STYLE_BIT);
+    a.and(sector::number(1, 1));
+    a.add(A, sector::number(SECTORS / 2 - 1, SECTORS / 2 - 1) | 1 << sector::STYLE_BIT);
     a.ld(L, A);
     a.ld(H, high(NEXT + Level::SECTORS));
     a.ld([HL], ANY_REGION);
@@ -63,9 +66,7 @@ pub(super) fn build_ruins(a: &mut Asm) {
     a.xor(A);
     a.times(B, REGIONS.len(), |a| {
         a.ld([ROOM], A);
-        a.push(BC);
-        a.call(build_region);
-        a.pop(BC);
+        a.saving(BC, |a| a.call(build_region));
         a.ld(A, [ROOMS_BUILT]);
         a.cp(LEAST_ROOMS);
         a.jump_if(Carry, afresh);
@@ -89,9 +90,7 @@ fn build_region(a: &mut Asm) {
         a.call(pick_from_frontier);
         a.ret_if(NoCarry);
         a.call(grow_room);
-        a.push(IX);
-        a.call(doors::finish_room);
-        a.pop(IX);
+        a.saving(IX, |a| a.call(doors::finish_room));
         a.ld(C, [IX + Plan::MARK]);
         a.ld(HL, ROOMS_BUILT);
         a.inc([HL]);
@@ -104,15 +103,17 @@ fn build_region(a: &mut Asm) {
 /// Finds a free sector whose mark is C or more. Carry if there is one, with its number in C and
 /// its mark in A. It starts anywhere, and takes an odd stride, which visits every sector once.
 fn pick_from_frontier(a: &mut Asm) {
+    const NUMBERS: u8 = sector::GRID * sector::ROW;
+    const NUMBERS_A_SLICE: u8 = 16;
     a.takes(C).returns(Carry | C).may_return(A).clobbers(B | E | HL);
     a.call(dice::roll);
     a.or(1);
     a.ld(E, A);
     a.ld(H, high(NEXT + Level::SECTORS));
-    a.times(B, 128, |a| {
+    a.times(B, NUMBERS, |a| {
         a.ld(A, L);
         a.add(A, E);
-        a.and(0x7F);
+        a.and(NUMBERS - 1);
         a.ld(L, A);
         a.and(sector::OFF_GRID);
         a.or([HL]);
@@ -129,7 +130,7 @@ fn pick_from_frontier(a: &mut Asm) {
             a.call(pause);
         });
         a.ld(A, B);
-        a.and(15);
+        a.and(NUMBERS_A_SLICE - 1);
         a.call_if(Zero, pause);
     });
     a.or(A);
@@ -162,16 +163,14 @@ fn grow_room(a: &mut Asm) {
     a.call(rooms::claim);
     a.ld(A, [IX + Plan::HEIGHT]);
     a.call(dice::below);
-    (0..4).for_each(|_| a.add(A, A));
+    scale(a, sector::ROW);
     a.ld(B, A);
     a.ld(A, [IX + Plan::WIDTH]);
     a.call(dice::below);
     a.or(B);
     a.ld(B, A);
     a.times(A, WALK, |a| {
-        a.push(AF);
-        a.call(walk_on);
-        a.pop(AF);
+        a.saving(AF, |a| a.call(walk_on));
     });
     a.ret();
 }
