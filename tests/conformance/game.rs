@@ -1,9 +1,10 @@
 //! Antidote in MAME, under the free firmware.
 
 use antidote::level::map::{COLUMNS, MAPS, SIDE};
-use antidote::memory::{LINE_STRIDE, ROW_BYTES, SCREEN, panel_at};
+use antidote::memory::{LINE_STRIDE, PLAY_ROWS, ROW_BYTES, SCREEN, panel_at};
 use antidote::{hero, screen, video, view};
 use cpc464::Frame;
+use cpc464_asm::prelude::Mode;
 use cpc464_harness::{Addr, Colour, Key, Result, Rig};
 use cpc464_images::antidote::{CDT, DSK};
 use cpc464_images::{DISC_ROM, FIRMWARE};
@@ -33,13 +34,10 @@ fn open_road(key: Key) -> Result<(Rig, u16)> {
     unreachable!("some cave has a way out")
 }
 
-fn at(address: Addr) -> usize {
-    address.0.into()
-}
-
 /// The pixels of MAME's picture that are not what the game's two screens in its RAM hold.
 fn wrong_pixels(rig: &Rig, Capture { ram, colours }: &Capture) -> Result<usize> {
-    let (start, palette) = (at(rig.address(video::UPPER_START)?), at(rig.address(video::PALETTE)?));
+    let (start, palette) =
+        (rig.address(video::UPPER_START)?.index(), rig.address(video::PALETTE)?.index());
     let offset = 2 * u16::from_le_bytes([ram[start], ram[start + 1]]);
     let is_wrong = |&(x, y): &(u16, u16)| {
         let address = match y.checked_sub(160) {
@@ -48,8 +46,7 @@ fn wrong_pixels(rig: &Rig, Capture { ram, colours }: &Capture) -> Result<usize> 
                 SCREEN + y % 8 * LINE_STRIDE + (offset + y / 8 * ROW_BYTES + x / 2) % LINE_STRIDE
             }
         };
-        let byte = ram[usize::from(address)] << (x % 2);
-        let pen = byte >> 7 & 1 | byte >> 2 & 2 | byte >> 3 & 4 | byte << 2 & 8;
+        let pen = Mode::Zero.pen(ram[usize::from(address)], usize::from(x % 2));
         let colour = Colour::ALL[usize::from(ram[palette + usize::from(pen)])];
         colours[usize::from(36 + y) * Frame::WIDTH + usize::from(66 + 4 * x)]
             != as_mame_shows(colour)
@@ -66,7 +63,7 @@ fn play(mame: Mame, loading_frames: u32, key: Key) -> Result {
     let captures = mame
         .wait_for(
             rig.address(video::LOWER_START)?,
-            &video::crtc_start(SCREEN + 1600).to_le_bytes(),
+            &video::crtc_start(SCREEN + PLAY_ROWS * ROW_BYTES).to_le_bytes(),
             loading_frames,
         )
         .wait_for(palette + 15, &[Colour::BrightWhite.firmware()], 100)
@@ -80,14 +77,14 @@ fn play(mame: Mame, loading_frames: u32, key: Key) -> Result {
         .capture()
         .run();
     let ram = &captures[0].ram;
-    let word = |address| u16::from_le_bytes([ram[at(address)], ram[at(address) + 1]]);
+    let word = |at: Addr| u16::from_le_bytes([ram[at.index()], ram[at.index() + 1]]);
     for column in 0..COLUMNS as u16 {
         let walls = rig.address((MAPS, 256 * column))?;
-        assert_eq!(ram[at(walls)..][..SIDE.into()], rig.read(walls, SIDE.into())?);
+        assert_eq!(ram[walls.index()..][..SIDE.into()], rig.read(walls, SIDE.into())?);
     }
     assert_ne!(word(rig.address(hero::CELL)?), rig.word(hero::CELL)?);
     assert_ne!(word(rig.address(view::ORIGIN)?), rig.word(view::ORIGIN)?);
-    assert_eq!(ram[at(rig.address(screen::MISSED_FRAMES)?)], 0);
+    assert_eq!(ram[rig.address(screen::MISSED_FRAMES)?.index()], 0);
     // RAM is read a moment after the picture is made, and an enemy or two may have moved.
     let wrong = wrong_pixels(&rig, &captures[0])?;
     assert!(wrong < 200, "{wrong} pixels are wrong");

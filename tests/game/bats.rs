@@ -1,6 +1,6 @@
 //! The bat's behaviour.
 
-use antidote::actor::{ACTORS, Actor};
+use antidote::actor::Actor;
 use antidote::enemy::bat::{self, HEARING, SURE_DISTANCE};
 use antidote::enemy::strategy;
 use antidote::hero;
@@ -64,7 +64,7 @@ fn it_settles_when_the_sound_stops() -> Result {
 fn its_error_shrinks_with_distance_and_vanishes_when_close() -> Result {
     for distance in 1..=HEARING {
         let mut game = Game::scene(&room(20, 20, &[((10, 10), '@'), ((10 - distance, 10), 'B')]))?;
-        let bat = (ACTORS, game.enemy() * Actor::SIZE);
+        let bat = game.actor(game.enemy());
         let mut worst = 0;
         for _ in 0..100 {
             let aim = game.call(bat::aim).ix(bat).run()?;
@@ -79,7 +79,7 @@ fn its_error_shrinks_with_distance_and_vanishes_when_close() -> Result {
 fn it_too_corners_a_hero_who_is_against_a_wall() -> Result {
     let mut game = Game::scene(&room(20, 20, &[((8, 19), '@'), ((8, 15), 'B')]))?;
     game.set(HERO, Actor::FACING, antidote::input::RIGHT);
-    let bat = (ACTORS, game.enemy() * Actor::SIZE);
+    let bat = game.actor(game.enemy());
     let mut total = 0;
     for _ in 0..200 {
         total += u32::from(game.call(bat::aim).ix(bat).run()?.l);

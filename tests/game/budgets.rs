@@ -1,8 +1,8 @@
 //! The game's budgets, in CPC time. With `--nocapture` each test prints its figure.
 
-use antidote::actor::{Actor, action};
+use antidote::actor::{Actor, SLOTS, action};
 use antidote::enemy::slime::{SLIMES, Slime};
-use antidote::{hero, level, play, run, screen, sound, view};
+use antidote::{hero, interrupt, level, play, run, screen, sound, view};
 use cpc464_asm::cpc::blit;
 use cpc464_harness::{Key, Micros, Result, Stopwatch};
 
@@ -22,9 +22,8 @@ fn a_whole_view_is_painted_in_three_frames() -> Result {
     let mut worst = Micros::ZERO;
     for depth in 2..=4 {
         let mut game = Game::cave().at_depth(depth)?;
-        let views = game.byte((level::LEVEL, level::Level::SIDE))?.div_ceil(view::SIZE);
-        for (x, y) in (0..views * views).map(|view| (view % views, view / views)) {
-            game.call(view::look_at).e(x * view::SIZE).d(y * view::SIZE).run()?;
+        for (x, y) in game.views()? {
+            game.call(view::look_at).e(x).d(y).run()?;
             worst = worst.max(game.call(view::paint_all).run()?.time);
         }
     }
@@ -55,32 +54,53 @@ fn stairs_lead_to_play_in_half_a_second() -> Result {
     Ok(())
 }
 
-/// Presses a key at each point of a frame, and finds when the beam draws the first changed line.
+/// Presses a key at every fourth line of a frame, and gives the longest that it takes for the beam
+/// to draw a changed line.
+fn worst_delay(mut standing: Game, key: Key) -> Result<Micros> {
+    const VSYNC_LINE: u64 = 240;
+    standing.run_frames(5)?;
+    let before = standing.play_area();
+    let mut worst = Micros::ZERO;
+    for line in (0..312).step_by(4) {
+        let mut game = standing.clone();
+        game.run_for(Micros::LINE * line)?;
+        game.hold(key);
+        let pressed = game.now();
+        let first_line = loop {
+            game.run_to_vsync()?;
+            assert!(game.now() - pressed < Micros::FRAME * 10, "{key} moves nothing");
+            let now = game.play_area();
+            let changed =
+                |&y: &usize| (0..now.width()).any(|x| now.pixel(x, y) != before.pixel(x, y));
+            if let Some(line) = (0..now.height()).find(changed) {
+                break line as u64;
+            }
+        };
+        worst = worst.max(game.now() - Micros::LINE * (VSYNC_LINE - first_line) - pressed);
+    }
+    Ok(worst)
+}
+
 #[test]
 fn a_key_moves_the_hero_within_two_frames() -> Result {
     let mut worst = Micros::ZERO;
     for (y, key) in [(0, Key::Right), (10, Key::Up), (19, Key::Left), (18, Key::Down)] {
-        let mut standing = Game::scene(&room(20, 20, &[((10, y), '@')]))?;
-        standing.run_frames(5)?;
-        let before = standing.display().crop(0, 0, 160, 160);
-        for line in (0..312).step_by(4) {
-            let mut game = standing.clone();
-            game.run_for(Micros::LINE * line)?;
-            game.hold(key);
-            let pressed = game.now();
-            let first_line = loop {
-                game.run_to_vsync()?;
-                let now = game.display();
-                let changed = |&y: &usize| (0..160).any(|x| now.pixel(x, y) != before.pixel(x, y));
-                if let Some(line) = (0..160).find(changed) {
-                    break line as u64;
-                }
-            };
-            worst = worst.max(game.now() - Micros::LINE * (240 - first_line) - pressed);
-        }
+        worst = worst.max(worst_delay(Game::scene(&room(20, 20, &[((10, y), '@')]))?, key)?);
     }
     println!("key to first moved pixel: {worst} at worst");
     assert!(worst <= Micros::FRAME * 2);
+    Ok(())
+}
+
+/// The frame's work starts early then, and the keys are read early with it.
+#[test]
+fn under_a_crowd_at_the_top_of_the_view_it_takes_half_a_frame_more() -> Result {
+    let symbols: Vec<_> = (0..5).map(|x| ((x, 0), 'B')).chain([((10, 19), '@')]).collect();
+    let game = Game::scene(&room(20, 20, &symbols))?;
+    assert_ne!(game.byte(interrupt::START_EARLY)?, 0);
+    let worst = worst_delay(game, Key::Left)?;
+    println!("key to first moved pixel, under a crowd: {worst} at worst");
+    assert!(worst * 2 <= Micros::FRAME * 5);
     Ok(())
 }
 
@@ -96,11 +116,7 @@ fn crowd(top: u8, rows: u8, corner: u16) -> Result<Game> {
     let mut game = Game::cave();
     game.run_to(play::update)?;
     game.write_word(view::CORNER, corner)?;
-    let mut game = game.with_scene(&room(20, 20, &symbols), 4)?;
-    for slot in game.enemies() {
-        game.set(slot, Actor::POISE, 255);
-        game.set(slot, Actor::PERCEIVES, 1);
-    }
+    let mut game = game.with_chase(&room(20, 20, &symbols), 4)?;
     game.hold(Key::Right).run_frames(4)?;
     Ok(game)
 }
@@ -114,6 +130,7 @@ fn sustain(game: &mut Game, top: u8) {
     }
     for (slime, line) in [(0, 8 * top + 2), (Slime::SIZE, 8 * top + 6)] {
         if game.byte((SLIMES, slime + Slime::LIFE)).unwrap() == 0 {
+            // It sets off from the left edge, straight across.
             game.write((SLIMES, slime), &[26, 0, 1, 0, 3, 0, line, 0, 3, 0, 0]).unwrap();
         }
     }
@@ -122,7 +139,7 @@ fn sustain(game: &mut Game, top: u8) {
 /// Puts the whole chase back a few cells when it nears the edge of the view.
 fn treadmill(game: &mut Game) {
     if game.cell(HERO).0 >= 18 {
-        for slot in 0..8 {
+        for slot in 0..SLOTS.into() {
             game.set(slot, Actor::X, game.cell(slot).0.saturating_sub(3));
         }
     }
@@ -146,7 +163,9 @@ fn ten_sprites_run_at_50_hz_with_every_actor_whole() -> Result {
             treadmill(game);
             game.cpc_mut().release_keys();
             game.hold(if frame < 80 { Key::Right } else { Key::Left });
-            all_moving += u32::from((0..8).all(|one| game.get(one, Actor::ACTION) == action::MOVE));
+            all_moving += u32::from(
+                (0..SLOTS.into()).all(|one| game.get(one, Actor::ACTION) == action::MOVE),
+            );
         })?;
         assert_ne!(game.bytes(level::GENERATOR_STACK)?, generator, "the generator got no time");
         assert!(all_moving > 60, "all eight moved in only {all_moving} frames");

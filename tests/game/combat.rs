@@ -32,10 +32,9 @@ fn blows(armour: u8) -> Result<BTreeMap<(bool, u8), u32>> {
     let mut game = Game::scene("@S")?;
     let enemy = game.enemy();
     game.set(enemy, Actor::ARMOUR, armour);
-    let mut counts = BTreeMap::new();
+    let (enemy, mut counts) = (game.actor(enemy), BTreeMap::new());
     for _ in 0..4000 {
-        let blow =
-            game.call(combat::roll_damage).ix(ACTORS).iy((ACTORS, enemy * Actor::SIZE)).run()?;
+        let blow = game.call(combat::roll_damage).ix(ACTORS).iy(enemy).run()?;
         *counts.entry((blow.carry, blow.a)).or_default() += 1;
     }
     Ok(counts)

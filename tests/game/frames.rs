@@ -1,33 +1,15 @@
 //! What the monitor shows, and when.
 
-use antidote::{interrupt, screen};
+use antidote::screen;
 use cpc464_harness::{Key, Micros, Result, assert_frame};
 
-use crate::stage::Game;
-
-/// Runs on until the message is typed, and to a set point in the cycles of animation.
-fn still(game: &mut Game) -> Result {
-    game.run_frames(60)?;
-    while game.byte(interrupt::FRAME)? % 64 != 20 {
-        game.run_frames(1)?;
-    }
-    Ok(())
-}
-
-#[test]
-fn the_title() -> Result {
-    let mut game = Game::title();
-    still(&mut game)?;
-    assert_frame!("title", game.0);
-    Ok(())
-}
+use crate::stage::{CAVE, Game, MINE, RUINS};
 
 #[test]
 fn each_kind_of_level() -> Result {
-    for (name, depth) in [("cave", 1), ("mine", 3), ("ruins", 4)] {
+    for (name, depth) in [("cave", CAVE), ("mine", MINE), ("ruins", RUINS)] {
         let mut game = Game::cave().at_depth(depth)?;
-        still(&mut game)?;
-        assert_frame!(name, game.0);
+        assert_frame!(name, game.still()?);
     }
     Ok(())
 }
@@ -36,8 +18,7 @@ fn each_kind_of_level() -> Result {
 fn the_pause_menu() -> Result {
     let mut game = Game::cave();
     game.press(Key::P)?;
-    still(&mut game)?;
-    assert_frame!("pause", game.0);
+    assert_frame!("pause", game.still()?);
     Ok(())
 }
 

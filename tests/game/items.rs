@@ -11,7 +11,7 @@ use cpc464_harness::Key::{Down, Left, Right};
 use cpc464_harness::{Result, assert_frame};
 
 use crate::monitor;
-use crate::stage::{Game, HERO};
+use crate::stage::{Game, HERO, RUINS};
 
 #[test]
 fn three_potions_each_heal_a_little_and_open_the_stairs() -> Result {
@@ -78,7 +78,7 @@ fn a_secret_passage_has_a_tell_and_opens_to_a_push() -> Result {
 
 #[test]
 fn a_region_has_its_own_colours() -> Result {
-    let mut game = Game::cave().at_depth(4)?;
+    let mut game = Game::cave().at_depth(RUINS)?;
     let mut palettes = BTreeSet::new();
     for (x, y) in (0..64).map(|sector| (sector % 8 * 10, sector / 8 * 10)) {
         game.write(hero::CELL, &[x, y])?;

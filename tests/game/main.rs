@@ -1,4 +1,4 @@
-//! Antidote in play: rules, enemies and budgets.
+//! Antidote as it runs: its rules, enemies, screens and budgets.
 
 #![recursion_limit = "4096"]
 
@@ -11,6 +11,8 @@ mod frames;
 mod items;
 mod loading;
 mod machines;
+mod map_screen;
+mod menus;
 mod monitor;
 mod skeletons;
 mod slingers;

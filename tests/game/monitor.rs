@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 use antidote::art::{TILES, pen};
 use antidote::sprite::{self, Page, SPRITES, Sprite};
 use antidote::{video, view};
+use cpc464_asm::prelude::Mode;
 use cpc464_harness::{Colour, Picture, Result};
 
 use crate::stage::{Game, PROGRAM};
 
-const SIDE: usize = 160;
+const SIDE: usize = view::PIXELS as usize;
 
 /// The artwork for the image at each address.
 static PICTURES: LazyLock<HashMap<usize, cpc464_asm::cpc::Picture>> = LazyLock::new(|| {
@@ -25,8 +26,7 @@ pub struct Intended {
 }
 
 fn pens_of(bytes: &[u8]) -> Vec<u8> {
-    let pen = |byte: u8| byte >> 7 & 1 | byte >> 2 & 2 | byte >> 3 & 4 | byte << 2 & 8;
-    bytes.iter().flat_map(|&byte| [pen(byte), pen(byte << 1)]).collect()
+    bytes.iter().flat_map(|&byte| [0, 1].map(|pixel| Mode::Zero.pen(byte, pixel))).collect()
 }
 
 impl Intended {
@@ -64,10 +64,10 @@ impl Intended {
 
     /// Panics unless the last whole frame shows exactly this.
     pub fn assert_shown(&self, game: &Game, when: &str) -> Result {
-        let (palette, shown) = (game.bytes(video::PALETTE)?, game.display());
+        let (palette, shown) = (game.bytes(video::PALETTE)?, game.play_area());
         let colour = |x, y| Colour::ALL[usize::from(palette[usize::from(self.pens[y * SIDE + x])])];
         let intended = Picture::from_fn(SIDE, SIDE, |x, y| colour(x, y).rgb());
-        if let Some(difference) = intended.difference(&shown.crop(0, 0, SIDE, SIDE)) {
+        if let Some(difference) = intended.difference(&shown) {
             panic!("{when}: {difference}");
         }
         Ok(())

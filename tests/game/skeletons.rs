@@ -6,7 +6,7 @@ use antidote::enemy::strategy;
 use antidote::{grid, hero, input};
 use cpc464_harness::{Key, Result};
 
-use crate::stage::{Cell, Game, HERO, room};
+use crate::stage::{Cell, Game, HERO, distance, room};
 
 /// Whether the scene's enemy, held on its cell, notices the hero.
 pub fn notices(scene: &str, noisy: bool) -> Result<bool> {
@@ -19,18 +19,8 @@ pub fn notices(scene: &str, noisy: bool) -> Result<bool> {
     Ok(game.record(9, |game| game.get(enemy, Actor::PERCEIVES)).contains(&1))
 }
 
-/// A scene whose skeletons never stumble, and do not stroll before they notice the hero.
 fn chase(scene: &str) -> Result<Game> {
-    let mut game = Game::scene(scene)?;
-    for slot in game.enemies() {
-        game.set(slot, Actor::POISE, 255);
-        game.set(slot, Actor::PERCEIVES, 1);
-    }
-    Ok(game)
-}
-
-fn apart(one: Cell, other: Cell) -> u8 {
-    one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
+    Game::cave().with_chase(scene, 1)
 }
 
 #[test]
@@ -150,7 +140,7 @@ fn a_pack_in_single_file_surrounds_the_hero() -> Result {
     let mut game = chase(&room(20, 20, &pack.chain([((10, 10), '@')]).collect::<Vec<_>>()))?;
     game.record(300, |game| game.set(HERO, Actor::HEALTH, hero::FULL_HEALTH));
     let cells: Vec<_> = game.enemies().into_iter().map(|slot| game.cell(slot)).collect();
-    assert!(cells.iter().all(|&cell| apart(cell, (10, 10)) == 1), "{cells:?}");
+    assert!(cells.iter().all(|&cell| distance(cell, (10, 10)) == 1), "{cells:?}");
     Ok(())
 }
 
@@ -158,7 +148,7 @@ fn a_pack_in_single_file_surrounds_the_hero() -> Result {
 fn aim(scene: &str) -> Result<Cell> {
     let mut game = Game::scene(scene)?;
     game.set(HERO, Actor::FACING, input::RIGHT);
-    let enemy = (antidote::actor::ACTORS, game.enemy() * Actor::SIZE);
+    let enemy = game.actor(game.enemy());
     let target = game.call("quarry").ix(enemy).run()?;
     Ok((target.l, target.h))
 }
@@ -172,7 +162,7 @@ fn it_cuts_off_a_hero_who_is_against_a_wall() -> Result {
     game.set(HERO, Actor::FACING, input::RIGHT);
     let trail = game.trail(game.enemy(), 100);
     assert!(trail.iter().any(|&(x, _)| x == 10), "{trail:?}");
-    assert_eq!(apart(*trail.last().unwrap(), (8, 0)), 1, "{trail:?}");
+    assert_eq!(distance(*trail.last().unwrap(), (8, 0)), 1, "{trail:?}");
     Ok(())
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use antidote::actor::Actor;
 use antidote::enemy::slime::{FLIGHT_TICKS, SLIMES, SPEED, Slime};
+use antidote::level::map;
 use antidote::{hero, input};
 use cpc464_harness::{Key, Result};
 
@@ -101,9 +102,11 @@ fn a_wall_stops_slime() -> Result {
     game.run_to("slime::launch")?;
     game.run_frames(1)?;
     game.set(HERO, Actor::Y, 0);
-    game.write_byte((antidote::level::MAPS, 256 + 10), 0x40)?;
+    let (offset, wall) = map::place_of(9, 10);
+    game.write_byte((map::MAPS, offset as u16), wall)?;
     let path = game.record(40, |game| slimes(game)).concat();
-    assert!(path.iter().all(|&(x, _)| x < 9 * 8) && slimes(&game).is_empty(), "{path:?}");
+    assert_eq!(path.iter().map(|&(x, _)| x / 8).max(), Some(8), "{path:?}");
+    assert!(slimes(&game).is_empty(), "{path:?}");
     Ok(())
 }
 

@@ -3,22 +3,27 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
 
-use antidote::actor::{ACTORS, Actor, action};
-use antidote::level::map::{COLUMNS, MAPS, NEXT_ROW, SIDE};
-use antidote::level::{self, Level, bonus, thing};
-use antidote::{hero, play, run, screen, view};
+use antidote::actor::{ACTORS, Actor, SLOTS, action};
+use antidote::level::map::{self, MAPS, NEXT_ROW, SIDE};
+use antidote::level::{self, LEVEL, Level, bonus, thing};
+use antidote::{hero, interrupt, play, run, screen, view};
 use cpc464::Config;
 use cpc464_asm::Program;
-use cpc464_harness::{Key, Picture, Result, Rig};
+use cpc464_harness::{Addr, Key, Picture, Result, Rig};
 
 /// A cell, as x and y.
 pub type Cell = (u8, u8);
 
 /// The hero's slot.
 pub const HERO: u16 = 0;
+/// The first depth of each kind of level.
+pub const CAVE: u8 = 1;
+pub const MINE: u8 = 3;
+pub const RUINS: u8 = 4;
 /// The keys for up, right, down and left.
 pub const KEYS: [Key; 4] = [Key::Up, Key::Right, Key::Down, Key::Left];
 
+/// The game, freshly linked, which tells more of its symbols than the built image does.
 pub static PROGRAM: LazyLock<Program> =
     LazyLock::new(|| antidote::link().unwrap_or_else(|error| panic!("{error}")));
 
@@ -47,6 +52,7 @@ impl Game {
         Ok(Self(rig))
     }
 
+    /// At the first frame of the title.
     pub fn title() -> Self {
         static TITLE: LazyLock<Game> = LazyLock::new(|| {
             let mut game = Game::power_on(&Config::default()).unwrap();
@@ -76,6 +82,22 @@ impl Game {
         self.run_frames(4)
     }
 
+    /// Runs to a set point in the cycles of animation, which all repeat within 64 frames.
+    pub fn run_to_phase(&mut self, phase: u8) -> Result {
+        while self.byte(interrupt::FRAME)? % 64 != phase {
+            self.run_frames(1)?;
+        }
+        Ok(())
+    }
+
+    /// Runs until the screen has faded in and any message is typed, and on to the same picture each
+    /// time.
+    pub fn still(&mut self) -> Result<&Rig> {
+        self.run_frames(60)?;
+        self.run_to_phase(20)?;
+        Ok(self)
+    }
+
     /// Runs `frames` frames, and gives what `observe` sees after each.
     pub fn record<T>(&mut self, frames: u32, mut observe: impl FnMut(&mut Self) -> T) -> Vec<T> {
         let mut after_frame = |_| {
@@ -101,6 +123,11 @@ impl Game {
         self.write_byte(hero::NOISE, hero::NOISE_FRAMES).unwrap();
     }
 
+    /// Taps each key in turn.
+    pub fn tap(&mut self, keys: &[Key]) -> Result {
+        keys.iter().try_for_each(|&key| self.press(key))
+    }
+
     /// Taps each key in turn, and waits for its step to end.
     pub fn walk(&mut self, keys: &[Key]) -> Result {
         keys.iter().try_for_each(|&key| {
@@ -120,6 +147,12 @@ impl Game {
     /// The tile on show at a cell.
     pub fn tile(&mut self, (x, y): Cell) -> u8 {
         self.call(view::tile_at).d(y).e(x).run().unwrap().a
+    }
+
+    /// The top left cell of each of the level's views.
+    pub fn views(&self) -> Result<Vec<Cell>> {
+        let edges = (0..self.byte((LEVEL, Level::SIDE))?).step_by(view::SIZE.into());
+        Ok(edges.clone().flat_map(|y| edges.clone().map(move |x| (x, y))).collect())
     }
 
     /// The slot of the enemy on a cell.
@@ -146,14 +179,30 @@ impl Game {
         Self::cave().with_scene(rows, 1)
     }
 
+    /// A scene whose skeletons never stumble, and do not stroll before they notice the hero.
+    pub fn with_chase(self, rows: &str, depth: u8) -> Result<Self> {
+        let mut game = self.with_scene(rows, depth)?;
+        for slot in game.enemies() {
+            game.set(slot, Actor::POISE, u8::MAX);
+            game.set(slot, Actor::PERCEIVES, 1);
+        }
+        Ok(game)
+    }
+
+    /// As [`Game::scene`], in this game and at this depth.
     pub fn with_scene(mut self, rows: &str, depth: u8) -> Result<Self> {
-        let mut walls = [[0xFF; SIDE as usize]; COLUMNS];
+        self.run_to(play::update)?;
+        let mut maps = self.bytes(MAPS)?;
+        for page in maps.chunks_mut(256) {
+            page[NEXT_ROW.into()..][..SIDE.into()].fill(0xFF);
+        }
         let mut record = vec![0; Level::SIZE.into()];
         let mut things = Vec::new();
-        for (y, row) in (0..).zip(rows.split_whitespace()) {
+        for (y, row) in (0u8..).zip(rows.split_whitespace()) {
             for (x, symbol) in (0u8..).zip(row.chars()) {
                 if !"#+%".contains(symbol) {
-                    walls[usize::from(x / 8)][usize::from(y)] &= !(0x80 >> (x % 8));
+                    let (offset, mask) = map::place_of(x, NEXT_ROW + y);
+                    maps[offset] &= !mask;
                 }
                 if symbol == '@' {
                     record[Level::START.into()..][..2].copy_from_slice(&[x, y]);
@@ -166,18 +215,21 @@ impl Game {
         record[usize::from(Level::THING_COUNT)] = things.len() as u8;
         record[usize::from(Level::DEPTH)] = depth;
         record[usize::from(Level::SIDE)] = SIDE;
-        self.run_to(play::update)?;
         self.write_byte("BUILDING", 0)?;
         self.write("record::NEXT", &record)?;
-        for (column, bytes) in (0..).zip(walls) {
-            self.write((MAPS, 256 * column + u16::from(NEXT_ROW)), &bytes)?;
-        }
+        self.write(MAPS, &maps)?;
         self.call(play::descend).run()?;
         self.run_to(play::enter)?;
         self.run_to(play::update)?;
         Ok(self)
     }
 
+    /// The address of an actor.
+    pub fn actor(&self, slot: u16) -> Addr {
+        self.address((ACTORS, slot * Actor::SIZE)).unwrap()
+    }
+
+    /// A field of an actor.
     pub fn get(&self, slot: u16, field: u16) -> u8 {
         self.byte((ACTORS, slot * Actor::SIZE + field)).unwrap()
     }
@@ -196,7 +248,7 @@ impl Game {
 
     /// The slots that hold an enemy.
     pub fn enemies(&self) -> Vec<u16> {
-        (1..8).filter(|&slot| self.get(slot, Actor::ACTION) != action::NONE).collect()
+        (1..SLOTS.into()).filter(|&slot| self.get(slot, Actor::ACTION) != action::NONE).collect()
     }
 
     /// The slot of the scene's only enemy.
@@ -207,6 +259,11 @@ impl Game {
 
     pub fn screen(&self) -> u8 {
         self.byte(screen::CURRENT).unwrap()
+    }
+
+    /// The pixels above the panel.
+    pub fn play_area(&self) -> Picture {
+        self.display().crop(0, 0, view::PIXELS.into(), view::PIXELS.into())
     }
 
     /// The 160 by 200 pixels within the border.
@@ -220,6 +277,11 @@ impl Game {
 pub fn room(width: u8, height: u8, symbols: &[(Cell, char)]) -> String {
     let symbol = |cell| symbols.iter().find(|(at, _)| *at == cell).map_or('.', |&(_, one)| one);
     (0..height).flat_map(|y| (0..width).map(move |x| symbol((x, y))).chain(['\n'])).collect()
+}
+
+/// Steps from one to the other over open floor.
+pub fn distance(one: Cell, other: Cell) -> u8 {
+    one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
 }
 
 fn thing_of(symbol: char) -> Option<(u8, u8)> {

@@ -22,8 +22,7 @@ pub fn crossroads() -> String {
 
 /// Takes a step over the view's edge, and checks every frame of the slide.
 pub fn slide_and_check(game: &mut Game, key: Key) -> Result {
-    let play_area = |picture: &Picture| picture.crop(0, 0, 160, 160);
-    let old = play_area(&game.display());
+    let old = game.play_area();
     let frame_of_panel = game.display().crop(0, 160, 136, 30);
     game.hold(key);
     game.run_to(slide::begin)?;
@@ -32,11 +31,11 @@ pub fn slide_and_check(game: &mut Game, key: Key) -> Result {
     for _ in 0..27 {
         game.run_frames(1)?;
         assert_eq!(game.display().crop(0, 160, 136, 30), frame_of_panel);
-        frames.push(play_area(&game.display()));
+        frames.push(game.play_area());
     }
     game.run_to(sprite::draw_all)?;
     Intended::of(game)?.assert_shown(game, "after the slide")?;
-    let new = play_area(&game.display());
+    let new = game.play_area();
 
     // How far a frame has slid, judged away from the hero, who is by the edge in both views.
     let (dx, dy) = match key {

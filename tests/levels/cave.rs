@@ -25,7 +25,7 @@ fn dice_for(seed: u16) -> Result<Rig> {
 fn noise(rig: &mut Rig) -> Result<Walls> {
     rig.call("scatter_walls").run()?;
     let maps = rig.bytes(MAPS)?;
-    Ok(grid(|x, y| maps[x / 8 * 256 + usize::from(map::NEXT_ROW) + y] << (x % 8) >= 0x80))
+    Ok(grid(|x, y| map::has_wall(&maps, x as u8, map::NEXT_ROW + y as u8)))
 }
 
 fn on_rim(x: usize, y: usize) -> bool {

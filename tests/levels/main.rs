@@ -1,12 +1,13 @@
-//! Antidote's level generators, patrols and map screen.
+//! Antidote's level generators and patrols, linked without the rest of the game.
 //!
 //! Sweeps cover 60 seeds of each kind of level, or as many as `LEVEL_SEEDS` says.
 
 mod cave;
-mod map_screen;
+
 mod mine;
 mod patrol;
 mod placement;
+mod released;
 mod ruins;
 mod slicing;
 mod solver;

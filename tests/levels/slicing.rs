@@ -37,7 +37,7 @@ fn a_level_is_the_same_for_any_slicing_and_no_slice_overruns() -> Result {
     let mut longest = Micros::ZERO;
     let mut rig = sweep::rig();
     for levels in [&CAVES, &MINES, &RUINS_LEVELS].into_iter().flat_map(|kind| kind.iter()) {
-        for whole in levels.iter().take(seeds().len() / 20) {
+        for whole in levels.iter().take(seeds().len().div_ceil(20)) {
             for budgets in [&[1][..], &[3, 255, 1, 40]] {
                 let (sliced, time) = build_in_slices(&mut rig, whole.seed, whole.depth, budgets)?;
                 assert_eq!(sliced, timeless(whole), "{whole} in slices of {budgets:?}");
@@ -67,7 +67,8 @@ fn a_level_does_not_depend_on_what_was_in_memory_or_under_way() -> Result {
 #[test]
 fn building_leaves_the_level_in_play_alone_and_entering_finishes_the_next() -> Result {
     let in_play = |rig: &Rig| -> Result<_> {
-        let walls: Vec<_> = rig.bytes(MAPS)?.chunks(256).map(|page| page[..80].to_vec()).collect();
+        let walls: Vec<_> =
+            rig.bytes(MAPS)?.chunks(256).map(|page| page[..map::SIDE.into()].to_vec()).collect();
         Ok((rig.bytes(LEVEL)?, walls))
     };
     let mut rig = sweep::rig();
@@ -89,10 +90,11 @@ fn all_of_the_map_beyond_a_small_level_is_wall() -> Result {
     let mut rig = sweep::rig();
     for depth in [RUINS[0], CAVE[0], MINE[0]] {
         let side = sweep::build(&mut rig, 5, depth)?.rows.len() as u8;
-        for (along, beyond) in (0..=80).flat_map(|n| [side, 64.max(side), 79, 255].map(|b| (n, b)))
+        for (along, beyond) in
+            (0..=map::SIDE).flat_map(|n| [side, 64.max(side), 79, 255].map(|b| (n, b)))
         {
             for cell in [[along, beyond], [beyond, along]] {
-                let is_wall = rig.call("is_wall").de(u16::from_le_bytes(cell)).run()?;
+                let is_wall = rig.call(level::is_wall).de(u16::from_le_bytes(cell)).run()?;
                 assert!(!is_wall.zero, "{cell:?} at depth {depth}");
             }
         }
@@ -102,7 +104,8 @@ fn all_of_the_map_beyond_a_small_level_is_wall() -> Result {
 
 #[test]
 fn the_generator_leaves_room_on_its_stack_for_an_interrupt() -> Result {
-    const UNTOUCHED: [u8; 34] = [0xA5; 34];
+    const ROOM: usize = antidote::interrupt::STACK_NEEDED as usize;
+    const UNTOUCHED: [u8; ROOM] = [0xA5; ROOM];
     let mut rig = sweep::rig();
     rig.write(GENERATOR_STACK, &UNTOUCHED)?;
     for depth in [CAVE[1], MINE[1], RUINS[1]] {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::sweep::every_level;
 
@@ -20,7 +20,7 @@ pub struct Level {
     pub rooms: Vec<Room>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Thing {
     pub kind: String,
     pub x: i32,
@@ -30,7 +30,7 @@ pub struct Thing {
     pub rank: Option<u8>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Room {
     pub name: String,
     pub region: u8,
@@ -58,6 +58,7 @@ pub fn neighbours((x, y): Cell) -> [Cell; 4] {
     [(x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)]
 }
 
+/// Steps from one to the other over open floor.
 pub fn distance(one: Cell, other: Cell) -> i32 {
     (one.0 - other.0).abs() + (one.1 - other.1).abs()
 }

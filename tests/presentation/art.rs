@@ -1,12 +1,13 @@
 //! The pictures, as the Z80 unpacks them and as a player must be able to tell them apart.
 
 use antidote::art::{self, Scenery, panel, pen, sprites, tile};
+use antidote::level::kind;
 use cpc464_asm::cpc::Picture;
 use cpc464_asm::cpc::blit::TILE_SIZE;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig};
 
-const KINDS: [u8; 3] = [0, 1, 2];
+const KINDS: [u8; 3] = [kind::CAVE, kind::MINE, kind::RUINS];
 
 fn pens(picture: &Picture) -> Vec<u8> {
     let pixels = (0..picture.height()).flat_map(|y| (0..picture.width()).map(move |x| (x, y)));

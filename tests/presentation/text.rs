@@ -4,13 +4,13 @@ use antidote::art::pen;
 use antidote::{text, video};
 use cpc464_harness::{Addr, Micros, Result, Rig, assert_frame};
 
-use crate::screens::title;
+use crate::title;
 
 /// Room for a string, in the part of the screen's last block that is never shown.
 const STRING: Addr = Addr(0xFFD0);
 
 fn blank() -> Result<Rig> {
-    let mut rig = title();
+    let mut rig = title()?;
     rig.call(video::clear_full).run()?;
     Ok(rig)
 }

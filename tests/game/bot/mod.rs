@@ -2,14 +2,14 @@
 //! the screen, and takes a quarter of a second to react to it.
 //!
 //! `BOT_RUNS=200 cargo test -p cpc464-tests --test game the_bot_clears -- --nocapture` is the
-//! full trial.
+//! full trial. `BOT_SEED` sets the first seed.
 
 mod policy;
 mod sight;
 
 use std::collections::VecDeque;
 
-use antidote::actor::Actor;
+use antidote::actor::{Actor, species};
 use antidote::memory::{PANEL_STRIP_BYTES, SCREEN, STACK, panel_at};
 use antidote::{hero, level, play, run, screen, video};
 use cpc464::Cpc;
@@ -105,12 +105,20 @@ fn write_guard(game: &Game) -> Result<WriteGuard> {
 }
 
 /// How a run ended.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Ending {
     depth: u8,
     killer: u8,
-    seconds: u32,
+    score: u16,
+    frames: u32,
 }
+
+/// How the first seeds end in the released game. Whatever changes these, in the rules or in the
+/// frames that a screen takes to enter, also stops players' recordings from replaying.
+const RELEASED: [(u16, Ending); 2] = [
+    (1, Ending { depth: 7, killer: species::SKELETON, score: 4124, frames: 27_261 }),
+    (2, Ending { depth: 5, killer: species::SKELETON, score: 3011, frames: 19_982 }),
+];
 
 /// Types the seed on the options screen, and starts the run.
 fn start(seed: u16) -> Result<Game> {
@@ -142,7 +150,8 @@ fn play_run(seed: u16) -> Result<Ending> {
             return Ok(Ending {
                 depth: level,
                 killer: game.byte(run::KILLER)?,
-                seconds: frame / 50,
+                score: game.word(run::SCORE)?,
+                frames: frame,
             });
         }
         if cpc.peek(dimness) != 0 {
@@ -171,9 +180,12 @@ fn the_bot_clears_the_first_level_and_dies_between_depths_4_and_10() -> Result {
     let (first, runs) = (setting("BOT_SEED", 1), setting("BOT_RUNS", 2));
     let mut depths = Vec::new();
     for seed in first..first + runs {
-        let Ending { depth, killer, seconds } = play_run(seed)?;
+        let ending @ Ending { depth, killer, frames, .. } = play_run(seed)?;
+        if let Some((_, released)) = RELEASED.iter().find(|(known, _)| *known == seed) {
+            assert_eq!(ending, *released, "seed {seed} no longer plays as it did");
+        }
         let killer = ["nothing", "a skeleton", "a bat", "a slinger"][usize::from(killer)];
-        println!("seed {seed}: killed at depth {depth} by {killer} after {seconds} s");
+        println!("seed {seed}: killed at depth {depth} by {killer} after {} s", frames / 50);
         depths.push(depth);
     }
     depths.sort_unstable();

@@ -1,8 +1,8 @@
-//! How the bot plays. It was written before the difficulty was tuned, and is not tuned to it.
+//! How the bot plays. The game's difficulty is judged by it, so it must not be tuned to the game.
 //!
 //! It strikes what is next to it, and stands to meet what is coming. Otherwise it walks to the
-//! nearest thing worth having, throwing slinger or open stairs, or else to the nearest unseen view. It
-//! never dodges, sneaks, retreats or looks for secrets.
+//! nearest thing worth having, throwing slinger or open stairs, or else to the nearest unseen view.
+//! It never dodges, sneaks, retreats or looks for secrets.
 
 use std::collections::VecDeque;
 
@@ -11,7 +11,7 @@ use antidote::flask::brew;
 use antidote::{hero, items};
 
 use super::sight::{CELLS, Enemy, Glimpse, Memory, index};
-use crate::stage::Cell;
+use crate::stage::{Cell, distance};
 
 /// It stands to meet an attacker that is this many steps away.
 const GUARD_DISTANCE: u8 = 3;
@@ -21,10 +21,6 @@ const HUNT_DISTANCE: u8 = 10;
 pub fn step((x, y): Cell, direction: usize) -> Cell {
     let (dx, dy) = [(0, -1), (1, 0), (0, 1), (-1, 0)][direction];
     (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy))
-}
-
-fn apart(one: Cell, other: Cell) -> u8 {
-    one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
 }
 
 /// What to do next.
@@ -45,9 +41,9 @@ pub fn choose(here: Cell, seen: &Glimpse, memory: &Memory, patient: bool) -> Ord
     if let Some(direction) = (0..4).find(|&direction| next_to(direction)) {
         return Order::Go(direction);
     }
-    let within = |distance| {
+    let within = |steps| {
         let enemies = seen.enemies.iter();
-        enemies.filter(move |enemy| enemy.attacking && apart(enemy.cell, here) <= distance)
+        enemies.filter(move |enemy| enemy.attacking && distance(enemy.cell, here) <= steps)
     };
     if patient && within(GUARD_DISTANCE).any(|enemy| !enemy.is_slinger()) {
         return Order::Guard;
@@ -81,8 +77,8 @@ fn wants(tile: u8, seen: &Glimpse) -> bool {
     }
 }
 
-/// The first step of a shortest way to the nearest goal, or failing that unseen cell, over floor and through locks whose keys
-/// are held.
+/// The first step of a shortest way to the nearest goal, or failing that to an unseen cell, over
+/// floor and through locks whose keys are held.
 fn route(here: Cell, seen: &Glimpse, memory: &Memory, goals: &[bool]) -> Option<usize> {
     let opens = |cell| match memory.objects.get(&cell) {
         Some(&lock @ tile::LOCK..tile::SECRET) => seen.keys >> (lock - tile::LOCK) & 1 == 1,

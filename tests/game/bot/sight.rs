@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use antidote::actor::{ACTORS, Actor, action, species};
+use antidote::actor::{ACTORS, Actor, SLOTS, action, species};
 use antidote::art::tile;
 use antidote::enemy::strategy;
-use antidote::level::map::{MAPS, SIDE};
+use antidote::level::map::{MAPS, SIDE, has_wall};
 use antidote::view::{self, slide};
 use antidote::{flask, hero};
 use cpc464_harness::Result;
@@ -15,6 +15,16 @@ use crate::stage::{Cell, Game};
 /// The cells of the whole map.
 pub const CELLS: usize = (SIDE as usize).pow(2);
 const VIEW: usize = view::SIZE as usize;
+
+/// Whether a cell is in the view whose top left cell is given first.
+fn is_in_view((left, top): Cell, (x, y): Cell) -> bool {
+    x.wrapping_sub(left).max(y.wrapping_sub(top)) < view::SIZE
+}
+
+/// That view's cell of this number, in reading order.
+fn cell_of((left, top): Cell, number: usize) -> Cell {
+    (left + (number % VIEW) as u8, top + (number / VIEW) as u8)
+}
 
 /// Where things are in RAM. Looking them up once keeps a frame cheap.
 pub struct Eyes {
@@ -52,18 +62,17 @@ pub struct Glimpse {
 
 impl Eyes {
     pub fn new(game: &Game) -> Result<Self> {
-        let at = |address: Result<cpc464_harness::Addr>| address.map(|one| usize::from(one.0));
         Ok(Self {
-            actors: at(game.address(ACTORS))?,
-            maps: at(game.address(MAPS))?,
-            cells: at(game.address(view::CELLS))?,
-            corner: at(game.address(view::CORNER))?,
-            origin: at(game.address(view::ORIGIN))?,
-            slide: at(game.address(slide::STAGE))?,
-            potions: at(game.address(hero::POTIONS))?,
-            keys: at(game.address(hero::KEYS))?,
-            brews: at(game.address(flask::BREWS))?,
-            known: at(game.address(flask::KNOWN))?,
+            actors: game.address(ACTORS)?.index(),
+            maps: game.address(MAPS)?.index(),
+            cells: game.address(view::CELLS)?.index(),
+            corner: game.address(view::CORNER)?.index(),
+            origin: game.address(view::ORIGIN)?.index(),
+            slide: game.address(slide::STAGE)?.index(),
+            potions: game.address(hero::POTIONS)?.index(),
+            keys: game.address(hero::KEYS)?.index(),
+            brews: game.address(flask::BREWS)?.index(),
+            known: game.address(flask::KNOWN)?.index(),
         })
     }
 
@@ -88,11 +97,11 @@ impl Eyes {
     /// make out while the view slides.
     pub fn glimpse(&self, ram: &[u8], closely: bool) -> Option<Glimpse> {
         let (left, top) = (ram[self.origin], ram[self.origin + 1]);
-        let in_view = |(x, y): Cell| x.wrapping_sub(left).max(y.wrapping_sub(top)) < view::SIZE;
+
         let enemy = |slot| {
             let field = |field| self.field(ram, slot, field);
             let cell = (field(Actor::X), field(Actor::Y));
-            (in_view(cell) && field(Actor::HEALTH) > 0).then(|| Enemy {
+            (is_in_view((left, top), cell) && field(Actor::HEALTH) > 0).then(|| Enemy {
                 cell,
                 species: field(Actor::SPECIES),
                 attacking: field(Actor::STRATEGY) == strategy::ENGAGE,
@@ -100,9 +109,9 @@ impl Eyes {
         };
         let corner = usize::from(u16::from_le_bytes([ram[self.corner], ram[self.corner + 1]]));
         let cell = |index: usize| {
-            let (x, y) = (usize::from(left) + index % VIEW, usize::from(top) + index / VIEW);
-            let wall = ram[self.maps + x / 8 * 256 + y] << (x % 8) & 0x80 != 0;
-            (ram[self.cells + (corner + index) % 512], wall)
+            let (x, y) = cell_of((left, top), index);
+            let wall = has_wall(&ram[self.maps..], x, y);
+            (ram[self.cells + (corner + index) % usize::from(view::CELLS.size())], wall)
         };
         let brew = |colour| (ram[self.known] >> colour & 1 == 1).then(|| ram[self.brews + colour]);
         (!self.is_sliding(ram)).then(|| Glimpse {
@@ -110,7 +119,7 @@ impl Eyes {
             potions: ram[self.potions],
             keys: ram[self.keys],
             brews: std::array::from_fn(brew),
-            enemies: (1..8).filter_map(enemy).collect(),
+            enemies: (1..SLOTS.into()).filter_map(enemy).collect(),
             scenery: closely.then(|| ((left, top), (0..VIEW * VIEW).map(cell).collect())),
         })
     }
@@ -142,11 +151,10 @@ pub fn index((x, y): Cell) -> Option<usize> {
 
 impl Memory {
     pub fn absorb(&mut self, glimpse: &Glimpse) {
-        let Some(((left, top), cells)) = &glimpse.scenery else { return };
-        self.objects
-            .retain(|&(x, y), _| x.wrapping_sub(*left).max(y.wrapping_sub(*top)) >= view::SIZE);
+        let Some((origin, cells)) = &glimpse.scenery else { return };
+        self.objects.retain(|&cell, _| !is_in_view(*origin, cell));
         for (place, &(tile, wall)) in cells.iter().enumerate() {
-            let cell = (left + (place % VIEW) as u8, top + (place / VIEW) as u8);
+            let cell = cell_of(*origin, place);
             self.set_wall(cell, wall);
             if tile >= tile::OBJECTS {
                 self.objects.insert(cell, tile);
