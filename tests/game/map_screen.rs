@@ -2,7 +2,7 @@
 
 use antidote::level::map_screen::{self, CURSOR};
 use antidote::level::{self, LEVEL, Level, Thing, bonus, sector, thing};
-use antidote::{flask, screen, text, view};
+use antidote::{flask, hero, play, screen, text, view};
 use cpc464_harness::{Key, Micros, Result, assert_frame};
 
 use crate::stage::{CAVE, Cell, Game, HERO, MINE, RUINS};
@@ -130,6 +130,21 @@ fn the_caption_tells_what_a_flask_does_once_that_is_known() -> Result {
     let letters = caption(&mut game)?;
     let effects = ["Healing", "Might", "Stone skin", "Acid"];
     assert!(!letters.contains("Flask") && effects.iter().any(|e| letters.contains(e)), "{letters}");
+    Ok(())
+}
+
+#[test]
+fn looking_at_another_room_leaves_the_name_that_the_panel_is_typing() -> Result {
+    let mut game = explored(RUINS, 4)?;
+    let [here @ (x, y), elsewhere] =
+        [1, 2].map(|key| find(&game, thing::KEY, |n| n == key).unwrap());
+    game.write(hero::CELL, &[x, y])?;
+    game.call(play::notice_surroundings).run()?;
+    game.hold(Key::M).run_to(map_screen::update)?;
+    game.release(Key::M);
+    point_at(&mut game, elsewhere)?;
+    game.hold(Key::Space).run_to(play::update)?;
+    assert_eq!(letters_printed(&mut game), room_name(&game, here)?);
     Ok(())
 }
 

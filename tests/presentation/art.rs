@@ -48,25 +48,46 @@ fn each_kind_unpacks_its_tiles_rules_and_inks_in_time() -> Result {
     Ok(())
 }
 
-/// On a green monitor, brightness goes with the firmware's colour number.
-#[test]
-fn every_actor_stands_out_from_every_floor_on_a_green_monitor() {
+/// The mean brightness of these pens on a green monitor, where it goes with the firmware's number
+/// for a colour: from 0 to 26.
+fn brightness(pens: &[u8], palette: &[Colour]) -> f64 {
+    let levels = pens.iter().map(|&pen| f64::from(palette[usize::from(pen)].firmware()));
+    levels.sum::<f64>() / pens.len() as f64
+}
+
+/// Checks that each picture, its shadows apart, is well above the brightest floor tile of every
+/// region of every kind of level.
+fn assert_stand_out(pictures: &[Picture]) {
+    const LEAST_CONTRAST: f64 = 7.0;
     for scenery in KINDS.map(Scenery::of) {
         for palette in scenery.inks.iter().map(|&inks| pen::palette(inks)) {
-            let brightness = |pen: u8| f64::from(palette[usize::from(pen)].firmware());
-            let mean = |pens: Vec<u8>| {
-                pens.iter().map(|&pen| brightness(pen)).sum::<f64>() / pens.len() as f64
-            };
-            let floors = scenery.rules[..16].as_flattened().iter();
-            let brightest =
-                floors.map(|&floor| mean(pens(&scenery.tile(floor)))).fold(0.0, f64::max);
-            for (number, actor) in actors().iter().enumerate() {
-                let lit = pens(actor).into_iter().filter(|&pen| pen != pen::BLACK).collect();
-                let contrast = mean(lit) - brightest;
-                assert!(contrast >= 7.0, "pose {number}: {contrast:.1} of 26 on {palette:?}");
+            let floors = scenery.rules[..scenery.rules.len() / 2].as_flattened().iter();
+            let floors = floors.map(|&floor| brightness(&pens(&scenery.tile(floor)), &palette));
+            let brightest = floors.fold(0.0, f64::max);
+            for (number, picture) in pictures.iter().enumerate() {
+                let mut lit = pens(picture);
+                lit.retain(|pen| ![pen::BLACK, pen::FLOOR].contains(pen));
+                let contrast = brightness(&lit, &palette) - brightest;
+                assert!(
+                    contrast >= LEAST_CONTRAST,
+                    "picture {number}: {contrast:.1} on {palette:?}"
+                );
             }
         }
     }
+}
+
+#[test]
+fn every_actor_stands_out_from_every_floor_on_a_green_monitor() {
+    assert_stand_out(&actors());
+}
+
+#[test]
+fn so_do_the_stairs_and_all_that_can_be_picked_up() {
+    let scenery = Scenery::of(kind::CAVE);
+    assert_stand_out(
+        &(tile::OBJECTS..tile::LOCK).map(|number| scenery.tile(number)).collect::<Vec<_>>(),
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! H is the column, L is the row, and the cell below is `inc l`. Bit 7 is the leftmost cell, and 1
 //! is wall. The level in play starts at row 0 of each page and the next level at row 128.
 
+use cpc464_asm::cpc::bits;
 use cpc464_asm::prelude::*;
 
 use super::generator::pause;
@@ -39,17 +40,11 @@ pub fn has_wall(maps: &[u8], x: u8, y: u8) -> bool {
     maps[offset] & mask != 0
 }
 
-/// The bit of each of a byte's eight cells.
-pub(super) fn cell_masks(a: &mut Asm) {
-    a.same_page();
-    a.bytes([0, 1, 2, 3, 4, 5, 6, 7].map(|cell| 0x80 >> cell));
-}
-
 /// In place: the body of [`cell_bit`].
 fn locate(a: &mut Asm) {
     a.ld(A, E);
     a.and(CELLS_A_BYTE - 1);
-    point_at(a, cell_masks);
+    point_at(a, bits::masks);
     a.ld(L, [HL]);
     a.ld(A, E);
     rotate_down(a, CELLS_A_BYTE);

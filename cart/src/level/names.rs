@@ -1,5 +1,6 @@
 //! What rooms are called: an adjective that differs from level to level, and a noun by the style.
 
+use cpc464_asm::cpc;
 use cpc464_asm::prelude::*;
 
 use super::layouts;
@@ -23,6 +24,11 @@ ram! {
     static ROOM_NAME: [u8; LONGEST_NAME];
 }
 
+/// Room for the name in the map's caption. The panel may be half way through typing [`ROOM_NAME`].
+fn caption_name(a: &mut Asm) {
+    a.bytes([0; LONGEST_NAME]);
+}
+
 fn adjectives(a: &mut Asm) {
     a.bytes(ADJECTIVES.map(text::encode).concat());
 }
@@ -38,6 +44,16 @@ fn nouns(a: &mut Asm) {
 
 /// The name of the room that holds cell DE, as text that lasts until the next call; 0 in solid rock.
 pub fn room_name_at(a: &mut Asm) {
+    name_room(a, ROOM_NAME);
+}
+
+/// As [`room_name_at`], and leaves the text of that as it is.
+pub(super) fn caption_name_at(a: &mut Asm) {
+    name_room(a, caption_name);
+}
+
+/// In place: the body of [`room_name_at`], which builds its text in `name`.
+fn name_room(a: &mut Asm, name: impl Value + Copy) {
     a.takes(DE).returns(HL).clobbers(A | C | DE);
     a.call(room_at);
     a.set(sector::STYLE_BIT, L);
@@ -49,7 +65,7 @@ pub fn room_name_at(a: &mut Asm) {
     a.add(A, [HL]);
     a.and(ADJECTIVES.len() - 1);
     a.ld(HL, adjectives);
-    a.ld(DE, ROOM_NAME);
+    a.ld(DE, name);
     a.call(copy_word);
     a.ld(A, ' ');
     a.ld([DE], A);
@@ -58,7 +74,7 @@ pub fn room_name_at(a: &mut Asm) {
     a.and(sector::STYLE);
     a.ld(HL, nouns);
     a.call(copy_word);
-    a.ld(HL, ROOM_NAME);
+    a.ld(HL, name);
     a.ret();
 }
 
@@ -66,12 +82,5 @@ pub fn room_name_at(a: &mut Asm) {
 fn copy_word(a: &mut Asm) {
     a.takes(A | DE | HL).returns(DE).clobbers(A | HL);
     a.call(table::text_at);
-    a.forever(|a| {
-        a.ld(A, [HL]);
-        a.ld([DE], A);
-        a.or(A);
-        a.ret_if(Zero);
-        a.inc(HL);
-        a.inc(DE);
-    });
+    a.fall_into(cpc::text::copy);
 }

@@ -6,9 +6,10 @@
 //! with the first step on top. A goal that is walled off, or that a full trail does not reach, is
 //! passed over, so every path that is walked arrives.
 
+use cpc464_asm::cpc::bits;
 use cpc464_asm::prelude::*;
 
-use super::map::{cell_masks, is_wall};
+use super::map::is_wall;
 use super::sectors::{STEPS, sector, steps};
 use crate::maths::{scale, swap_nibbles};
 use crate::table::point_at;
@@ -254,7 +255,7 @@ fn mark_visited(a: &mut Asm) {
     a.ld(A, B);
     a.and(BEAT - 1);
     a.ld(E, A);
-    point_at(a, cell_masks);
+    point_at(a, bits::masks);
     a.ld(C, [HL]);
     a.ld(A, B);
     swap_nibbles(a);

@@ -6,7 +6,7 @@ use cpc464_asm::prelude::*;
 
 use super::{CURSOR, markers};
 use crate::art::pen;
-use crate::level::names::room_name_at;
+use crate::level::names::caption_name_at;
 use crate::level::record::{LEVEL, Level, Thing};
 use crate::level::sectors::{corner_of, region_at, room_at, sector};
 use crate::memory::ROW_BYTES;
@@ -111,7 +111,7 @@ fn write_heading(a: &mut Asm) {
     a.ld(HL, LEVEL + Level::KIND);
     a.add(A, [HL]);
     a.saving(AF, |a| {
-        a.call(room_name_at);
+        a.call(caption_name_at);
         a.ld(C, pen::YELLOW);
         print_left(a);
     });
