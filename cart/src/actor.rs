@@ -47,7 +47,6 @@ pub mod action {
 /// A strike shows its lunge until this much progress.
 const LUNGE_ENDS: u8 = 90;
 const LUNGE_PIXELS: u8 = 2;
-
 /// From here up, a position is a negative number.
 const BEFORE_EDGE: u8 = 200;
 /// The bits of the frame count that flap a bat's wings and sway a slinger.
@@ -241,7 +240,8 @@ fn posture(a: &mut Asm) {
     a.ld(A, [IX + Actor::ACTION]);
     a.cp(action::MOVE);
     a.when(Zero, |a| {
-        // The top bits of the progress count up from a tile behind; the middle of a step is a stride.
+        // The top bits of the progress count up from a tile behind; the middle of a step is a
+        // stride.
         a.ld(A, L);
         for _ in 0..tile::PIXELS.ilog2() {
             a.rlca();

@@ -21,7 +21,7 @@ pub const DAMAGE: [u8; 2] = [4, 8];
 pub const CRITICAL: u8 = 32;
 /// The rate of a step with no potion, one, two and three. 32 is a pixel a frame.
 pub const PACES: [u8; 4] = [32, 30, 28, 26];
-/// A blow takes this many frames.
+/// A blow takes at most this many frames.
 pub const STRIKE_FRAMES: u16 = 14;
 /// Enemies can hear a step or a blow for this many frames.
 pub const NOISE_FRAMES: u8 = 30;

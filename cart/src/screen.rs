@@ -147,8 +147,8 @@ fn await_frame(a: &mut Asm) {
     a.ret();
 }
 
-/// In place: sets carry from the early start of a frame until its usual one, with the ticks since the
-/// early one in A.
+/// In place: sets carry from the early start of a frame until its usual one, with the ticks since
+/// the early one in A.
 fn is_before_usual_start(a: &mut Asm) {
     a.ld(A, [TICK]);
     a.sub(EARLY_TICK);

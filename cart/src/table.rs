@@ -10,7 +10,8 @@ pub(crate) fn point_at(a: &mut Asm, table: impl Value + Copy) {
     a.ld(H, high(table));
 }
 
-/// In place: HL becomes the word that is A bytes into `table`, which lies within a page. It changes A.
+/// In place: HL becomes the word that is A bytes into `table`, which lies within a page. It changes
+/// A.
 #[track_caller]
 pub(crate) fn word_at_offset(a: &mut Asm, table: impl Value + Copy) {
     point_at(a, table);

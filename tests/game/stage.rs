@@ -174,7 +174,8 @@ impl Game {
     /// The first frame of a level of depth 1 that has `rows` at its top left, and rock elsewhere.
     ///
     /// `#` wall, `.` floor, `@` hero, `S` skeleton, `B` bat, `Z` slinger, `!` potion, `>` stairs,
-    /// `[` armour, `0`-`3` flasks, `h` heart, `/` sword, `$` gold, `k` key, `+` its lock, `%` secret.
+    /// `[` armour, `0`-`3` flasks, `h` heart, `/` sword, `$` gold, `k` key, `+` its lock, `%`
+    /// secret.
     pub fn scene(rows: &str) -> Result<Self> {
         Self::cave().with_scene(rows, 1)
     }

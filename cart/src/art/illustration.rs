@@ -19,7 +19,7 @@ pub const INKS: Inks =
 /// The palette of the loading picture and the menus.
 pub const PICTURE_PALETTE: [Colour; PENS] = pen::palette(INKS);
 
-/// The character row of the first of [`icons`]. They are two rows apart.
+/// The character row of the help page's first icon. They are two rows apart.
 pub const FIRST_ICON_ROW: u16 = 6;
 
 /// A character row's lines.

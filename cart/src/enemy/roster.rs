@@ -248,7 +248,6 @@ fn spawn(a: &mut Asm) {
 /// it in the view. Sets carry if there is such a cell.
 fn find_room(a: &mut Asm) {
     a.takes(IY).returns(Carry).may_return(DE).clobbers(A | B | HL);
-
     Thing::load_cell(a, IY);
     a.call(actor::at);
     a.scf();

@@ -29,7 +29,8 @@ ram! {
     pub static MAPS: [[u8; 256]; COLUMNS] where aligned(256);
 }
 
-/// Where the cell in column `x` of row `y` is: its byte's offset in [`MAPS`], and its bit as a mask.
+/// Where the cell in column `x` of row `y` is: its byte's offset in [`MAPS`], and its bit as a
+/// mask.
 pub fn place_of(x: u8, y: u8) -> (usize, u8) {
     (usize::from(u16::from_be_bytes([x / CELLS_A_BYTE, y])), 0x80 >> (x % CELLS_A_BYTE))
 }

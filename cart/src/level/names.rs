@@ -42,7 +42,8 @@ fn nouns(a: &mut Asm) {
     nouns.into_iter().for_each(|noun| a.bytes(text::encode(noun)));
 }
 
-/// The name of the room that holds cell DE, as text that lasts until the next call; 0 in solid rock.
+/// The name of the room that holds cell DE, as text that lasts until the next call; 0 in solid
+/// rock.
 pub fn room_name_at(a: &mut Asm) {
     name_room(a, ROOM_NAME);
 }

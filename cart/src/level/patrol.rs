@@ -1,10 +1,11 @@
-//! Patrols: a skeleton walks to a goal in each quarter of its beat in turn, by a path that it finds.
+//! Patrols: a skeleton walks to a goal in each quarter of its beat in turn, by a path that it
+//! finds.
 //!
-//! A beat is 8 by 8 cells around the post, inside the post's view. Its cells are numbered as sectors
-//! are, `16 × y + x`. The search is depth-first, nearest first, and backs out of dead ends. It runs
-//! from the goal towards the skeleton, a step a call, so when it gets there its trail is the path,
-//! with the first step on top. A goal that is walled off, or that a full trail does not reach, is
-//! passed over, so every path that is walked arrives.
+//! A beat is 8 by 8 cells around the post, inside the post's view. Its cells are numbered as
+//! sectors are, `16 × y + x`. The search is depth-first, nearest first, and backs out of dead ends.
+//! It runs from the goal towards the skeleton, a step a call, so when it gets there its trail is
+//! the path, with the first step on top. A goal that is walled off, or that a full trail does not
+//! reach, is passed over, so every path that is walked arrives.
 
 use cpc464_asm::cpc::bits;
 use cpc464_asm::prelude::*;

@@ -178,7 +178,8 @@ fn region_tried(a: &mut Asm) {
 }
 
 /// Picks a cell in a room that the line at IX allows. It and the cell [`BESIDE`] it are floor, and
-/// neither is on the edge of a sector, so nothing stands in a doorway or where the hero enters a view.
+/// neither is on the edge of a sector, so nothing stands in a doorway or where the hero enters a
+/// view.
 fn pick_cell(a: &mut Asm) {
     a.takes(IX).returns(DE).clobbers(A | B | HL);
     let again = a.here("again");
@@ -211,8 +212,8 @@ fn pick_cell(a: &mut Asm) {
     a.jp(pause);
 }
 
-/// Finds a room's sector whose room byte, under the mask D, is E. It starts from the sector that the
-/// random byte A names, and wanders by `x = 5x + 1`, which comes to every sector.
+/// Finds a room's sector whose room byte, under the mask D, is E. It starts from the sector that
+/// the random byte A names, and wanders by `x = 5x + 1`, which comes to every sector.
 fn pick_sector(a: &mut Asm) {
     const TRIES_A_SLICE: u8 = 16;
     a.takes(A | DE).returns(L).clobbers(A | H);
@@ -264,7 +265,8 @@ fn difference(a: &mut Asm, coordinate: Reg8) {
     a.when(Carry, |a| a.neg());
 }
 
-/// Carry if cell DE, or one beside it where a guard may stand, is too near to the hero for an enemy.
+/// Carry if cell DE, or one beside it where a guard may stand, is too near to the hero for an
+/// enemy.
 fn is_near_hero(a: &mut Asm) {
     a.takes(DE).returns(Carry).clobbers(A | B | HL);
     a.ld(HL, NEXT + Level::START);

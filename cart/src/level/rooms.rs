@@ -120,8 +120,8 @@ pub(super) fn random_side(a: &mut Asm) {
     a.jp(side_at);
 }
 
-/// In place: calls `visit` for each side of sector C that has a sector beyond it, in a random order.
-/// It is given C, IY, and what [`look_beyond`] returns, and may change BC.
+/// In place: calls `visit` for each side of sector C that has a sector beyond it, in a random
+/// order. It is given C, IY, and what [`look_beyond`] returns, and may change BC.
 pub(super) fn for_each_neighbour(a: &mut Asm, visit: impl Value) {
     a.call(shuffle_sides);
     a.times(B, WAYS, |a| {

@@ -6,7 +6,8 @@ use super::record::{LEVEL, Level};
 use crate::maths::swap_nibbles;
 
 /// A sector's number is `16 × y + x`, so a step off the 8 by 8 grid sets a bit of [`OFF_GRID`].
-/// The number indexes its room byte in [`Level::SECTORS`], and its style byte lies eight further on.
+/// The number indexes its room byte in [`Level::SECTORS`], and its style byte lies eight further
+/// on.
 ///
 /// [`OFF_GRID`]: sector::OFF_GRID
 pub mod sector {

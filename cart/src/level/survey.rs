@@ -31,7 +31,8 @@ pub struct Survey {
 /// A thing on its cell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Placed {
-    /// `hero`, `stairs`, `potion`, `armour`, `bonus`, `key`, `lock`, `skeleton`, `bat` or `slinger`.
+    /// `hero`, `stairs`, `potion`, `armour`, `bonus`, `key`, `lock`, `skeleton`, `bat` or
+    /// `slinger`.
     pub kind: &'static str,
     /// Its column.
     pub x: u8,

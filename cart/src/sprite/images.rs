@@ -14,7 +14,7 @@ pub const STRIDING: u8 = 1;
 /// The pose of an attack.
 pub const ATTACKING: u8 = 2;
 
-/// The row of [`poses`], after the species', in which the hero is a pixel further right.
+/// The row of the table of poses, after the species', in which the hero is a pixel further right.
 pub const SHIFTED_HERO: u8 = 4;
 
 /// A named picture.

@@ -1,6 +1,6 @@
 //! The sprites on show, and drawing them between two passes of the beam.
 //!
-//! There is no second buffer. Game logic only [`place`]s sprites; [`draw_all`] then goes down the
+//! There is no second buffer. Game logic only places sprites; [`draw_all`] then goes down the
 //! screen behind the beam, repainting the tiles that each has left and drawing it afresh, so that
 //! the top ones are ready first. Lower sprites cover higher ones.
 
@@ -28,8 +28,8 @@ const ABSENT: u8 = 0xFF;
 const REACH: u8 = 20;
 /// How far below them: a move, and half a tile.
 const SLACK: u8 = 8;
-/// With so many sprites whose feet are above `CROWD_LINE`, there is not time to draw them between the
-/// usual start and the top of the screen.
+/// With so many sprites whose feet are above `CROWD_LINE`, there is not time to draw them between
+/// the usual start and the top of the screen.
 const CROWD: u16 = 5;
 const CROWD_LINE: u8 = 68;
 

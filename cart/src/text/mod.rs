@@ -100,7 +100,8 @@ pub fn print_char(a: &mut Asm) {
     a.ret();
 }
 
-/// In place: moves HL on from entry `index` of [`lines::ORDER`]. After the last it is back at the top.
+/// In place: moves HL on from entry `index` of [`lines::ORDER`]. After the last it is back at the
+/// top.
 fn next_line(a: &mut Asm, index: usize) {
     let (bit, set) = lines::step(index);
     if set { a.set(bit, H) } else { a.res(bit, H) }

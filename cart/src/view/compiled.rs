@@ -19,15 +19,16 @@ use crate::level::{LEVEL, Level};
 use crate::maths::{rotate_down, scale};
 use crate::{art, level, lines};
 
-/// Follows the last cell. It leads to the last tile's entry, but with a carry that ends the painting.
+/// Follows the last cell. It leads to the last tile's entry, but with a carry that ends the
+/// painting.
 const END: u8 = 127;
 const ENTRY_BYTES: u8 = 4;
 const CODE_BYTES: usize = 3072;
 /// No tile's code is longer: two bytes to store each of its own, its moves, and `next_tile`.
 const LONGEST: usize = 2 * TILE_SIZE + 40 + 16;
 
-/// The opcodes that it writes. Those for C, D and E follow `LD_HL_B`, and each bit adds 8 to a `set`
-/// or a `res`.
+/// The opcodes that it writes. Those for C, D and E follow `LD_HL_B`, and each bit adds 8 to a
+/// `set` or a `res`.
 const EXX: u8 = 0xD9;
 const LD_HL_B: u8 = 0x70;
 const LD_HL_N: u8 = 0x36;

@@ -154,7 +154,8 @@ pub(crate) fn fill(a: &mut Asm) {
     a.ret();
 }
 
-/// Chooses the terrain of C cells from the map's cell DE, which is at place HL. Moves HL down a row.
+/// Chooses the terrain of C cells from the map's cell DE, which is at place HL. Moves HL down a
+/// row.
 fn fill_row(a: &mut Asm) {
     a.takes(C | DE | HL).returns(HL).clobbers(A);
     a.push(BC);

@@ -79,8 +79,8 @@ fn from_counts_to_cells(a: &mut Asm) {
 }
 
 /// In place: the carries from adding three bytes, cell by cell: B, another, and the one at HL. It
-/// takes the `xor` of the first two in C. Where those two agree they are the carry, and elsewhere the
-/// third is.
+/// takes the `xor` of the first two in C. Where those two agree they are the carry, and elsewhere
+/// the third is.
 fn carries(a: &mut Asm) {
     a.ld(A, B);
     a.xor([HL]);

@@ -1,7 +1,8 @@
 //! Caves: noise, seven passes of a cellular automaton, and a flood that keeps one connected area.
 //!
 //! The passes go to and fro between two planes of [`MAPS`], 64 rows apart. The first is where the
-//! next level belongs; the last pass leaves its result in the second, and the flood carries it back.
+//! next level belongs; the last pass leaves its result in the second, and the flood carries it
+//! back.
 
 mod automaton;
 mod flood;

@@ -149,7 +149,8 @@ fn new_room(a: &mut Asm) {
 }
 
 /// Grows a room of the plan at IX from sector C. It is a random walk over free sectors, inside a
-/// box of the greatest size that lies anywhere around the start. B is the walker's place in the box.
+/// box of the greatest size that lies anywhere around the start. B is the walker's place in the
+/// box.
 fn grow_room(a: &mut Asm) {
     a.takes(C | IX).clobbers(A | BC | DE | HL | IY);
     a.call(pause);
