@@ -90,7 +90,7 @@ pub fn print_char(a: &mut Asm) {
     a.ex(DE, HL);
     a.repeat_until(Zero, |a| {
         a.bound(1..=3);
-        a.saving(AF, |a| draw_column(a));
+        a.saving(AF, draw_column);
         a.dec(A);
     });
     a.ex(DE, HL);
