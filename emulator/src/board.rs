@@ -11,7 +11,6 @@ use crate::observe::{EventKind, Journal};
 use crate::ppi::{Ppi, PsgFunction};
 use crate::psg::Psg;
 use crate::shortcuts::Patience;
-use crate::video::crtc::{START_HIGH, START_LOW};
 use crate::video::{ScanWindow, Video};
 use crate::{Config, disc, tape, z80};
 
@@ -139,8 +138,11 @@ impl Board {
     #[cold]
     #[inline(never)]
     fn write_behind_beam(&mut self, time: Micros, target: usize, value: u8) {
-        self.catch_up(time);
-        self.scratch.window = self.video.scan_window();
+        let (window, changes) = (&self.scratch.window, self.memory.ram()[target] != value);
+        if window.has_lapsed(time.0) || changes && window.reaches(time.0, target) {
+            self.catch_up(time);
+            self.scratch.window = self.video.scan_window();
+        }
         self.memory.store(target, value);
     }
 
@@ -171,6 +173,31 @@ impl Board {
             until = until.min(self.disc.next_change(now));
         }
         until
+    }
+
+    /// Whether an OUT would change nothing but [`Board::latches`].
+    pub fn only_sets_latches(&self, port: u16, value: u8) -> bool {
+        let suits_gate_array = || match value >> 6 {
+            1 => false,
+            2 => {
+                Mode::from_bits(value) == self.video.gate_array.mode()
+                    && value & rmr::RESET_INTERRUPT == 0
+            }
+            _ => true,
+        };
+        let suits_ppi = || {
+            let mut after = self.ppi;
+            after.write(selects::register(port), value);
+            !after.moves_tape_from(&self.ppi) && after.psg_function() != PsgFunction::Write
+        };
+        !(selects::crtc(port) || selects::disc(port))
+            && (!selects::gate_array(port) || suits_gate_array())
+            && (!selects::ppi(port) || suits_ppi())
+    }
+
+    /// The settings that leave no trace once they are put back.
+    pub fn latches(&self) -> impl PartialEq + use<> {
+        (self.memory.paging(), self.ppi, self.psg.selected(), self.video.gate_array.pen())
     }
 
     fn report(&mut self, kind: EventKind) {
@@ -219,13 +246,12 @@ impl Board {
     fn write_crtc(&mut self, now: Micros, port: u16, value: u8) {
         match selects::register(port) {
             0 => self.video.crtc.select(value),
-            1 => {
+            1 if self.video.crtc.is_changed_by(value) => {
                 self.catch_up(now);
                 self.check(|board| finding::crtc_write(&board.video.crtc, value));
                 self.video.write_crtc(value);
-                self.scratch.window = ScanWindow::default();
-                // The start address moves no sync, so the forecast holds.
-                if !matches!(self.video.crtc.selected().into(), START_HIGH | START_LOW) {
+                self.scratch.window = self.video.scan_window();
+                if self.video.crtc.selection_times_syncs() {
                     self.recall();
                 }
             }
@@ -248,7 +274,7 @@ impl Board {
         let (register, before) = (selects::register(port), self.ppi);
         self.ppi.write(register, value);
         self.check(|board| finding::ppi_write(&before, &board.ppi, register, value));
-        if (before.c() ^ self.ppi.c()) & 0x30 != 0 {
+        if self.ppi.moves_tape_from(&before) {
             self.drive_tape(now);
         }
         // The PSG follows the levels on its pins, whichever of them moved.
@@ -401,7 +427,14 @@ impl z80::Bus for Board {
     }
 
     #[inline(always)]
-    fn attend(&mut self) {
+    fn halted(&mut self) {
         self.recall();
+    }
+
+    #[inline(always)]
+    fn enabled_interrupts(&mut self) {
+        if self.video.gate_array.interrupt_pending() {
+            self.recall();
+        }
     }
 }

@@ -155,13 +155,11 @@ pub(crate) fn psg_write(register: u8, value: u8) -> Option<Finding> {
     }
 }
 
-/// Judges a write to the selected register, before it is made.
+/// Judges a change to the selected register, before it is made.
 pub(crate) fn crtc_write(crtc: &Crtc, value: u8) -> Option<Finding> {
     let (number, value) = (crtc.selected(), crtc.kept(value)?);
     let (register, mut r) = (usize::from(number), crtc.registers());
-    if std::mem::replace(&mut r[register], value) == value {
-        return None;
-    }
+    r[register] = value;
     let hsync_end = u16::from(r[HSYNC_POSITION]) + u16::from(r[SYNC_WIDTHS] & 15);
     let type_dependent = Finding::TypeDependentValue { register: number, value };
     Some(match register {

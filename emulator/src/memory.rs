@@ -135,13 +135,11 @@ impl Memory {
 
     #[inline(always)]
     pub fn read(&self, address: u16) -> u8 {
-        self.bytes.get(self.source(address)).copied().unwrap_or(0xFF)
+        self.bytes[self.source(address)]
     }
 
     #[inline(always)]
     pub fn store(&mut self, target: usize, value: u8) {
-        if let Some(byte) = self.bytes.get_mut(target) {
-            *byte = value;
-        }
+        self.bytes[target] = value;
     }
 }

@@ -102,6 +102,11 @@ impl Ppi {
         self.c_pins() & 0x20 != 0
     }
 
+    /// Whether the tape's motor or output is set otherwise than in `before`.
+    pub(crate) fn moves_tape_from(&self, before: &Self) -> bool {
+        (self.tape_motor(), self.tape_output()) != (before.tape_motor(), before.tape_output())
+    }
+
     /// What the PSG is being asked to do.
     pub fn psg_function(&self) -> PsgFunction {
         use PsgFunction::*;

@@ -6,7 +6,7 @@ use cpc464_spec::{Addr, Micros};
 use crate::board::Board;
 use crate::observe::{EventKind, Interests, Observer, Traced};
 use crate::video::{History, ScanWindow};
-use crate::z80::{Bus, Core, Kind};
+use crate::z80::{Bus, Core, Entry, Kind};
 use crate::{Cpc, Finding};
 
 /// How far to run, for [`Cpc::run`]. The first limit that is reached stops the run.
@@ -184,36 +184,39 @@ impl Board {
         }
     }
 
+    /// Whether the run loop must have a look before the next instruction.
+    #[inline(always)]
+    pub fn must_stop(&self, core: &Core, traps: &impl Traps) -> bool {
+        self.now >= self.scratch.deadline || traps.at(core.pc())
+    }
+
     fn run_to_deadline(&mut self, core: &mut Core, traps: &impl Traps) {
-        let stopped =
-            |board: &Self, core: &Core| board.now >= board.scratch.deadline || traps.at(core.pc());
         loop {
             self.scratch.pause = self.scratch.deadline.min(self.scratch.patience.next_look);
             self.run_to_pause(core, traps);
-            if stopped(self, core) {
+            if self.must_stop(core, traps) {
                 return;
             }
             self.look_for_loop(core, traps);
-            if stopped(self, core) {
+            if self.must_stop(core, traps) {
                 return;
             }
         }
     }
 
-    /// The hot loop.
+    /// The hot loop. Its speed is set by the host's jumps, so the commonest case takes none.
     #[inline(never)]
     fn run_to_pause(&mut self, core: &mut Core, traps: &impl Traps) {
         loop {
-            let entry = core.decode(self);
-            if entry.kind == Kind::Plain {
-                core.execute_plain(entry, self);
+            let first = Entry::first(self.code(core.pc()));
+            if first.kind == Kind::Plain {
+                core.execute(first, self);
             } else {
-                match entry.kind {
-                    Kind::CopyOnce | Kind::CopyRepeat => self.copy_in_bulk(core, entry, traps),
-                    Kind::BlockOut => self.output_in_bulk(core, entry, traps),
-                    _ => {}
-                }
-                core.execute(entry, self);
+                std::hint::cold_path();
+                // From a copy, the two matches on its kind compile to one.
+                let entry = *core.decode_from(first, self);
+                self.skip_repeats(core, &entry, traps);
+                core.execute(&entry, self);
             }
             if self.now >= self.scratch.pause || traps.at(core.pc()) {
                 return;
@@ -223,7 +226,7 @@ impl Board {
 
     fn step_traced(&mut self, core: &mut Core) {
         let (start, pc) = (self.now, core.pc());
-        let opcode = Opcode::decode([0, 1, 2, 3].map(|n| self.code(pc.wrapping_add(n))));
+        let opcode = Opcode::decode(self.code_at(pc));
         let interests = self.scratch.journal.interests;
         let code_bytes = if interests.reads { opcode.size() } else { 0 };
         self.scratch.journal.pc = Addr(pc);

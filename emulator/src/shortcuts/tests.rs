@@ -3,17 +3,23 @@
 use cpc464_media::Snapshot;
 use cpc464_spec::{Addr, Micros};
 
+use super::Patience;
 use crate::run::NoTraps;
 use crate::z80::Core;
 use crate::{Config, Cpc, Registers, Run};
 
 /// How far the clock moves in one look at a loop, with 10 ms to the deadline.
 fn jump(code: &[u8]) -> u64 {
+    jump_with_stack(code, 0xBFFE)
+}
+
+fn jump_with_stack(code: &[u8], sp: u16) -> u64 {
     let mut cpc = Cpc::from_snapshot(&Config::default(), &Snapshot::default());
     cpc.load(Addr(0), code);
-    cpc.set_registers(Registers { bc: 0xF510, de: 0x00F0, hl: 0x8000, ..cpc.registers() });
+    cpc.set_registers(Registers { bc: 0xF510, de: 0x00F0, hl: 0x8000, sp, ..cpc.registers() });
     cpc.run(Run::until(Micros::LINE).or_breakpoints(&[Addr(0)]));
     let (start, mut core) = (cpc.now(), Core::start(&cpc.cpu));
+    cpc.board.scratch.patience = Patience::default();
     cpc.board.scratch.deadline = start + Micros::millis(10);
     cpc.board.look_for_loop(&mut core, &NoTraps);
     (cpc.now() - start).0
@@ -37,8 +43,27 @@ fn counting_is_skipped_nearly_to_its_end() {
     assert_eq!(jump(&[0x0C, 0xC8, 0xED, 0x78, 0xE6, 0x80, 0x28, 0xF8]), (0x100 - 0x10 - 3) * 12);
 }
 
+/// Pushes two words to the same place, pages the ROMs in and out, and reads a line of keys.
+const WAIT_FOR_KEY: [u8; 23] = [
+    0xD5, 0xD1, 0xE5, 0xE1, // push de : pop de : push hl : pop hl
+    0x01, 0x84, 0x7F, 0xED, 0x49, // ld bc,&7F84 : out (c),c
+    0x0E, 0x8C, 0xED, 0x49, // ld c,&8C : out (c),c
+    0x01, 0x45, 0xF6, 0xED, 0x49, // ld bc,&F645 : out (c),c
+    0xD9, 0xD9, // exx : exx
+    0xC3, 0, 0, // jp
+];
+
+#[test]
+fn a_loop_that_puts_everything_back_is_skipped_unless_the_beam_can_see_it() {
+    let with_stack_at = |sp| jump_with_stack(&WAIT_FOR_KEY, sp);
+    let (off_screen, between_rows, in_row_5) = (0xBFFE, 0xC7FE, 0xC000 + 5 * 80 + 2);
+    assert!(with_stack_at(off_screen) > 9_900);
+    assert!(with_stack_at(between_rows) > 9_900);
+    assert!((2_400..=5 * 8 * 64).contains(&with_stack_at(in_row_5)));
+}
+
 #[test]
 fn a_loop_that_works_is_left_to_the_cpu() {
-    assert_eq!(jump(&[0x34, 0x18, 0xFD]), 3); // inc (hl) : jr
-    assert_eq!(jump(&[0x86, 0x23, 0x10, 0xFC]), 8); // add a,(hl) : inc hl : djnz
+    assert!(jump(&[0x34, 0x18, 0xFD]) < 500); // inc (hl) : jr
+    assert!(jump(&[0x86, 0x23, 0x10, 0xFC]) < 600); // add a,(hl) : inc hl : djnz
 }

@@ -220,6 +220,11 @@ impl Video {
         self.crtc.scan_window(self.at)
     }
 
+    /// Up to when, by `limit`, none of these places in RAM is fetched.
+    pub fn unseen_until(&self, targets: &[usize], limit: Micros) -> Micros {
+        Micros(self.at + self.crtc.until_fetched(targets, limit.0 - self.at))
+    }
+
     /// Colours the selected pen. The video need not have caught up.
     #[inline]
     pub fn set_ink(&mut self, now: Micros, colour: u8) {

@@ -155,8 +155,9 @@ impl Recorder {
         }
     }
 
-    pub fn has_inks_waiting(&self) -> bool {
-        !self.waiting.is_empty()
+    /// When the first of the inks that wait was written.
+    pub fn next_ink(&self) -> Option<u64> {
+        self.waiting.front().map(|&(time, ..)| time)
     }
 
     /// Makes the line being swept the same as the one before, if both are in the frame.

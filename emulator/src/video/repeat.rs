@@ -36,9 +36,10 @@ impl Video {
     /// Takes the line now starting as a model, if it may have a repeat before `end`.
     #[inline]
     pub(super) fn model_line(&self, end: u64) -> Option<Model> {
+        let end = self.recorder.next_ink().map_or(end, |ink| ink.clamp(self.at, end));
         let lines = self.crtc.plain_lines().min(self.gate_array.plain_lines());
         let lines = self.deflection.plain_lines().min((end - self.at) / LINE).min(lines.into());
-        (lines >= 2 && !self.recorder.has_inks_waiting()).then(|| Model {
+        (lines >= 2).then(|| Model {
             at: self.at,
             crtc: self.crtc.clone(),
             gate_array: self.gate_array.clone(),

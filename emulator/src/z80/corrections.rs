@@ -16,7 +16,7 @@ const FLOATING_BUS: u8 = 0xFF;
 
 impl Core {
     /// Runs an instruction that iz80 would get wrong.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn execute_corrected(&mut self, entry: &Entry, bus: &mut impl Bus) {
         let pc = self.pc();
         match entry.kind {
@@ -34,16 +34,16 @@ impl Core {
                 let size = u16::from(entry.fetches);
                 self.set_pc(pc.wrapping_add(size));
                 self.halted = true;
-                bus.attend();
+                bus.halted();
             }
             // RETI restores IFF1 just as RETN does.
             Kind::InterruptReturn => {
                 self.cpu.execute_instruction(&mut Recoded::new(bus, 1, RETN));
-                bus.attend();
+                bus.enabled_interrupts();
             }
             Kind::EnableInterrupts => {
                 self.cpu.execute_instruction(bus);
-                bus.attend();
+                bus.enabled_interrupts();
             }
             Kind::ReadSpecial => {
                 let r = self.r();

@@ -38,14 +38,22 @@ pub(crate) trait Bus: iz80::Machine {
     /// A byte of code, read with no effect on anything.
     fn code(&self, address: u16) -> u8;
 
+    /// The four bytes from `address`, which hold any instruction that starts there.
+    fn code_at(&self, address: u16) -> [u8; 4] {
+        [0, 1, 2, 3].map(|offset| self.code(address.wrapping_add(offset)))
+    }
+
     /// Moves the clock on.
     fn spend(&mut self, us: u8);
 
     /// The instruction at `pc`, about to start, will reach a port after so many microseconds.
     fn expect_port(&mut self, _pc: u16, _after: u8) {}
 
-    /// The CPU has halted or enabled interrupts, so whoever runs it must look at INT again.
-    fn attend(&mut self) {}
+    /// The CPU has halted, and must not be run again before an interrupt.
+    fn halted(&mut self) {}
+
+    /// The CPU may have enabled interrupts, so one that waits must be looked at again.
+    fn enabled_interrupts(&mut self) {}
 }
 
 /// The CPU at rest: plain data, unlike iz80's.
@@ -151,6 +159,11 @@ impl Core {
         Z80 { registers, halted: self.halted, ending: self.ending }
     }
 
+    /// The registers, with R as 0.
+    pub fn registers_but_r(&self) -> Registers {
+        Registers { r: 0, ..self.state().registers }
+    }
+
     pub fn finish(self) -> Z80 {
         let state = self.state();
         SPARE.set(Some(self.cpu));
@@ -180,6 +193,11 @@ impl Core {
     #[inline(always)]
     pub fn set(&mut self, register: Reg16, value: u16) {
         self.cpu.registers().set16(register, value);
+    }
+
+    #[inline(always)]
+    pub fn set8(&mut self, register: Reg8, value: u8) {
+        self.cpu.registers().set8(register, value);
     }
 
     #[inline(always)]
@@ -237,9 +255,16 @@ impl Core {
     /// The row of the instruction at PC.
     #[inline(always)]
     pub fn decode(&self, bus: &impl Bus) -> &'static Entry {
-        let pc = self.pc();
-        let entry = Entry::first(bus.code(pc));
-        if entry.kind == Kind::Prefix { entry.then(bus.code(pc.wrapping_add(1))) } else { entry }
+        self.decode_from(Entry::first(bus.code(self.pc())), bus)
+    }
+
+    /// [`Core::decode`], given the row of the first byte.
+    #[inline(always)]
+    pub fn decode_from(&self, first: &'static Entry, bus: &impl Bus) -> &'static Entry {
+        match first.kind {
+            Kind::Prefix => first.then(bus.code(self.pc().wrapping_add(1))),
+            _ => first,
+        }
     }
 
     /// Runs the instruction at PC.
@@ -252,7 +277,7 @@ impl Core {
     pub fn execute(&mut self, entry: &Entry, bus: &mut impl Bus) {
         let taken = match entry.kind {
             Kind::Plain | Kind::CopyOnce => false,
-            Kind::Wait => {
+            Kind::Nop => {
                 self.set_pc(self.pc().wrapping_add(1));
                 return self.charge(entry, false, bus);
             }
@@ -265,13 +290,6 @@ impl Core {
             _ => return self.execute_corrected(entry, bus),
         };
         self.charge(entry, taken, bus);
-        self.cpu.execute_instruction(bus);
-    }
-
-    /// [`Core::execute`], for an entry known to be [`Kind::Plain`].
-    #[inline(always)]
-    pub fn execute_plain(&mut self, entry: &Entry, bus: &mut impl Bus) {
-        self.charge(entry, false, bus);
         self.cpu.execute_instruction(bus);
     }
 

@@ -25,7 +25,7 @@ pub enum Kind {
     /// It selects another page.
     Prefix,
     /// NOP, with which programs pad their timing. Like HALT, it only lets time pass.
-    Wait,
+    Nop,
     /// Its time depends on a flag.
     Conditional,
     /// Its time depends on B.
@@ -121,7 +121,7 @@ const fn instruction(opcode: Opcode) -> Entry {
     let extra = timing.us_taken - timing.us;
     let kind = match (form.mnemonic, form.operands()) {
         _ if opcode.is_lone_prefix() => Kind::LonePrefix,
-        (Nop, _) if matches!(opcode.prefix, Prefix::None) => Kind::Wait,
+        (Nop, _) if matches!(opcode.prefix, Prefix::None) => Kind::Nop,
         (Halt, _) => Kind::Halt,
         (Ei, _) => Kind::EnableInterrupts,
         (Reti | Retn, _) => Kind::InterruptReturn,

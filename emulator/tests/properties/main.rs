@@ -42,6 +42,17 @@ fn assert_same(mut first: Cpc, mut second: Cpc) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+fn assert_frames_are_as_stepped(setup: &programs::Setup) -> Result<(), TestCaseError> {
+    let (mut fast, mut slow) = (setup.machine(), setup.machine());
+    for _ in 0..3 {
+        fast.run_frame();
+        // Painting each frame makes the last one a partial repaint.
+        fast.frame();
+    }
+    step_until(&mut slow, fast.now());
+    assert_same(fast, slow)
+}
+
 /// The path to the first field in which two unequal states differ.
 fn difference(first: &Value, second: &Value) -> String {
     let fields: Vec<(String, _, _)> = match (first, second) {
@@ -94,14 +105,12 @@ proptest! {
 
     #[test]
     fn running_flat_out_is_the_same_as_stepping(setup in programs::setup()) {
-        let (mut fast, mut slow) = (setup.machine(), setup.machine());
-        for _ in 0..3 {
-            fast.run_frame();
-            // Painting each frame makes the last one a partial repaint.
-            fast.frame();
-        }
-        step_until(&mut slow, fast.now());
-        assert_same(fast, slow)?;
+        assert_frames_are_as_stepped(&setup)?;
+    }
+
+    #[test]
+    fn skipping_a_long_loop_is_the_same_as_stepping_it(setup in programs::long_loop()) {
+        assert_frames_are_as_stepped(&setup)?;
     }
 
     #[test]
@@ -186,7 +195,7 @@ proptest! {
     #![proptest_config(series(3000))]
 
     #[test]
-    fn skipping_a_loop_is_the_same_as_stepping_it(setup in programs::one_loop()) {
+    fn skipping_a_short_loop_is_the_same_as_stepping_it(setup in programs::one_loop()) {
         let (mut fast, mut slow) = (setup.machine(), setup.machine());
         fast.run_for(Micros(2500));
         step_until(&mut slow, fast.now());

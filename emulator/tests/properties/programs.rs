@@ -31,7 +31,7 @@ impl Setup {
         let [af, bc, de, hl] = self.pairs;
         cpc.set_registers(Registers { af, bc, de, hl, pc: START, sp: 0x3000, ..cpc.registers() });
         cpc.load(Addr(0x38), &[0xFB, 0xC9]); // ei : ret
-        cpc.load(Addr(START), &[&self.code[..], &[0xC3], &START.to_le_bytes()].concat());
+        cpc.load(Addr(START), &[&self.code[..], &load(0xC3, START)].concat());
         for byte in &mut cpc.ram_mut()[usize::from(PALETTE_PAGE) << 8..][..256] {
             *byte = if *byte < 0xF0 { *byte & 0x7F } else { *byte & 0x9F | 0x0C };
         }
@@ -52,19 +52,31 @@ fn out(port: u8, value: u8) -> Vec<u8> {
     vec![0x01, value, port, 0xED, 0x49]
 }
 
+/// An instruction with a 16-bit value.
+fn load(code: u8, value: u16) -> Vec<u8> {
+    [&[code][..], &value.to_le_bytes()].concat()
+}
+
+fn set_crtc(register: u8, value: u8) -> Vec<u8> {
+    [out(0xBC, register), out(0xBD, value)].concat()
+}
+
+/// It keeps the tape's motor running.
+fn set_psg(register: u8, value: u8) -> Vec<u8> {
+    let send = |byte, function| [out(0xF4, byte), out(0xF6, function), out(0xF6, 0x10)].concat();
+    [send(register, 0xD0), send(value, 0x90)].concat()
+}
+
 fn crtc_write() -> impl Strategy<Value = Vec<u8>> {
     let value = prop_oneof![0..4u8, 0..66u8, any::<u8>()];
     // R0 moves every event in a line, so it gets more than its share.
     (prop_oneof![1 => Just(0), 4 => 0..14u8], value)
-        .prop_map(|(register, value)| [out(0xBC, register), out(0xBD, value)].concat())
+        .prop_map(|(register, value)| set_crtc(register, value))
 }
 
 fn psg_write() -> impl Strategy<Value = Vec<u8>> {
-    (0..14u8, prop_oneof![0..20u8, any::<u8>()]).prop_map(|(register, value)| {
-        let send =
-            |byte, function| [out(0xF4, byte), out(0xF6, function), out(0xF6, 0x10)].concat();
-        [send(register, 0xD0), send(value, 0x90)].concat()
-    })
+    (0..14u8, prop_oneof![0..20u8, any::<u8>()])
+        .prop_map(|(register, value)| set_psg(register, value))
 }
 
 fn disc_command() -> impl Strategy<Value = Vec<u8>> {
@@ -81,7 +93,6 @@ fn copy() -> impl Strategy<Value = Vec<u8>> {
     let to = prop_oneof![4 => 0xC000..=0xFFFFu16, 1 => START..START + 64, 1 => any::<u16>()];
     let kind = select(&[0xA0, 0xA8, 0xB0, 0xB8][..]);
     (any::<u16>(), to, 1..900u16, kind).prop_map(|(from, to, count, kind)| {
-        let load = |code: u8, value: u16| [&[code][..], &value.to_le_bytes()].concat();
         let times = if kind < 0xB0 { count % 40 } else { 1 };
         [load(0x21, from), load(0x11, to), load(0x01, count), [0xED, kind].repeat(times.into())]
             .concat()
@@ -135,6 +146,65 @@ fn waiting_loop() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+/// A run of NOPs, or `djnz $`.
+fn padding() -> impl Strategy<Value = Vec<u8>> {
+    prop_oneof![vec(Just(0x00), 1..70), any::<u8>().prop_map(|turns| vec![0x06, turns, 0x10, 0xFE])]
+}
+
+/// A screen cut into frames of a few lines, with VSYNC held off or brought on by R7.
+fn split_screen() -> impl Strategy<Value = Vec<u8>> {
+    (0..3u8, 0..3u8, prop_oneof![0..4u8, Just(127)]).prop_map(|(rows, lines, vsync_row)| {
+        [set_crtc(4, rows), set_crtc(9, lines), set_crtc(7, vsync_row)].concat()
+    })
+}
+
+/// Two pieces of code, of which the second puts back what the first changed. Some leave a trace on
+/// the way, and some only seem to put it back.
+fn change_and_undo() -> impl Strategy<Value = [Vec<u8>; 2]> {
+    let on_port = |port, changed, normal| [out(port, changed), out(port, normal)];
+    let to_psg =
+        |register, changed, normal| [set_psg(register, changed), set_psg(register, normal)];
+    let traceless = select(vec![
+        [vec![0xE5], vec![0xE1]],                   // push hl … pop hl
+        [vec![0xF5, 0xD5], vec![0xD1, 0xF1]],       // push af : push de … pop de : pop af
+        [vec![0xC5, 0xC1], vec![0xD5, 0xD1]],       // the same stack word, with two values
+        [vec![0x34], vec![0x35]],                   // inc (hl) … dec (hl)
+        [vec![0xD9], vec![0xD9]],                   // exx
+        [vec![0xF3], vec![0xFB]],                   // di … ei
+        on_port(0x7F, 0x80, 0x8C),                  // the ROMs
+        on_port(0x7F, 0xC5, 0xC0),                  // a bank of RAM
+        on_port(0xF6, 0x55, 0x10),                  // a line of the keyboard
+        [vec![0x06, 0xF5, 0xED, 0x78], vec![0x77]], // VSYNC and the tape, kept in (hl)
+    ]);
+    let telling = select(vec![
+        on_port(0x7F, 0x4B, 0x54), // an ink
+        on_port(0x7F, 0x8E, 0x8C), // the mode
+        on_port(0x7F, 0x9C, 0x8C), // the interrupt counter
+        on_port(0xF6, 0x00, 0x10), // the tape motor
+        on_port(0xFA, 0x7F, 0x7E), // the disc motor
+        to_psg(8, 15, 0),
+        [set_crtc(1, 20), set_crtc(1, 40)],
+        [vec![0xD9, 0x13, 0xD9], vec![]],       // a count in DE'
+        [vec![0xDD, 0x34, 0x00], vec![]],       // a count in memory
+        [vec![0xED, 0x5F, 0xE6, 0x40], vec![]], // a bit of R
+    ]);
+    prop_oneof![6 => traceless, 1 => telling]
+}
+
+/// An endless loop of changes that are undone in turn, with its stack and data on screen or off.
+fn restoring_loop() -> impl Strategy<Value = Vec<u8>> {
+    let place = || prop_oneof![Just(0x3000), 0xC000..=0xFFFFu16];
+    (place(), place(), vec(change_and_undo(), 1..6)).prop_map(|(stack, data, pairs)| {
+        let start = [load(0x31, stack), load(0x21, data), out(0xF7, 0x82), set_psg(7, 0x3F)];
+        let start = start.concat();
+        let (changes, undoings): (Vec<_>, Vec<_>) = pairs.into_iter().map(|[a, b]| (a, b)).unzip();
+        let turn: Vec<_> =
+            changes.into_iter().chain(undoings.into_iter().rev()).flatten().collect();
+        let again = load(0xC3, START + start.len() as u16);
+        [start, turn, again].concat()
+    })
+}
+
 fn fragment() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![
         4 => any::<u8>().prop_map(|value| out(0x7F, value & 0x7F)),
@@ -146,6 +216,8 @@ fn fragment() -> impl Strategy<Value = Vec<u8>> {
         3 => copy(),
         2 => block_output(),
         2 => waiting_loop(),
+        2 => padding(),
+        1 => split_screen(),
         1 => select(vec![
             vec![0xFB, 0x76],                               // ei : halt
             vec![0xF3],                                     // di
@@ -172,6 +244,11 @@ pub fn one_loop() -> impl Strategy<Value = Setup> {
         waiting_loop().prop_map(move |it| [&[0x3E, 0xF6, 0xD3, 0xFF][..], &it, &after].concat()),
         false,
     )
+}
+
+/// One long loop that may put back all that it changes.
+pub fn long_loop() -> impl Strategy<Value = Setup> {
+    with_code(restoring_loop(), true)
 }
 
 /// Random bytes among random port accesses.

@@ -6,6 +6,9 @@ use super::*;
 
 /// A forecast for something that will not happen.
 const NEVER: u64 = u32::MAX as u64;
+/// The bytes of a page that one raster line can show, and how many such blocks the page has.
+const BLOCK: usize = 0x800;
+const BLOCKS: usize = 8;
 
 /// The RAM that the picture may be fetched from in a stretch of time: the same offsets in each 2K
 /// block of a page. A write anywhere else need not wait for the video to catch up.
@@ -16,15 +19,32 @@ pub(crate) struct ScanWindow {
     page_mask: usize,
     offset: usize,
     length: usize,
+    /// The block that the first line shows. Each later line shows the next.
+    block: usize,
+    first_line_end: u64,
+    line_length: u64,
 }
 
 impl ScanWindow {
-    /// Whether the byte at `target` in RAM may be fetched before `time`.
+    /// Whether the byte at `target` in RAM may be fetched before `time`, at a glance.
     #[inline(always)]
     pub fn may_show(&self, time: u64, target: usize) -> bool {
         let in_page = (target ^ self.page) & self.page_mask == 0;
-        let in_row = target.wrapping_sub(self.offset) & 0x7FF < self.length;
+        let in_row = target.wrapping_sub(self.offset) % BLOCK < self.length;
         (time > self.until) | (in_page & in_row)
+    }
+
+    /// Whether it says nothing of the fetches just before `time`.
+    pub fn has_lapsed(&self, time: u64) -> bool {
+        time > self.until
+    }
+
+    /// Whether a line that shows the block of `target` starts before `time`.
+    pub fn reaches(&self, time: u64, target: usize) -> bool {
+        match (target / BLOCK).wrapping_sub(self.block) % BLOCKS {
+            0 => true,
+            lines => time > self.first_line_end + (lines as u64 - 1) * self.line_length,
+        }
     }
 }
 
@@ -68,7 +88,11 @@ impl Crtc {
         }
         let lines = match (self.vsync, self.lines_left_in_row()) {
             (Some(so_far), _) => (self.vsync_width().wrapping_sub(so_far + 1) & 15).into(),
-            (None, None) => 0,
+            // However the rows are cut up, a line moves the row counter up one or back to 0.
+            (None, None) => {
+                let position = self.registers[VSYNC_POSITION];
+                (position.wrapping_sub(self.row) & 127).saturating_sub(1).min(position).into()
+            }
             (None, Some(lines)) => {
                 let rows_to = |row: u8| row.wrapping_sub(self.row) & 127;
                 let rows = rows_to(self.registers[VSYNC_POSITION].wrapping_sub(1))
@@ -77,6 +101,25 @@ impl Crtc {
             }
         };
         self.rest_of_line() + lines * self.line_length()
+    }
+
+    /// Microseconds, up to `most`, before any of these places in RAM is fetched.
+    pub(crate) fn until_fetched(&self, targets: &[usize], most: u64) -> u64 {
+        let (mut crtc, mut passed) = (self.clone(), 0);
+        while passed < most {
+            let count = crtc.steady_for();
+            let is_fetched = |&target: &usize| {
+                let ahead = target.wrapping_sub(crtc.address().index()) % BLOCK / 2;
+                let pair = crtc.wire(crtc.address.wrapping_add(ahead as u16));
+                ahead < count as usize && pair.index() == target & !1
+            };
+            if crtc.displaying() && targets.iter().any(is_fetched) {
+                return passed;
+            }
+            crtc.advance(count);
+            passed += count;
+        }
+        most
     }
 
     /// Lines since VSYNC started, had the registers always been as they are.
@@ -131,6 +174,9 @@ impl Crtc {
             page_mask: if one_page { !0x3FFF } else { !0xFFFF },
             offset: first,
             length: 2 * characters as usize,
+            block: first / BLOCK,
+            first_line_end: now + self.rest_of_line(),
+            line_length: self.line_length(),
         }
     }
 }

@@ -273,6 +273,17 @@ impl Crtc {
         self.kept_by(self.selected.into(), value)
     }
 
+    /// Whether writing `value` would change the selected register. If not, it does nothing.
+    pub(crate) fn is_changed_by(&self, value: u8) -> bool {
+        self.kept(value).is_some_and(|kept| kept != self.registers[usize::from(self.selected)])
+    }
+
+    /// Whether the selected register has a say in when HSYNC and VSYNC come.
+    pub(crate) fn selection_times_syncs(&self) -> bool {
+        let register = usize::from(self.selected);
+        register <= MAXIMUM_RASTER && !matches!(register, HORIZONTAL_DISPLAYED | VERTICAL_DISPLAYED)
+    }
+
     fn kept_by(&self, register: usize, value: u8) -> Option<u8> {
         let no_skew = register == INTERLACE_AND_SKEW && self.kind != CrtcKind::Type0;
         let width = if no_skew { 2 } else { *WIDTHS.get(register)? };

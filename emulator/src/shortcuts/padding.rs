@@ -1,0 +1,47 @@
+//! The two ways in which timed code lets a few microseconds pass: a run of NOPs, and `djnz $`.
+//!
+//! They are over too soon for [`super::loops`] to notice them.
+
+use cpc464_spec::Micros;
+use iz80::Reg8;
+
+use crate::board::Board;
+use crate::run::Traps;
+use crate::z80::{Bus, Core, Entry};
+
+const NOP: u8 = 0x00;
+/// The displacement of a relative jump to itself.
+const TO_ITSELF: u8 = 0xFE;
+
+impl Board {
+    /// Passes each NOP that another follows.
+    #[inline(always)]
+    pub fn skip_nops(&mut self, core: &mut Core, traps: &impl Traps) {
+        let (mut pc, mut now) = (core.pc(), self.now);
+        loop {
+            let (next, then) = (pc.wrapping_add(1), now + Micros(1));
+            if self.code(next) != NOP || then >= self.scratch.deadline || traps.at(next) {
+                break;
+            }
+            (pc, now) = (next, then);
+        }
+        core.refresh((now - self.now).0);
+        core.set_pc(pc);
+        self.now = now;
+    }
+
+    /// If the DJNZ at PC jumps to itself, makes the passes that another follows.
+    #[inline(always)]
+    pub fn skip_countdown(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
+        let pc = core.pc();
+        if self.code(pc.wrapping_add(1)) != TO_ITSELF || traps.at(pc) {
+            return;
+        }
+        let (count, pass) = (core.get8(Reg8::B), u64::from(entry.us + entry.extra));
+        let room = self.scratch.deadline.saturating_sub(self.now + Micros(1));
+        let passes = u64::from(count.wrapping_sub(1)).min(room.0 / pass);
+        self.now += Micros(passes * pass);
+        core.refresh(passes);
+        core.set8(Reg8::B, count.wrapping_sub(passes as u8));
+    }
+}

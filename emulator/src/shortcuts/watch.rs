@@ -1,0 +1,147 @@
+//! The board as the CPU sees it during one turn of what may be a loop, watched for anything that
+//! would make the next turn differ.
+
+use arrayvec::ArrayVec;
+use cpc464_spec::Micros;
+use iz80::Machine;
+
+use crate::board::Board;
+use crate::run::Traps;
+use crate::z80::{Bus, Core, Entry};
+
+/// A turn that changes more bytes than this is doing work, not waiting.
+const MOST_CHANGED: usize = 24;
+/// A skip that saves fewer turns than this was not worth the look.
+const WORTHWHILE_TURNS: u64 = 2;
+
+pub(super) struct Watch<'a> {
+    pub board: &'a mut Board,
+    start: Micros,
+    first_fetch: u8,
+    /// Up to when turns like this one get the same inputs and leave no trace.
+    steady_until: Micros,
+    /// Whether memory was written, if only with what it held.
+    pub wrote: bool,
+    /// Whether a byte of memory was changed, or a port written.
+    pub disturbed: bool,
+    /// Each place in RAM that was changed, and what it held at the start.
+    changed: ArrayVec<(usize, u8), MOST_CHANGED>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn start(board: &'a mut Board, core: &Core) -> Self {
+        Self {
+            start: board.now,
+            first_fetch: core.fetches(),
+            steady_until: board.scratch.deadline,
+            wrote: false,
+            disturbed: false,
+            changed: ArrayVec::new(),
+            board,
+        }
+    }
+
+    /// Runs an instruction, unless that rules out any skip or must be the last before a stop.
+    #[inline(always)]
+    pub fn step(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) -> Option<()> {
+        core.execute(entry, self);
+        (self.board.now < self.steady_until && !self.board.must_stop(core, traps)).then_some(())
+    }
+
+    /// Whether every byte of RAM is as it was at the start.
+    pub fn memory_is_restored(&self) -> bool {
+        self.changed.iter().all(|&(target, old)| self.board.memory.ram()[target] == old)
+    }
+
+    /// Ends the steady time before the beam can catch a byte that has yet to be put back.
+    pub fn mind_the_beam(&mut self) {
+        let targets: ArrayVec<_, MOST_CHANGED> = self.changed.iter().map(|it| it.0).collect();
+        if !targets.is_empty() {
+            self.board.catch_up(self.board.now);
+            self.steady_until = self.board.video.unseen_until(&targets, self.steady_until);
+        }
+    }
+
+    /// How many more turns as long as this one fit in the time for which all stays steady.
+    pub fn steady_turns(&self) -> u64 {
+        (self.steady_until - self.board.now).0 / self.period().0
+    }
+
+    /// Moves the clock and R on by `skipped` of the `turns` that will be like this one. If that was
+    /// worth while, returns when the loop will have seen its reason to end.
+    pub fn skip(self, core: &mut Core, skipped: u64, turns: u64) -> Option<Micros> {
+        let (period, fetches) = (self.period(), core.fetches().wrapping_sub(self.first_fetch));
+        let end = self.board.now + period * (turns + 1) + Micros(1);
+        self.board.now += period * skipped;
+        core.refresh(skipped * u64::from(fetches));
+        (skipped >= WORTHWHILE_TURNS).then_some(end)
+    }
+
+    fn period(&self) -> Micros {
+        self.board.now - self.start
+    }
+
+    fn limit(&mut self, until: Micros) {
+        self.steady_until = self.steady_until.min(until);
+    }
+
+    fn note_change(&mut self, target: usize, old: u8) {
+        self.disturbed = true;
+        let is_new = self.changed.iter().all(|&(known, _)| known != target);
+        if is_new && self.changed.try_push((target, old)).is_err() {
+            self.limit(Micros::ZERO);
+        }
+    }
+}
+
+impl Machine for Watch<'_> {
+    fn peek(&mut self, address: u16) -> u8 {
+        self.board.peek(address)
+    }
+
+    fn poke(&mut self, address: u16, value: u8) {
+        self.wrote = true;
+        let target = self.board.memory.target(address);
+        let old = self.board.memory.ram()[target];
+        if value != old {
+            self.note_change(target, old);
+        }
+        self.board.poke(address, value);
+    }
+
+    fn port_in(&mut self, port: u16) -> u8 {
+        let until = self.board.port_steady_until(port);
+        self.limit(until);
+        self.board.port_in(port)
+    }
+
+    fn port_out(&mut self, port: u16, value: u8) {
+        self.disturbed = true;
+        if !self.board.only_sets_latches(port, value) {
+            self.limit(Micros::ZERO);
+        }
+        self.board.port_out(port, value);
+    }
+}
+
+impl Bus for Watch<'_> {
+    fn code(&self, address: u16) -> u8 {
+        self.board.code(address)
+    }
+
+    fn spend(&mut self, us: u8) {
+        self.board.spend(us);
+    }
+
+    fn expect_port(&mut self, pc: u16, after: u8) {
+        self.board.expect_port(pc, after);
+    }
+
+    fn halted(&mut self) {
+        self.board.halted();
+    }
+
+    fn enabled_interrupts(&mut self) {
+        self.board.enabled_interrupts();
+    }
+}
