@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::board::selects;
-use crate::ppi::{Ppi, PsgFunction};
+use crate::board::selects::{self, CrtcPort};
+use crate::ppi::{Ppi, PpiPort, PsgFunction, SETS_DIRECTIONS};
 use crate::psg::{MIXER, PORT_IS_OUTPUT};
 use crate::video::crtc::*;
 
@@ -119,30 +119,31 @@ impl fmt::Display for Finding {
 }
 
 pub(crate) fn port_access(ppi: &Ppi, port: u16, write: bool) -> Option<Finding> {
-    use selects::{crtc, disc, gate_array, register, upper_rom};
+    use selects::{crtc, disc, gate_array, upper_rom};
     let chips = [gate_array, crtc, upper_rom, selects::ppi, disc];
     if chips.iter().filter(|selected| selected(port)).count() > 1 {
         return Some(Finding::SeveralChipsSelected(port));
     }
-    match register(port) {
+    let port_a = selects::ppi(port) && selects::ppi_port(port) == PpiPort::A;
+    match selects::crtc_port(port) {
         _ if write => None,
-        0 | 1 if crtc(port) => Some(Finding::WriteOnlyPortRead(port)),
+        CrtcPort::Select | CrtcPort::Write if crtc(port) => Some(Finding::WriteOnlyPortRead(port)),
         _ if crtc(port) => Some(Finding::CrtcRead),
         _ if gate_array(port) => Some(Finding::WriteOnlyPortRead(port)),
-        0 if selects::ppi(port) && !ppi.a_is_input() => Some(Finding::PortAReadAsOutput),
-        0 if selects::ppi(port) && ppi.psg_function() != PsgFunction::Read => {
+        _ if port_a && !ppi.a_is_input() => Some(Finding::PortAReadAsOutput),
+        _ if port_a && ppi.psg_function() != PsgFunction::Read => {
             Some(Finding::PortAReadWithoutPsg)
         }
         _ => None,
     }
 }
 
-pub(crate) fn ppi_write(before: &Ppi, after: &Ppi, register: usize, value: u8) -> Option<Finding> {
+pub(crate) fn ppi_write(before: &Ppi, after: &Ppi, port: PpiPort, value: u8) -> Option<Finding> {
     let (was, is) = (before.psg_function(), after.psg_function());
-    match register {
+    match port {
         _ if !was.listens() => None,
-        0 => (before.a() != after.a()).then_some(Finding::PsgDataChangedWhileActive),
-        3 if value & 0x80 != 0 => Some(Finding::PpiControlWhilePsgActive),
+        PpiPort::A => (before.a() != after.a()).then_some(Finding::PsgDataChangedWhileActive),
+        PpiPort::Control if value & SETS_DIRECTIONS != 0 => Some(Finding::PpiControlWhilePsgActive),
         _ => (is != was && is != PsgFunction::Idle).then_some(Finding::PsgNotIdleBetweenFunctions),
     }
 }

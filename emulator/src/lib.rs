@@ -40,6 +40,7 @@ mod shortcuts;
 mod snapshot;
 mod state;
 pub mod tape;
+mod traps;
 mod video;
 pub mod z80;
 

@@ -5,6 +5,7 @@ use std::ops::{BitOr, ControlFlow};
 use cpc464_spec::{Addr, Micros};
 
 use crate::board::Board;
+use crate::video::History;
 use crate::{Cpc, Finding, z80};
 
 /// Something that watches a run.
@@ -169,6 +170,30 @@ impl Journal {
     #[inline(always)]
     pub fn watches_ports(&self) -> bool {
         self.interests.ports | self.interests.findings
+    }
+}
+
+impl Board {
+    /// Notes what the video has done since `before`.
+    pub(crate) fn note_video(&mut self, pc: Addr, before: &History, next_line: Option<Micros>) {
+        let (journal, history) = (&mut self.scratch.journal, &self.video.history);
+        journal.pc = pc;
+        if let Some(start) = next_line.filter(|&start| start <= self.now) {
+            journal.note(start, EventKind::Line);
+        }
+        if history.vsyncs != before.vsyncs {
+            journal.note(history.vsyncs.last, EventKind::Vsync);
+        }
+        if history.flybacks != before.flybacks {
+            let (at, lines) = (history.flybacks.last, history.frame_lines);
+            journal.note(at, EventKind::FrameEnd { lines });
+            if u64::from(lines) != Micros::FRAME.0 / Micros::LINE.0 {
+                journal.note(at, EventKind::Finding(Finding::UnstableFrame { lines }));
+            }
+        }
+        if history.interrupts != before.interrupts {
+            journal.note(history.interrupts.last, EventKind::InterruptRaised);
+        }
     }
 }
 

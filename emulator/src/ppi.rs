@@ -22,6 +22,15 @@ impl PsgFunction {
     }
 }
 
+/// The four places that the CPU can address.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PpiPort {
+    A,
+    B,
+    C,
+    Control,
+}
+
 /// The 8255: three output latches and their directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ppi {
@@ -29,6 +38,8 @@ pub struct Ppi {
     control: u8,
 }
 
+/// The bit by which a control word sets the directions, not one bit of port C.
+pub(crate) const SETS_DIRECTIONS: u8 = 0x80;
 /// Bits of the control word that make a port an input.
 const A_INPUT: u8 = 0x10;
 const C_HIGH_INPUT: u8 = 0x08;
@@ -40,7 +51,7 @@ impl Ppi {
     pub(crate) const AFTER_RESET: Self = Self { latches: [0; 3], control: 0x9B };
 
     pub(crate) fn new(latches: [u8; 3], control: u8) -> Self {
-        Self { latches, control: control | 0x80 }
+        Self { latches, control: control | SETS_DIRECTIONS }
     }
 
     /// The output latch of port A, the PSG's data bus.
@@ -113,15 +124,14 @@ impl Ppi {
         [Idle, Read, Write, Select][usize::from(self.c_pins() >> 6)]
     }
 
-    /// Writes port A, B or C, or for 3 the control register.
-    pub(crate) fn write(&mut self, register: usize, value: u8) {
-        if let Some(latch) = self.latches.get_mut(register) {
-            *latch = value;
-        } else if value & 0x80 != 0 {
-            *self = Self::new([0; 3], value);
-        } else {
-            let bit = value >> 1 & 7;
-            self.latches[2] = self.c() & !(1 << bit) | (value & 1) << bit;
+    pub(crate) fn write(&mut self, port: PpiPort, value: u8) {
+        match port {
+            PpiPort::A | PpiPort::B | PpiPort::C => self.latches[port as usize] = value,
+            PpiPort::Control if value & SETS_DIRECTIONS != 0 => *self = Self::new([0; 3], value),
+            PpiPort::Control => {
+                let bit = value >> 1 & 7;
+                self.latches[PpiPort::C as usize] = self.c() & !(1 << bit) | (value & 1) << bit;
+            }
         }
     }
 }

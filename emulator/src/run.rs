@@ -3,11 +3,12 @@
 use cpc464_isa::Opcode;
 use cpc464_spec::{Addr, Micros};
 
+use crate::Cpc;
 use crate::board::Board;
 use crate::observe::{EventKind, Interests, Observer, Traced};
-use crate::video::{History, ScanWindow};
+use crate::traps::{Breakpoints, NoTraps, Traps};
+use crate::video::ScanWindow;
 use crate::z80::{Bus, Core, Entry, Kind};
-use crate::{Cpc, Finding};
 
 /// How far to run, for [`Cpc::run`]. The first limit that is reached stops the run.
 #[must_use]
@@ -62,41 +63,6 @@ pub enum Stop {
     Time,
 }
 
-/// Where the CPU must stop. The plain run is compiled apart, so that it pays for no check.
-pub(crate) trait Traps {
-    fn at(&self, pc: u16) -> bool;
-}
-
-pub(crate) struct NoTraps;
-
-impl Traps for NoTraps {
-    #[inline(always)]
-    fn at(&self, _: u16) -> bool {
-        false
-    }
-}
-
-struct Breakpoints<'a> {
-    /// Whether any address has each low byte, which rules out most at one look.
-    low_bytes: [bool; 256],
-    addresses: &'a [Addr],
-}
-
-impl<'a> Breakpoints<'a> {
-    fn new(addresses: &'a [Addr]) -> Self {
-        let mut low_bytes = [false; 256];
-        addresses.iter().for_each(|address| low_bytes[address.index() % 256] = true);
-        Self { low_bytes, addresses }
-    }
-}
-
-impl Traps for Breakpoints<'_> {
-    #[inline(always)]
-    fn at(&self, pc: u16) -> bool {
-        self.low_bytes[usize::from(pc) % 256] && self.addresses.contains(&Addr(pc))
-    }
-}
-
 impl Cpc {
     /// Runs until one of the limits in `run`. A time already reached runs nothing.
     pub fn run(&mut self, mut run: Run<'_>) -> Stop {
@@ -126,7 +92,7 @@ impl Cpc {
             board.catch_up(board.now);
 
             if let Some(observer) = &mut run.observer {
-                board.note_video(core, &before, next_line);
+                board.note_video(Addr(core.pc()), &before, next_line);
                 if !board.scratch.journal.events.is_empty() && self.deliver(core, *observer) {
                     return Stop::Observer;
                 }
@@ -240,27 +206,5 @@ impl Board {
         self.scratch.journal.pc = Addr(core.pc());
         core.acknowledge(&mut Traced { board: self, code_bytes: 0 });
         self.scratch.journal.note(start, EventKind::Interrupt { took: self.now - start });
-    }
-
-    /// Notes what the video has done since `before`.
-    fn note_video(&mut self, core: &Core, before: &History, next_line: Option<Micros>) {
-        let (journal, history) = (&mut self.scratch.journal, &self.video.history);
-        journal.pc = Addr(core.pc());
-        if let Some(start) = next_line.filter(|&start| start <= self.now) {
-            journal.note(start, EventKind::Line);
-        }
-        if history.vsyncs != before.vsyncs {
-            journal.note(history.vsyncs.last, EventKind::Vsync);
-        }
-        if history.flybacks != before.flybacks {
-            let (at, lines) = (history.flybacks.last, history.frame_lines);
-            journal.note(at, EventKind::FrameEnd { lines });
-            if u64::from(lines) != Micros::FRAME.0 / Micros::LINE.0 {
-                journal.note(at, EventKind::Finding(Finding::UnstableFrame { lines }));
-            }
-        }
-        if history.interrupts != before.interrupts {
-            journal.note(history.interrupts.last, EventKind::InterruptRaised);
-        }
     }
 }

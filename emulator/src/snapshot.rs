@@ -3,8 +3,8 @@
 use cpc464_media::snapshot::{self, Model, Snapshot};
 use cpc464_spec::Addr;
 
-use crate::board::rmr;
 use crate::disc::Drive;
+use crate::video::rmr;
 use crate::z80::Z80;
 use crate::{Config, Cpc, Paging, Ppi, RamSize, Registers};
 

@@ -3,8 +3,9 @@
 use cpc464::{Addr, Config, Cpc, Micros, Run, StateError};
 use cpc464_harness::{Result, Rig};
 use cpc464_images::antidote::{CDT, DSK};
+use cpc464_tests::seeded;
 use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 
 /// Saved by release 0.1.0, with a disc and a running tape: a program that counts frames at &3000.
 const VERSION_1: &[u8] = include_bytes!("version-1.state");
@@ -45,13 +46,7 @@ fn a_state_saved_in_mid_load_carries_on_to_the_same_frames_and_samples() -> Resu
             (cpc.take_samples(), cpc.screenshot(), cpc)
         };
         let uninterrupted = finish(start.clone());
-        let series = ProptestConfig {
-            cases: 6,
-            rng_seed: RngSeed::Fixed(464),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        };
-        let outcome = TestRunner::new(series).run(&(1..end.0), |saved_at| {
+        let outcome = TestRunner::new(seeded(6)).run(&(1..end.0), |saved_at| {
             let mut cpc = start.clone();
             cpc.run(Run::until(Micros(saved_at)));
             prop_assert!(finish(Cpc::from_state(&cpc.save_state())?) == uninterrupted);

@@ -2,40 +2,36 @@
 
 use serde::{Deserialize, Serialize};
 
-/// One of the CPC's 27 colours, under the name and number that the firmware gives it.
-///
-/// Each gun is off, half or full, and the number is 9 × green + 3 × red + blue.
-#[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[repr(u8)]
-pub enum Colour {
-    Black,
-    Blue,
-    BrightBlue,
-    Red,
-    Magenta,
-    Mauve,
-    BrightRed,
-    Purple,
-    BrightMagenta,
-    Green,
-    Cyan,
-    SkyBlue,
-    Yellow,
-    White,
-    PastelBlue,
-    Orange,
-    Pink,
-    PastelMagenta,
-    BrightGreen,
-    SeaGreen,
-    BrightCyan,
-    Lime,
-    PastelGreen,
-    PastelCyan,
-    BrightYellow,
-    PastelYellow,
-    BrightWhite,
+macro_rules! colours {
+    ($($colour:ident)*) => {
+        /// One of the CPC's 27 colours, under the name and number that the firmware gives it.
+        ///
+        /// Each gun is off, half or full, and the number is 9 × green + 3 × red + blue.
+        #[allow(missing_docs)]
+        #[derive(
+            Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+        )]
+        #[repr(u8)]
+        pub enum Colour { $($colour,)* }
+
+        impl Colour {
+            /// Every colour, in firmware order, which is also dark to light on a green monitor.
+            pub const ALL: [Self; 27] = [$(Self::$colour,)*];
+        }
+    };
+}
+
+// Blue rises along a line, and red and then green down them.
+colours! {
+    Black Blue BrightBlue
+    Red Magenta Mauve
+    BrightRed Purple BrightMagenta
+    Green Cyan SkyBlue
+    Yellow White PastelBlue
+    Orange Pink PastelMagenta
+    BrightGreen SeaGreen BrightCyan
+    Lime PastelGreen PastelCyan
+    BrightYellow PastelYellow BrightWhite
 }
 
 /// Firmware numbers, by the Gate Array's hardware number. Five colours appear twice.
@@ -45,40 +41,6 @@ const BY_HARDWARE: [u8; 32] = [
 ];
 
 impl Colour {
-    /// Every colour, in firmware order, which is also dark to light on a green monitor.
-    pub const ALL: [Self; 27] = {
-        use Colour::*;
-        [
-            Black,
-            Blue,
-            BrightBlue,
-            Red,
-            Magenta,
-            Mauve,
-            BrightRed,
-            Purple,
-            BrightMagenta,
-            Green,
-            Cyan,
-            SkyBlue,
-            Yellow,
-            White,
-            PastelBlue,
-            Orange,
-            Pink,
-            PastelMagenta,
-            BrightGreen,
-            SeaGreen,
-            BrightCyan,
-            Lime,
-            PastelGreen,
-            PastelCyan,
-            BrightYellow,
-            PastelYellow,
-            BrightWhite,
-        ]
-    };
-
     /// The number that BASIC's `INK` takes: 0 to 26.
     pub const fn firmware(self) -> u8 {
         self as u8

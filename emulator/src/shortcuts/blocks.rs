@@ -3,8 +3,9 @@
 use cpc464_spec::Micros;
 use iz80::Reg16;
 
-use crate::board::{Board, selects};
-use crate::run::Traps;
+use super::ports::only_sets_palette;
+use crate::board::Board;
+use crate::traps::Traps;
 use crate::z80::{Bus, Core, Entry, Kind};
 
 /// The bit of the opcode that makes a block instruction go down through memory.
@@ -70,8 +71,7 @@ impl Board {
             let next = after.wrapping_add(restores.into());
             let end = self.now + Micros((entry.us + restores * inc_b.us).into());
             let followed = self.opcode_at(next) == opcode && end < self.scratch.deadline;
-            if !followed || !selects::only_palette(port, value) || traps.at(after) || traps.at(next)
-            {
+            if !followed || !only_sets_palette(port, value) || traps.at(after) || traps.at(next) {
                 break;
             }
             self.write_gate_array(self.now + Micros(entry.detail.into()), value);

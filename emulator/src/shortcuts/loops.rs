@@ -12,7 +12,7 @@ use iz80::Reg16;
 use super::counters::{self, Step};
 use super::watch::Watch;
 use crate::board::Board;
-use crate::run::Traps;
+use crate::traps::Traps;
 use crate::z80::{Bus, Core, Kind};
 
 /// The most instructions in a turn.

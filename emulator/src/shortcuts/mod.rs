@@ -7,6 +7,7 @@ mod counters;
 mod loops;
 mod padding;
 mod patience;
+mod ports;
 mod recurrence;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ mod watch;
 
 pub(crate) use self::patience::Patience;
 use crate::board::Board;
-use crate::run::Traps;
+use crate::traps::Traps;
 use crate::z80::{Core, Entry, Kind};
 
 impl Board {

@@ -6,7 +6,7 @@ use cpc464_spec::Micros;
 use iz80::Reg8;
 
 use crate::board::Board;
-use crate::run::Traps;
+use crate::traps::Traps;
 use crate::z80::{Bus, Core, Entry};
 
 const NOP: u8 = 0x00;

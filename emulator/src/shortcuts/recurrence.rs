@@ -7,7 +7,7 @@ use cpc464_spec::Micros;
 
 use super::watch::Watch;
 use crate::board::Board;
-use crate::run::Traps;
+use crate::traps::Traps;
 use crate::z80::{Core, Kind};
 
 /// The most instructions in a turn. A scan of the whole keyboard takes about a hundred.

@@ -4,7 +4,7 @@ use cpc464_media::Snapshot;
 use cpc464_spec::{Addr, Micros};
 
 use super::Patience;
-use crate::run::NoTraps;
+use crate::traps::NoTraps;
 use crate::z80::Core;
 use crate::{Config, Cpc, Registers, Run};
 

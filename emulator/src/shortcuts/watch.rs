@@ -6,7 +6,7 @@ use cpc464_spec::Micros;
 use iz80::Machine;
 
 use crate::board::Board;
-use crate::run::Traps;
+use crate::traps::Traps;
 use crate::z80::{Bus, Core, Entry};
 
 /// A turn that changes more bytes than this is doing work, not waiting.

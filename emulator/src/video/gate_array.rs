@@ -15,6 +15,35 @@ const BLANK_LINES: u8 = 26;
 /// The characters of the CRTC's HSYNC that are passed to the monitor.
 pub(super) const MONITOR_HSYNC: std::ops::Range<u8> = 2..6;
 
+/// What the top two bits of a byte sent to the Gate Array's port ask for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Command {
+    Pen,
+    Ink,
+    ModeAndRoms,
+    /// The RAM expansion takes this one, at the same port.
+    Ram,
+}
+
+impl Command {
+    #[inline(always)]
+    pub fn of(byte: u8) -> Self {
+        match byte >> 6 {
+            0 => Self::Pen,
+            1 => Self::Ink,
+            2 => Self::ModeAndRoms,
+            _ => Self::Ram,
+        }
+    }
+}
+
+/// The bits of [`Command::ModeAndRoms`], above the two of the mode.
+pub(crate) mod rmr {
+    pub const LOWER_ROM_OFF: u8 = 0x04;
+    pub const UPPER_ROM_OFF: u8 = 0x08;
+    pub const RESET_INTERRUPT: u8 = 0x10;
+}
+
 /// The Gate Array, which turns bytes into colours and raises the 300 Hz interrupt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GateArray {
@@ -128,7 +157,11 @@ impl GateArray {
 
     /// The fewest HSYNCs that can raise an interrupt, unless a VSYNC starts first.
     pub(super) fn lines_to_interrupt(&self) -> u8 {
-        let lines = (INTERRUPT_PERIOD.wrapping_sub(self.line_counter).wrapping_sub(1) & 63) + 1;
+        // A snapshot can put the counter past the period, from where a reset would hasten it.
+        let lines = match INTERRUPT_PERIOD.saturating_sub(self.line_counter) {
+            0 => INTERRUPT_PERIOD,
+            lines => lines,
+        };
         match RESYNC_LINE.saturating_sub(self.since_vsync) {
             0 => lines,
             to_resync => lines.min(to_resync),

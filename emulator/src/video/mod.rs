@@ -4,10 +4,12 @@
 //! touched, when RAM that it is about to fetch is written, or at the time that it forecast for its
 //! next interrupt or VSYNC.
 
+mod brush;
 pub(crate) mod crtc;
 mod deflection;
 mod frame;
 mod gate_array;
+mod monitor;
 mod picture;
 mod repeat;
 
@@ -22,8 +24,10 @@ pub use self::crtc::{Crtc, CrtcKind};
 use self::crtc::{Edges, HORIZONTAL_TOTAL, HSYNC_POSITION};
 pub use self::deflection::Beam;
 use self::deflection::Deflection;
-pub use self::frame::{Frame, Monitor};
+pub use self::frame::Frame;
 pub use self::gate_array::GateArray;
+pub(crate) use self::gate_array::{Command, rmr};
+pub use self::monitor::Monitor;
 use self::picture::{Line, Recorder, cell_mask};
 use self::repeat::Model;
 

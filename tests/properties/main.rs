@@ -7,24 +7,10 @@ mod programs;
 use std::ops::ControlFlow;
 
 use cpc464::{Addr, Cpc, Event, Interests, Micros, Observer, Run, Stop};
+use cpc464_tests::seeded;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::Value;
-
-fn series(cases: u32) -> ProptestConfig {
-    let from_environment = ProptestConfig::default();
-    let is_set = |name| std::env::var_os(name).is_some();
-    ProptestConfig {
-        cases: if is_set("PROPTEST_CASES") { from_environment.cases } else { cases },
-        rng_seed: match from_environment.rng_seed {
-            RngSeed::Random => RngSeed::Fixed(464),
-            chosen => chosen,
-        },
-        failure_persistence: None,
-        ..from_environment
-    }
-}
 
 /// A run of one instruction leaves no room for any shortcut, or for any chip to lag.
 fn step_until(cpc: &mut Cpc, time: Micros) {
@@ -101,7 +87,7 @@ impl Observer for Nosy {
 }
 
 proptest! {
-    #![proptest_config(series(150))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn running_flat_out_is_the_same_as_stepping(setup in programs::setup()) {
@@ -150,7 +136,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(series(40))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn a_state_saved_at_any_instruction_carries_on_alike(
@@ -192,7 +178,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(series(3000))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn skipping_a_short_loop_is_the_same_as_stepping_it(setup in programs::one_loop()) {
