@@ -19,6 +19,11 @@ fn step_until(cpc: &mut Cpc, time: Micros) {
     }
 }
 
+/// Steps until `end`, or until a limit that `with_limit` adds stops a step.
+fn step_to_stop<'a>(cpc: &mut Cpc, end: Micros, with_limit: impl Fn(Run<'a>) -> Run<'a>) {
+    while cpc.run(with_limit(Run::until(cpc.now() + Micros(1)))) == Stop::Time && cpc.now() < end {}
+}
+
 fn assert_same(mut first: Cpc, mut second: Cpc) -> Result<(), TestCaseError> {
     prop_assert_eq!(first.registers(), second.registers());
     prop_assert!(first.take_samples() == second.take_samples(), "the samples differ");
@@ -35,7 +40,9 @@ fn assert_frames_are_as_stepped(setup: &programs::Setup) -> Result<(), TestCaseE
         // Painting each frame makes the last one a partial repaint.
         fast.frame();
     }
-    step_until(&mut slow, fast.now());
+    while slow.frames() < fast.frames() {
+        slow.step();
+    }
     assert_same(fast, slow)
 }
 
@@ -100,6 +107,17 @@ proptest! {
     }
 
     #[test]
+    fn a_run_to_vsync_stops_where_stepping_first_meets_one(setup in programs::splits()) {
+        let (mut fast, mut slow) = (setup.machine(), setup.machine());
+        for _ in 0..8 {
+            let end = fast.now() + Micros::millis(3);
+            fast.run(Run::until(end).or_vsync());
+            step_to_stop(&mut slow, end, Run::or_vsync);
+            prop_assert_eq!(fast.now(), slow.now());
+        }
+    }
+
+    #[test]
     fn an_observer_changes_nothing(setup in programs::setup()) {
         let (mut watched, mut alone) = (setup.machine(), setup.machine());
         watched.run(Run::until(Micros::frames(2)).observed_by(&mut Nosy));
@@ -115,8 +133,7 @@ proptest! {
         let (mut fast, mut slow) = (setup.machine(), setup.machine());
         let (breakpoint, end) = ([Addr(programs::START + offset)], Micros::frames(1));
         let stop = fast.run(Run::until(end).or_breakpoints(&breakpoint));
-        let step = |cpc: &mut Cpc| cpc.run(Run::until(cpc.now() + Micros(1)).or_breakpoints(&breakpoint));
-        while step(&mut slow) == Stop::Time && slow.now() < end {}
+        step_to_stop(&mut slow, end, |run| run.or_breakpoints(&breakpoint));
         prop_assert!(stop == Stop::Time || fast.pc() == breakpoint[0]);
         assert_same(fast, slow)?;
     }

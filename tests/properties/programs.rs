@@ -184,11 +184,12 @@ fn change_and_undo() -> impl Strategy<Value = [Vec<u8>; 2]> {
         on_port(0xFA, 0x7F, 0x7E), // the disc motor
         to_psg(8, 15, 0),
         [set_crtc(1, 20), set_crtc(1, 40)],
-        [vec![0xD9, 0x13, 0xD9], vec![]],       // a count in DE'
-        [vec![0xDD, 0x34, 0x00], vec![]],       // a count in memory
+        [vec![0xD9, 0x13, 0xD9], vec![]], // a count in DE'
+        [vec![0xDD, 0x34, 0x00], vec![]], // a count in memory
+        [[0x06, 0xF4, 0xED, 0x78, 0x3C, 0xED, 0x79, 0xAF].into(), vec![]], // a count in the PPI
         [vec![0xED, 0x5F, 0xE6, 0x40], vec![]], // a bit of R
     ]);
-    prop_oneof![6 => traceless, 1 => telling]
+    prop_oneof![4 => traceless, 1 => telling]
 }
 
 /// An endless loop of changes that are undone in turn, with its stack and data on screen or off.
@@ -244,6 +245,12 @@ pub fn one_loop() -> impl Strategy<Value = Setup> {
         waiting_loop().prop_map(move |it| [&[0x3E, 0xF6, 0xD3, 0xFF][..], &it, &after].concat()),
         false,
     )
+}
+
+/// Split screens, each left alone for a while.
+pub fn splits() -> impl Strategy<Value = Setup> {
+    let split = (split_screen(), padding()).prop_map(|(split, padding)| [split, padding].concat());
+    with_code(vec(split, 1..6).prop_map(|splits| splits.concat()), false)
 }
 
 /// One long loop that may put back all that it changes.
