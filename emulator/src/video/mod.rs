@@ -1,7 +1,7 @@
 //! The picture's path: CRTC, Gate Array, monitor.
 //!
-//! The video runs behind the CPU. It catches up, in runs of like characters, only when a register is
-//! touched, when RAM that it is about to fetch is written, or at the time that it forecast for its
+//! The video runs behind the CPU. It catches up, in runs of like characters, only when a register
+//! or RAM that it is about to fetch is changed, or at the time that it forecast for its
 //! next interrupt or VSYNC.
 
 mod brush;
