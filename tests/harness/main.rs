@@ -12,5 +12,6 @@ mod mutations;
 mod pictures;
 mod profile;
 mod scripts;
+mod stopwatch;
 mod tearing;
 mod timing;

@@ -1,69 +1,35 @@
 //! Each frame's length, its interrupts, and where the program's work in it ends.
 
+mod frames;
+
 use std::fmt;
 use std::ops::ControlFlow;
 
 use cpc464::{Cpc, Event, EventKind, Interests, Observer};
 use cpc464_spec::Micros;
 
+pub use frames::FrameTiming;
+use frames::Tally;
+
 use super::Probe;
 use super::activity::{Activity, Shift};
-use crate::{Error, Result, Rig};
+use crate::{Result, Rig};
 
 /// How long after it last looked for VSYNC a program still counts as one that polls.
 const POLLS_FOR: Micros = Micros::frames(3);
 
-/// One frame, from the start of a VSYNC to the start of the next.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct FrameTiming {
-    /// How long it lasted: 19,968 µs if it is standard.
-    pub length: Micros,
-    /// When the Gate Array raised each interrupt, from the frame's start.
-    pub interrupts: Vec<Micros>,
-    /// The longest spell of work that ended in it, with the interrupts that fell in that spell.
-    pub work: Micros,
-    /// When the program last began to wait, from the frame's start.
-    pub work_ends: Option<Micros>,
-    /// Whether the program missed the VSYNC that starts it.
-    pub missed: bool,
-}
-
-impl FrameTiming {
-    /// Its length in whole lines of 64 µs.
-    pub fn lines(&self) -> u64 {
-        line(self.length)
-    }
-
-    /// The line of each interrupt, counting from the start of VSYNC.
-    pub fn interrupt_lines(&self) -> Vec<u64> {
-        self.interrupts.iter().copied().map(line).collect()
-    }
-
-    /// Its row of the trace.
-    pub(crate) fn row(&self) -> String {
-        let lines: Vec<_> = self.interrupt_lines().iter().map(u64::to_string).collect();
-        let (work, ends) = match self.work_ends {
-            Some(at) => (self.work.0.to_string(), line(at).to_string()),
-            None => ("-".into(), "-".into()),
-        };
-        let missed = if self.missed { "  missed VSYNC" } else { "" };
-        let (length, count, lines) = (self.length.0, self.lines(), lines.join(" "));
-        format!("{length:>6}  {count:>5}  {lines:<24}  {work:>7}  {ends:>12}{missed}")
-    }
-}
-
-fn line(time: Micros) -> u64 {
-    time.0 / Micros::LINE.0
-}
+/// Less than this between two polling loops is only the way from one to the other.
+const LEAST_WORK: Micros = Micros(128);
 
 /// The timing of a run of frames. It prints as a trace, for `insta::assert_snapshot!`.
 ///
 /// [`Rig::timing`] records one. To press keys meanwhile, pass [`Timing::new`] to [`Rig::watch`].
 ///
-/// A program that polls for VSYNC misses one that it does not see. One that waits in `halt` or on a
-/// flag misses a VSYNC that finds it working, unless that work takes at most a frame and fresh work
-/// starts before the next; it also misses one whose whole frame goes by in one handler. After
-/// [`Rig::set_idle`], a VSYNC is missed if the idle routine does not return during its frame.
+/// | A program that | Misses a VSYNC |
+/// |---|---|
+/// | polls for it | that it does not see, or sees too late and lets go by |
+/// | waits in `halt` or on a flag | that finds it working, unless that work takes at most a frame and fresh work starts before the next; or whose whole frame goes by in one handler |
+/// | has had [`Rig::set_idle`] | during whose frame the idle routine does not return |
 #[derive(Clone, Debug)]
 pub struct Timing {
     frames: Vec<FrameTiming>,
@@ -93,53 +59,8 @@ struct OpenFrame {
     halted: bool,
     /// When the main program first found VSYNC on. That may prove to be the next frame's.
     first_seen: Option<Micros>,
-}
-
-/// What the assertions need to know of the frames so far.
-#[derive(Clone, Debug, Default)]
-struct Tally {
-    frames: u64,
-    worst_work: Micros,
-    missed: Faults,
-    unstable: Faults,
-}
-
-/// How many frames have one kind of fault, and the first of them with its number.
-#[derive(Clone, Debug, Default)]
-struct Faults {
-    count: u64,
-    first: Option<(u64, FrameTiming)>,
-}
-
-impl Tally {
-    fn add(&mut self, frame: &FrameTiming) {
-        self.frames += 1;
-        self.worst_work = self.worst_work.max(frame.work);
-        let is_unstable = frame.length != Micros::FRAME;
-        for (faults, has) in [(&mut self.missed, frame.missed), (&mut self.unstable, is_unstable)] {
-            if has {
-                faults.count += 1;
-                faults.first.get_or_insert_with(|| (self.frames, frame.clone()));
-            }
-        }
-    }
-
-    fn expect_none(
-        &self,
-        faults: &Faults,
-        expected: &str,
-        describe: impl Fn(&FrameTiming) -> String,
-    ) -> Result {
-        let (count, all) = (faults.count, self.frames);
-        let actual = match &faults.first {
-            Some((number, frame)) => {
-                format!("{count} of {all} frames fail: frame {number} {}", describe(frame))
-            }
-            None if all == 0 => "no whole frame to judge".into(),
-            None => return Ok(()),
-        };
-        Err(Error::unmet(expected, actual))
-    }
+    /// If its VSYNC found the main program working, how much work that has done since it saw it.
+    late_work: Option<Micros>,
 }
 
 impl Timing {
@@ -180,7 +101,10 @@ impl Timing {
     /// Fails if a VSYNC was missed.
     pub fn expect_no_missed_vsync(&self) -> Result {
         self.tally.expect_none(&self.tally.missed, "no missed VSYNC", |_| match self.worst_work() {
-            Micros::ZERO => "was missed, and no spell of work ended".into(),
+            Micros::ZERO if self.activity.is_named() => "was missed, and no work ended".into(),
+            Micros::ZERO => {
+                "was missed, and no work ended: is there an idle routine to name?".into()
+            }
             worst => format!("was missed; the longest spell of work took {worst}"),
         })
     }
@@ -198,8 +122,16 @@ impl Timing {
     }
 
     fn end_frame(&mut self, at: Micros) {
-        let Some(OpenFrame { start, mut timing, is_lead_in, is_first, halted, first_seen, .. }) =
-            self.current.take()
+        let Some(OpenFrame {
+            start,
+            mut timing,
+            is_lead_in,
+            is_first,
+            halted,
+            first_seen,
+            late_work,
+            ..
+        }) = self.current.take()
         else {
             return;
         };
@@ -210,7 +142,9 @@ impl Timing {
         if is_lead_in && !is_overdue {
             return;
         }
-        timing.missed &= first_seen.is_none_or(|seen| seen >= at);
+        // A program that waits for a pulse to start lets go by one that it finds under way.
+        let let_it_go = late_work.is_some_and(|work| work < LEAST_WORK);
+        timing.missed &= let_it_go || first_seen.is_none_or(|seen| seen >= at);
         let handler = self.activity.calls.in_handler_since().filter(|_| !self.activity.is_named());
         timing.missed |= !halted && handler.is_some_and(|since| since <= start);
         timing.length = at - start;
@@ -234,6 +168,7 @@ impl Timing {
             halted: false,
             // The read that sees a VSYNC start is reported just before the start is.
             first_seen: self.seen.filter(|&seen| seen >= at),
+            late_work: (!self.activity.waiting).then_some(Micros::ZERO),
         });
     }
 
@@ -285,7 +220,14 @@ impl Observer for Timing {
             (EventKind::InterruptRaised, Some(frame)) => {
                 frame.timing.interrupts.push(event.at - frame.start);
             }
-            (EventKind::Instruction { .. }, Some(frame)) => frame.halted |= cpc.halted(),
+            (EventKind::Instruction { took }, Some(frame)) => {
+                frame.halted |= cpc.halted();
+                let works = !self.activity.waiting && !self.activity.calls.in_handler();
+                if let (true, Some(_), Some(work)) = (works, frame.first_seen, &mut frame.late_work)
+                {
+                    *work += took;
+                }
+            }
             _ => {}
         }
         ControlFlow::Continue(())
