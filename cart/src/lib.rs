@@ -56,12 +56,15 @@ pub fn link() -> Result<Program, BuildError> {
 fn start(a: &mut Asm) {
     a.never_returns();
     a.di();
+    // After a load from disc or tape R could be anything, so it starts the dice.
+    a.ld(A, R);
     ports::send(a, ports::GATE_ARRAY, ports::rmr(Mode::Zero));
     a.ld(HL, Region::RAM.start());
     a.ld(DE, Region::RAM.start() + 1);
     a.ld(BC, Region::RAM.size() - 1);
     a.ld([HL], 0);
     a.ldir();
+    a.ld([maths::DICE + 3], A);
     a.ld(SP, memory::STACK + memory::STACK.size());
     a.call(video::set_up);
     a.call(interrupt::install);

@@ -54,7 +54,8 @@ pub fn begin(a: &mut Asm) {
     a.jp(hero::begin_run);
 }
 
-/// Gives in HL a number that depends on when the player has pressed keys, and on the last run.
+/// Gives in HL a number that depends on the dice, and on the frame in which the player asked. It
+/// must not depend on anything finer, or no recording would outlive a change to the code.
 fn random_seed(a: &mut Asm) {
     a.returns(HL).clobbers(A);
     a.ld(A, [FRAME]);
@@ -62,11 +63,7 @@ fn random_seed(a: &mut Asm) {
     a.call(roll);
     a.add(A, L);
     a.ld(L, A);
-    a.ld(A, R);
-    a.rlca();
-    a.ld(H, A);
     a.call(roll);
-    a.add(A, H);
     a.ld(H, A);
     a.ret();
 }

@@ -81,6 +81,24 @@ fn the_sound_switches_flip() -> Result {
 }
 
 #[test]
+fn a_random_seed_comes_from_the_dice_and_the_frame_and_nothing_finer() -> Result {
+    let seed = |dice: u16, frames, r| -> Result<u16> {
+        let mut game = Game::title();
+        game.write_word("maths::DICE", dice)?;
+        game.run_frames(frames)?;
+        let registers = cpc464::Registers { r, ..game.cpc().registers() };
+        game.cpc_mut().set_registers(registers);
+        go(&mut game, &[Space], screen::PLAY)?;
+        game.word(run::SEED)
+    };
+    let first = seed(1, 1, 0)?;
+    assert_eq!(seed(1, 1, 99)?, first);
+    assert_ne!(seed(1000, 1, 0)?, first);
+    assert_ne!(seed(1, 2, 0)?, first);
+    Ok(())
+}
+
+#[test]
 fn a_seed_is_typed_or_dialled_and_starts_the_run() -> Result {
     let mut game = options()?;
     game.tap(&[Down, Down, Space])?;
