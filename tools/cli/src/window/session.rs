@@ -180,9 +180,8 @@ impl<'a> Session<'a> {
     pub fn quick_load(&mut self) -> Result<()> {
         self.refuse_while_recording("Quick load")?;
         self.keep()?;
-        let missing =
-            || format!("There is no quick save of {} yet: F5 makes one", self.subject.name);
-        let path = self.store.last_quick_save()?.with_context(missing)?;
+        let path = self.store.quick_save()?;
+        ensure!(path.exists(), "There is no quick save of {} yet: F5 makes one", self.subject.name);
         let state = Cpc::from_state(&files::read(&path)?);
         let mut cpc = state.with_context(|| format!("cannot read {}", path.display()))?;
 

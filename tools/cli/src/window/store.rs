@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cpc464_harness::output;
-use cpc464_harness::start::Program;
 
 use crate::{paths, settings};
 
@@ -24,7 +23,6 @@ pub struct Store {
     stem: String,
     /// Tells apart programs of one name in different folders or archives.
     tag: String,
-    is_in_archive: bool,
 }
 
 impl Store {
@@ -36,22 +34,11 @@ impl Store {
         Self {
             stem: stem.to_string_lossy().to_lowercase(),
             tag: hash.map_or_else(String::new, |hash| format!("-{hash:08x}")),
-            is_in_archive: file.is_some_and(|file| Program::file_of(file) != file),
         }
     }
 
-    /// Where a quick save is to be written.
     pub fn quick_save(&self) -> Result<PathBuf> {
         Ok(folder("states")?.join(format!("{}{}.state", self.stem, self.tag)))
-    }
-
-    /// The quick save, if there is one.
-    pub fn last_quick_save(&self) -> Result<Option<PathBuf>> {
-        let path = self.quick_save()?;
-        // Release 0.1.0 gave no tag to a file in an archive.
-        let untagged =
-            self.is_in_archive.then(|| path.with_file_name(format!("{}.state", self.stem)));
-        Ok([path].into_iter().chain(untagged).find(|path| path.exists()))
     }
 
     /// A numbered name that no file has yet.
