@@ -42,12 +42,14 @@ fn the_picture_is_the_view_that_the_game_shows() {
     assert_eq!((level.width(), level.height()), (60 * 16, 60 * 8));
 
     let hero = &levels("--seed 7")[0]["things"][0];
-    let [left, top] = ["x", "y"].map(|axis| hero[axis].as_u64().unwrap() as usize / 20 * 160);
-    let lines = play.height() / 272;
+    let [x, y] = ["x", "y"].map(|axis| hero[axis].as_u64().unwrap() as usize * 8);
+    let [left, top] = [x, y].map(|pixels| pixels / 160 * 160);
     let is_same = |&(x, y): &(usize, usize)| {
-        level.pixel((left + x) * 2, top + y) == play.pixel(64 + x * 4, (36 + y) * lines)
+        level.pixel((left + x) * 2, top + y) == play.pixel(64 + x * 4, 36 + y)
     };
-    // All but the actors, which have moved.
+    let mut from_head_to_foot = (0..8 * 12).map(|n| (x - left + n % 8, y - top - 4 + n / 8));
+    assert!(from_head_to_foot.all(|pixel| is_same(&pixel)), "the hero differs");
+    // All but the other actors, which have moved.
     let same = (0..160 * 160).map(|n| (n % 160, n / 160)).filter(is_same).count();
     assert!(same >= 160 * 160 - 8 * 64, "{same} pixels agree");
 }

@@ -46,7 +46,12 @@ pub fn draw(rig: &mut Rig) -> Result<Picture> {
     let picture = Picture::from_fn(side * TILE, side * TILE, |x, y| {
         let (cell, x, y) = (y / TILE * side + x / TILE, x % TILE, y % TILE);
         let tile = drawings.entry(tiles[cell]).or_insert_with(|| scenery.tile(tiles[cell]));
-        let pen = actors[cell].as_ref().and_then(|actor| actor.pen(x, y)).or(tile.pen(x, y));
+        // An actor's feet are at the bottom of its cell, so its head may be in the cell above.
+        let actor_pen = |cells_below: usize| {
+            let actor = actors.get(cell + cells_below * side)?.as_ref()?;
+            actor.pen(x, (y + actor.height()).checked_sub((cells_below + 1) * TILE)?)
+        };
+        let pen = actor_pen(1).or(actor_pen(0)).or(tile.pen(x, y));
         scenery.palette(regions[cell])[usize::from(pen.unwrap_or(0))].rgb()
     });
     Ok(picture.scaled(2, 1))
