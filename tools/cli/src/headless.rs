@@ -49,6 +49,7 @@ pub fn run(subject: &Subject, options: &Options, outputs: &Outputs) -> Result<()
     let script = options.script.as_ref().map(Script::open).transpose()?;
     let script = script.map(|script| script.accepting(options.accept));
     let mut rig = (subject.start)()?.rig;
+    let at_start = rig.clone();
     if options.check_hardware {
         rig.check_hardware();
     }
@@ -68,6 +69,9 @@ pub fn run(subject: &Subject, options: &Options, outputs: &Outputs) -> Result<()
         failure::join([captured, keep_disc(cpc, writes, outputs), keep_tape(cpc, outputs)])
     });
     let supported = launch::check_firmware(rig.cpc()).with_context(|| subject.name.clone());
+    if outcome.is_err() && supported.is_ok() {
+        launch::try_firmware(at_start, rig.now()).into_iter().for_each(terminal::tell);
+    }
     failure::join([written, supported, outcome])?;
     if options.check_hardware {
         rig.expect_no_findings()?;

@@ -13,7 +13,7 @@ use cpc464_harness::{Rig, Symbols};
 use cpc464_media::Medium;
 pub use hardware::{Hardware, Monitor};
 use roms::Roms;
-pub use roms::{RomChoice, check_firmware};
+pub use roms::{RomChoice, check_firmware, try_firmware};
 
 use crate::terminal;
 

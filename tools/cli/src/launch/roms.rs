@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use cpc464::{Config, Cpc};
-use cpc464_harness::free_config;
-use cpc464_harness::start::{read_firmware, read_rom};
-use cpc464_spec::parse_number;
+use cpc464_harness::start::{read_firmware, read_rom, undocumented_call};
+use cpc464_harness::{Rig, free_config};
+use cpc464_spec::{Micros, parse_number};
 
 use crate::settings::Settings;
+
+const NEEDS_AMSTRAD: &str = "needs Amstrad's ROMs: give them with --firmware FILE --disc-rom FILE";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Machine")]
@@ -100,8 +102,15 @@ impl RomChoice {
 /// Fails if the free firmware has stopped a program that needs more than it has.
 pub fn check_firmware(cpc: &Cpc) -> Result<()> {
     let Some(lacking) = cpc464_roms_free::unsupported(cpc.ram()) else { return Ok(()) };
-    bail!(
-        "the free firmware lacks {lacking}, so this program needs Amstrad's ROMs: \
-         give them with --firmware FILE --disc-rom FILE"
-    )
+    bail!("the free firmware lacks {lacking}, so this program {NEEDS_AMSTRAD}")
+}
+
+/// A warning, if the program that `rig` is about to start leaves the free firmware's documented
+/// entries within `span`. It may take a second or two to find out.
+pub fn try_firmware(rig: Rig, span: Micros) -> Option<String> {
+    let address = undocumented_call(rig, span)?;
+    Some(format!(
+        "warning: the program jumps to {address} in the firmware, which is no entry, \
+         so it probably {NEEDS_AMSTRAD}"
+    ))
 }

@@ -17,12 +17,13 @@ mod view;
 mod watch;
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use cpc464::Monitor;
-use cpc464_harness::output;
 use cpc464_harness::start::Program;
+use cpc464_harness::{Rig, output};
 use cpc464_spec::Micros;
 use input::{Action, Input};
 use loading::Loading;
@@ -107,6 +108,8 @@ struct Player<'a> {
     kept: Instant,
     /// Whether the user has been told that the free firmware cannot run this program.
     advised: bool,
+    /// What a trial of the program on a spare machine has to tell.
+    trial: Receiver<String>,
     /// Whether a GIF or a WAV had to be abandoned.
     lost_recording: bool,
 }
@@ -140,6 +143,7 @@ pub fn run(
         speaker,
         loading: Loading::of(session.cpc()),
         message: session.notice.take().map(|notice| (notice, Instant::now())),
+        trial: start_trial(subject, session.history().rig()),
         session,
         pace: Pace::starting(Instant::now()),
         watch,
@@ -154,6 +158,18 @@ pub fn run(
     };
     let played = player.play();
     failure::join([player.finish(options.record.as_deref()), played])
+}
+
+/// Finds out, beside the real run, whether a file's loader relies on Amstrad's own code.
+fn start_trial(subject: &Subject, rig: &Rig) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    if subject.file.is_some() {
+        let rig = rig.clone();
+        std::thread::spawn(move || {
+            launch::try_firmware(rig, Micros::NEVER).map(|it| sender.send(it))
+        });
+    }
+    receiver
 }
 
 /// Starts this command again without Wayland, if there is X11 as well.
@@ -306,7 +322,7 @@ impl Player<'_> {
         }
         let advice = launch::check_firmware(self.session.cpc()).err().map(|it| it.to_string());
         let is_new = !std::mem::replace(&mut self.advised, advice.is_some());
-        let news = std::mem::take(&mut self.session.news).into_iter();
+        let news = std::mem::take(&mut self.session.news).into_iter().chain(self.trial.try_recv());
         for news in news.chain(self.speaker.tend(now)).chain(advice.filter(|_| is_new)) {
             self.announce(news);
         }

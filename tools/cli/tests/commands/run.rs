@@ -98,6 +98,16 @@ fn what_the_free_firmware_lacks_is_named_with_the_way_out() {
 }
 
 #[test]
+fn a_failed_script_says_if_the_program_called_amstrads_own_code() {
+    const LOW_JUMP_TO_2392: [u8; 3] = [0xCF, 0x92, 0xA3];
+    let folder = Folder::with("a.bin", LOW_JUMP_TO_2392);
+    folder.write("steps", "wait 200\nexpect text \"title\"");
+    folder.run("pack a.bin --load 0x4000 -o a.dsk", 0);
+    let said = folder.run("run a.dsk --script steps", 1);
+    assert!(said.contains("jumps to &2392") && said.contains("--firmware"), "{said}");
+}
+
+#[test]
 fn bench_reports_its_frames() {
     assert!(Folder::with_beacon().run("bench a.sna --frames 20", 0).starts_with("20 frames in "));
 }
