@@ -167,9 +167,7 @@ fn begin_loop(a: &mut Asm) {
     a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], EQUAL));
     copy_value(a, VALUE, FIRST);
     key_and_type(a);
-    // In a snapshot from 0.1.0 no value is waiting, since it has been stored.
-    is_of_type(a, 0);
-    a.call_if(NotZero, store);
+    a.call(store);
     a.jp(has_overshot);
 }
 
