@@ -49,6 +49,8 @@ pub struct Subject {
     pub more: Vec<PathBuf>,
     pub monitor: Option<Monitor>,
     pub start: Box<dyn Fn() -> Result<Started>>,
+    /// Gives a script's step that the window takes after each start, and that a recording begins with.
+    pub opening: Option<Box<dyn Fn() -> String>>,
 }
 
 /// A machine that will start its program when it is run.
@@ -85,6 +87,7 @@ impl Launch {
             more,
             monitor: self.hardware.monitor,
             start: Box::new(move || self.started()),
+            opening: None,
         }
     }
 

@@ -31,6 +31,8 @@ enum Entry {
 }
 
 pub struct History {
+    /// The step that was taken before the first frame, which no rewind undoes.
+    opening: Option<String>,
     now: Moment,
     copies: VecDeque<Moment>,
     /// What was done before each frame, in order.
@@ -40,9 +42,9 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(rig: Rig) -> Self {
+    pub fn new(rig: Rig, opening: Option<String>) -> Self {
         let now = Moment { frame: 0, rig, keys: BTreeSet::new() };
-        Self { copies: [now.clone()].into(), now, log: Vec::new(), altered: false }
+        Self { opening, copies: [now.clone()].into(), now, log: Vec::new(), altered: false }
     }
 
     pub fn rig(&self) -> &Rig {
@@ -124,6 +126,7 @@ impl History {
     /// A script that takes the machine from its start to the present.
     pub fn script(&self) -> String {
         let mut script = String::from("version 1\n");
+        script.extend(self.opening.iter().map(|step| format!("{step}\n")));
         let mut frame = 0;
         let entries = self.log.iter().map(|(at, entry)| (*at, Some(entry)));
         for (at, entry) in entries.chain([(self.now.frame, None)]) {
@@ -186,7 +189,7 @@ mod tests {
 
     #[test]
     fn rewinding_returns_to_each_earlier_frame_even_across_a_reset() {
-        let mut history = History::new(start());
+        let mut history = History::new(start(), None);
         let mut past = play(&mut history, 60);
         let before_reset = history.rig().cpc().clone();
         assert_ne!(before_reset.ram(), past[50].ram());
@@ -202,7 +205,7 @@ mod tests {
 
     #[test]
     fn a_minute_can_be_rewound_and_no_more_is_kept() {
-        let mut history = History::new(start());
+        let mut history = History::new(start(), None);
         (0..DEPTH + 500).for_each(|_| history.run_frame(BTreeSet::new()).unwrap());
         assert!(history.copies.len() <= MOST_COPIES);
         let end = history.rig().now();
@@ -212,7 +215,7 @@ mod tests {
 
     #[test]
     fn the_script_repeats_a_run_that_was_partly_rewound() {
-        let mut history = History::new(start());
+        let mut history = History::new(start(), None);
         play(&mut history, 40);
         history.rewind(11).unwrap();
         play(&mut history, 30);

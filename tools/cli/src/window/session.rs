@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use cpc464::Cpc;
 use cpc464::disc::Drive;
-use cpc464_harness::{Rig, files, output};
+use cpc464_harness::{Rig, Script, files, output};
 use cpc464_spec::{Key, Micros};
 
 use super::history::History;
@@ -35,7 +35,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn start(subject: &'a Subject, outputs: &Outputs, recording: bool) -> Result<Self> {
-        let Started { rig, image, notice } = (subject.start)()?;
+        let (Started { rig, image, notice }, opening) = open(subject)?;
         // A bad file is better refused now than half-way through a game.
         for file in &subject.more {
             rig.clone().insert_file(file)?;
@@ -44,7 +44,7 @@ impl<'a> Session<'a> {
         let mut session = Self {
             subject,
             keeper: Keeper::new(store.clone(), outputs),
-            history: History::new(rig),
+            history: History::new(rig, opening),
             store,
             shelf: Vec::new(),
             latest: None,
@@ -161,7 +161,7 @@ impl<'a> Session<'a> {
     pub fn restart(&mut self) -> Result<()> {
         self.refuse_while_recording("Starting again")?;
         self.keep()?;
-        let Started { rig, image, .. } = (self.subject.start)()?;
+        let (Started { rig, image, .. }, _) = open(self.subject)?;
         // A disc that was being kept apart from the input must not now be kept in the input.
         let elsewhere = self.keeper.file.take().filter(|_| self.keeper.spares_input);
         self.replace(rig);
@@ -216,4 +216,14 @@ impl<'a> Session<'a> {
         ensure!(!self.recording, "{what} is off while input is recorded: no script can repeat it");
         Ok(())
     }
+}
+
+/// Starts `subject` and takes its opening step, which is given too.
+fn open(subject: &Subject) -> Result<(Started, Option<String>)> {
+    let mut started = (subject.start)()?;
+    let opening = subject.opening.as_ref().map(|step| step());
+    if let Some(step) = &opening {
+        Script::parse(step)?.run(&mut started.rig)?;
+    }
+    Ok((started, opening))
 }

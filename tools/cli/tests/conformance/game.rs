@@ -69,6 +69,27 @@ fn a_game_is_started_played_rewound_and_replayed() {
     desktop.wait("the hero to move again", |rig| hero(rig) != hero(&start));
     let (end, _) = pause(&desktop);
     desktop.close();
-    desktop.folder.run("play --seed 7 --script run.txt --screenshot replay.png", 0);
+    desktop.folder.run("play --script run.txt --screenshot replay.png", 0);
     assert_eq!(Picture::open(desktop.folder.path("replay.png")).unwrap().scaled(1, 2), end);
+}
+
+#[test]
+#[ignore = "outside check: make conformance"]
+fn with_no_seed_each_window_has_its_own_dice_and_its_recording_replays() {
+    let play = || {
+        let mut desktop =
+            Desktop::open(Folder::new(), "us", "play --record run.txt --save-sna a.sna");
+        desktop.wait("the title", |rig| rig.cpc().frames() > 30);
+        desktop.xdotool("key space");
+        desktop.wait("the first cave", is_in_play);
+        desktop.close();
+        let folder = &desktop.folder;
+        folder.run("play --script run.txt --save-sna b.sna", 0);
+        let [played, replayed] =
+            ["a.sna", "b.sna"].map(|name| Rig::boot(folder.path(name)).unwrap());
+        assert!(played.cpc().ram() == replayed.cpc().ram());
+        let script = String::from_utf8(folder.read("run.txt")).unwrap();
+        script.lines().find(|line| line.contains("DICE")).unwrap().to_owned()
+    };
+    assert_ne!(play(), play());
 }
