@@ -132,7 +132,7 @@ impl File {
             | usize::from(header[field::DISC_LENGTH + 2]) << 16;
         let short = usize::from(word_at(header, field::LENGTH));
         let length = if short == 0 || long > 0xFFFF && long <= body.len() { long } else { short };
-        let name = Name::from_fields(&header[field::DISC_NAME..][..11]);
+        let name = Name::from_fields(&header[field::DISC_NAME..]);
         let data = body[..length.min(body.len())].to_vec();
         Some((Self { data, ..Self::from_header(name, header) }, length <= body.len()))
     }

@@ -106,15 +106,6 @@ pub(crate) fn wrong_format(bytes: &[u8], wanted: &'static str) -> Error {
     Error::WrongFormat { found: Medium::identify(bytes).unwrap_or(RAW), wanted }
 }
 
-/// Refuses bytes past [`limits::IMAGE_BYTES`](crate::limits::IMAGE_BYTES).
-pub(crate) fn check_size(bytes: usize) -> Result<(), Error> {
-    let limit = crate::limits::IMAGE_BYTES;
-    if bytes > limit {
-        return Err(Error::TooLarge(format!("{} MiB for an image", limit >> 20)));
-    }
-    Ok(())
-}
-
 impl From<Disc> for Medium {
     fn from(disc: Disc) -> Self {
         Self::Disc(disc)

@@ -16,11 +16,11 @@ impl Name {
         Self(bytes[..length].to_vec())
     }
 
-    /// A disc name from its 8 + 3 characters, whose top bits are attributes.
+    /// A disc name from the 8 + 3 characters that `fields` begins with. Top bits are attributes.
     pub(crate) fn from_fields(fields: &[u8]) -> Self {
-        let fields: Vec<u8> = fields.iter().map(|byte| byte & 0x7F).collect();
+        let fields: Vec<u8> = fields[..11].iter().map(|byte| byte & 0x7F).collect();
         let (Self(mut name), Self(extension)) =
-            (Self::from_bytes(&fields[..8]), Self::from_bytes(&fields[8..11]));
+            (Self::from_bytes(&fields[..8]), Self::from_bytes(&fields[8..]));
         if !extension.is_empty() {
             name.push(b'.');
             name.extend(extension);

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Disc, Sector, Track};
+use super::{Disc, Sector, Track, USUAL_CYLINDERS};
 use crate::reader::put;
 use crate::{Error, File, Name};
 
-const CYLINDERS: u8 = 40;
 const SIZE_CODE: u8 = 2;
 const SECTOR: usize = 512;
 const BLOCK: usize = 1024;
@@ -27,6 +26,9 @@ const HIDDEN: usize = 10;
 const EXTENT_NUMBER: usize = 12;
 const RECORDS: usize = 15;
 const BLOCKS: usize = 16;
+/// The bit of a name's character that holds an attribute.
+const ATTRIBUTE: u8 = 0x80;
+const USERS: u8 = 16;
 
 /// One of the three layouts that AMSDOS knows. It tells them apart by their sector numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +53,7 @@ impl Format {
 
     fn blocks(self) -> u8 {
         let (_, per_track, reserved) = self.layout();
-        ((usize::from(CYLINDERS) - reserved) * per_track * SECTOR / BLOCK) as u8
+        ((usize::from(USUAL_CYLINDERS) - reserved) * per_track * SECTOR / BLOCK) as u8
     }
 
     /// The cylinder and number of each of a block's two sectors.
@@ -147,7 +149,10 @@ impl Disc {
             let gap = if format == Format::Ibm { 0x50 } else { 0x52 };
             Track { sectors, size_code: SIZE_CODE, gap, filler: EMPTY, ..Track::default() }.into()
         };
-        Self { tracks: (0..CYLINDERS).map(track).collect::<Vec<_>>().into(), ..Self::default() }
+        Self {
+            tracks: (0..USUAL_CYLINDERS).map(track).collect::<Vec<_>>().into(),
+            ..Self::default()
+        }
     }
 
     /// Reads the directory.
@@ -163,14 +168,14 @@ impl Disc {
                 continue;
             }
             free_blocks.retain(|block| !slot[BLOCKS..].contains(block));
-            // Higher numbers are labels and date stamps; zeros are a sector that was never a directory.
-            if user < 16 && *slot != [0; SLOT_BYTES] {
-                let name = Name::from_fields(&slot[NAME..][..11]);
+            // Higher numbers are labels and date stamps. Zeros were never a directory.
+            if user < USERS && *slot != [0; SLOT_BYTES] {
+                let name = Name::from_fields(&slot[NAME..]);
                 let entry = files.entry((user, name.clone())).or_insert(Entry {
                     user,
                     name,
-                    read_only: slot[READ_ONLY] & 0x80 != 0,
-                    hidden: slot[HIDDEN] & 0x80 != 0,
+                    read_only: slot[READ_ONLY] & ATTRIBUTE != 0,
+                    hidden: slot[HIDDEN] & ATTRIBUTE != 0,
                     format,
                     extents: BTreeMap::new(),
                 });
@@ -253,6 +258,7 @@ impl Disc {
     fn directory_slots(&self) -> Result<(Format, Vec<u8>), Error> {
         let read = |format: Format| {
             let (first, ..) = format.layout();
+            // The top two bits of a sector's number tell the formats apart.
             self.track(0, 0)?.sectors.iter().find(|s| s.id.record & 0xC0 == first & 0xC0)?;
             let places = DIRECTORY_BLOCKS.into_iter().flat_map(|block| format.sectors_of(block));
             let sectors = places.map(|(cylinder, record)| self.sector_data(cylinder, record));
@@ -275,6 +281,9 @@ impl Disc {
             let sectors = &mut self.track_mut(cylinder, 0)?.sectors;
             let sector = sectors.iter_mut().find(|sector| is_sector(sector, record))?;
             put(sector.data.get_mut(..SECTOR)?, 0, data);
+            // As in a drive, writing leaves no fault, no deleted mark and no other reading.
+            sector.data.truncate(SECTOR);
+            (sector.st1, sector.st2) = (0, 0);
         }
         Some(())
     }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Disc, Sector, Track, sector_bytes};
-use crate::medium::{check_size, wrong_format};
+use super::{Disc, Sector, Track, USUAL_CYLINDERS, sector_bytes};
+use crate::Error;
+use crate::limits::{self, DISC_TRACKS};
+use crate::medium::wrong_format;
 use crate::reader::{Reader, put, word_at};
-use crate::{Error, limits};
 
 const STANDARD: &[u8] = b"MV - CPCEMU Disk-File\r\nDisk-Info\r\n";
 const EXTENDED: &[u8] = b"EXTENDED CPC DSK File\r\nDisk-Info\r\n";
@@ -45,7 +46,7 @@ impl Disc {
         if !is_dsk(bytes) {
             return Err(wrong_format(bytes, "a DSK disc image"));
         }
-        check_size(bytes.len())?;
+        limits::check_image(bytes)?;
         let mut rest = Reader(bytes);
         let header = rest.take(PAGE).ok_or(Error::Truncated("its header".into()))?;
         let extended = header[0] == EXTENDED[0];
@@ -55,9 +56,7 @@ impl Disc {
             return Err(Error::Damaged(format!("it claims {sides} sides")));
         }
         let count = usize::from(header[CYLINDERS]) * sides;
-        if count > limits::DISC_TRACKS {
-            return Err(Error::TooLarge(format!("{} tracks for a disc", limits::DISC_TRACKS)));
-        }
+        limits::ensure(count <= DISC_TRACKS, || format!("{DISC_TRACKS} tracks for a disc"))?;
 
         let mut tracks = Vec::with_capacity(count);
         for index in 0..count {
@@ -67,7 +66,7 @@ impl Disc {
                 false => usize::from(word_at(header, TRACK_SIZE)),
             };
             // Images often count spare tracks past the fortieth that they do not hold.
-            let absent = size == 0 || rest.0.is_empty() && cylinder >= 40;
+            let absent = size == 0 || rest.0.is_empty() && cylinder >= USUAL_CYLINDERS.into();
             let track = match absent {
                 true => Track::default(),
                 false => read_track(&mut rest, size, extended, cylinder)?,
@@ -86,7 +85,8 @@ impl Disc {
     }
 
     /// The disc as a file. It is a standard DSK unless it was read from an extended one, or now
-    /// holds something that only an extended one can.
+    /// holds something that only an extended one can. Even that holds no more of a track than 255
+    /// sectors and 65,280 bytes, which is ten times what fits on a real one.
     pub fn write(&self) -> Vec<u8> {
         let extended = self.extended || !self.is_regular();
         let mut image = vec![0; PAGE];
@@ -94,8 +94,7 @@ impl Disc {
         put(&mut image, CREATOR, b"cpc464");
         image[CYLINDERS] = self.cylinders();
         image[SIDES] = self.sides();
-        for (index, (cylinder, side, track)) in self.tracks().take(limits::DISC_TRACKS).enumerate()
-        {
+        for (index, (cylinder, side, track)) in self.tracks().take(DISC_TRACKS).enumerate() {
             let block = write_track(track, cylinder, side, extended);
             match extended {
                 true => image[TRACK_SIZES + index] = (block.len() / PAGE) as u8,
@@ -103,7 +102,7 @@ impl Disc {
             }
             image.extend(block);
         }
-        if extended && self.tracks.iter().any(|track| track.length != 0) {
+        if self.tracks.iter().any(|track| has_offsets(track)) {
             image.extend(OFFSET_INFO);
             for track in self.tracks.iter() {
                 let words =
@@ -115,16 +114,24 @@ impl Disc {
         image
     }
 
-    /// Whether all tracks are one size, and all sectors the size that their track gives.
+    /// Whether a standard image can hold it: all tracks are alike, with their sectors in the usual
+    /// places, and each sector is one reading of the size that its track gives.
     fn is_regular(&self) -> bool {
         let shape = |track: &Track| (track.sectors.len(), track.size_code);
         self.tracks.iter().all(|track| {
             let size = sector_bytes(track.size_code);
+            let is_plain = |it: &Sector| it.data.len() == size && it.readings() == 1;
             shape(track) == shape(&self.tracks[0])
-                && (1..=29).contains(&track.sectors.len())
-                && track.sectors.iter().all(|sector| sector.data.len() == size)
+                && !track.sectors.is_empty()
+                && track_header_bytes(track.sectors.len()) == PAGE
+                && track.sectors.iter().all(is_plain)
+                && !has_offsets(track)
         })
     }
+}
+
+fn has_offsets(track: &Track) -> bool {
+    track.length != 0 || track.sectors.iter().any(|sector| sector.offset != 0)
 }
 
 /// Reads the table that may follow the tracks: for each, its length and then its sectors' offsets.
@@ -150,6 +157,9 @@ fn read_track(
 ) -> Result<Track, Error> {
     let damaged = |fault| Error::Damaged(format!("track {cylinder} {fault}"));
     let block = rest.take(size).ok_or_else(|| Error::Truncated(format!("track {cylinder}")))?;
+    if size > LONGEST_TRACK {
+        return Err(damaged("is longer than a track can be"));
+    }
     if block.len() < PAGE || !block.starts_with(&TRACK_INFO[..10]) {
         // A standard image has no other way to say that a track is unformatted.
         let blank = block.iter().all(|&byte| byte == block[0]);

@@ -12,6 +12,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 
+/// The cylinders on a disc that Amstrad's formatter has made.
+const USUAL_CYLINDERS: u8 = 40;
+
+// The bits of a sector's status registers that describe the sector, and not one reading of it.
+const ST1_CRC_ERROR: u8 = 0x20;
+const ST2_DELETED: u8 = 0x40;
+const ST2_DATA_CRC_ERROR: u8 = 0x20;
+const ST2_NO_DATA_MARK: u8 = 0x01;
+
 /// A disc. Clones share their tracks until one is written to.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Disc {
@@ -20,7 +29,7 @@ pub struct Disc {
     double_sided: bool,
     /// Whether it came as an extended DSK, and so goes back as one.
     extended: bool,
-    /// What followed the last track in the file, and any table of offsets.
+    /// What followed the last track in the file, after any table of offsets.
     trailer: Arc<[u8]>,
 }
 
@@ -109,22 +118,22 @@ impl Sector {
 
     /// Whether its ID fails its CRC.
     pub fn has_id_error(&self) -> bool {
-        self.st1 & 0x20 != 0 && !self.has_data_error()
+        self.st1 & ST1_CRC_ERROR != 0 && !self.has_data_error()
     }
 
     /// Whether its data fails its CRC.
     pub fn has_data_error(&self) -> bool {
-        self.st2 & 0x20 != 0
+        self.st2 & ST2_DATA_CRC_ERROR != 0
     }
 
     /// Whether its data carries the "deleted" mark.
     pub fn is_deleted(&self) -> bool {
-        self.st2 & 0x40 != 0
+        self.st2 & ST2_DELETED != 0
     }
 
     /// Whether no data follows its ID.
     pub fn lacks_data(&self) -> bool {
-        self.st2 & 0x01 != 0
+        self.st2 & ST2_NO_DATA_MARK != 0
     }
 }
 

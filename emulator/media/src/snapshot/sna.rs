@@ -1,18 +1,60 @@
 //! The SNA format: a 256-byte header, RAM, and from version 3 named chunks.
 
 use super::{Crtc, CrtcCounters, GateArray, Model, Ppi, Psg, Registers, Snapshot};
-use crate::Error;
-use crate::medium::{check_size, wrong_format};
+use crate::medium::wrong_format;
 use crate::reader::{Reader, put, word_at};
+use crate::{Error, limits};
 
 const SIGNATURE: &[u8] = b"MV - SNA";
 const HEADER_BYTES: usize = 0x100;
-const VERSION: usize = 0x10;
-const RAM_SIZE: usize = 0x6B;
 /// By their number in the header; every higher number is a Plus too.
 const MODELS: [Model; 5] =
     [Model::Cpc464, Model::Cpc664, Model::Cpc6128, Model::Unknown, Model::Plus];
+/// Begins a run of equal bytes in compressed RAM.
 const RUN_MARK: u8 = 0xE5;
+/// The format stores the mode and ROM register with the bits that select it.
+const RMR_COMMAND: u8 = 0x80;
+
+// The CRTC's flags.
+const IN_VSYNC: u8 = 0x01;
+const IN_HSYNC: u8 = 0x02;
+const IN_ADJUST: u8 = 0x80;
+
+/// Offsets in the header, besides those of the register [`pairs`].
+mod at {
+    pub const VERSION: usize = 0x10;
+    pub const R: usize = 0x19;
+    pub const I: usize = 0x1A;
+    pub const IFF1: usize = 0x1B;
+    pub const IFF2: usize = 0x1C;
+    pub const IM: usize = 0x25;
+    pub const PEN: usize = 0x2E;
+    pub const INKS: usize = 0x2F;
+    pub const RMR: usize = 0x40;
+    pub const RAM_CONFIG: usize = 0x41;
+    pub const CRTC_SELECTED: usize = 0x42;
+    pub const CRTC_REGISTERS: usize = 0x43;
+    pub const UPPER_ROM: usize = 0x55;
+    pub const PPI: usize = 0x56;
+    pub const PSG_SELECTED: usize = 0x5A;
+    pub const PSG_REGISTERS: usize = 0x5B;
+    pub const RAM_KILOBYTES: usize = 0x6B;
+    pub const MODEL: usize = 0x6D;
+    pub const END_OF_VERSION_2: usize = 0x75;
+    pub const DISC_MOTOR: usize = 0x9C;
+    pub const CYLINDERS: usize = 0x9D;
+    pub const CRTC_KIND: usize = 0xA4;
+    pub const COLUMN: usize = 0xA9;
+    pub const ROW: usize = 0xAB;
+    pub const RASTER: usize = 0xAC;
+    pub const ADJUST: usize = 0xAD;
+    pub const HSYNC_WIDTH: usize = 0xAE;
+    pub const VSYNC_WIDTH: usize = 0xAF;
+    pub const CRTC_FLAGS: usize = 0xB0;
+    pub const VSYNC_DELAY: usize = 0xB2;
+    pub const LINE_COUNTER: usize = 0xB3;
+    pub const INTERRUPT_PENDING: usize = 0xB4;
+}
 
 pub(crate) fn is_sna(bytes: &[u8]) -> bool {
     bytes.starts_with(SIGNATURE)
@@ -42,62 +84,45 @@ impl Snapshot {
         if !is_sna(bytes) {
             return Err(wrong_format(bytes, "a CPC snapshot"));
         }
-        check_size(bytes.len())?;
+        limits::check_image(bytes)?;
         let mut rest = Reader(bytes);
         let header = rest.take(HEADER_BYTES).ok_or(Error::Truncated("its header".into()))?;
-        let version = header[VERSION];
+        let version = header[at::VERSION];
         // Fields that the version lacks may hold anything, so they are read as zero.
         let mut h = [0; HEADER_BYTES];
-        put(&mut h, 0, if version >= 3 { header } else { &header[..0x75] });
+        put(&mut h, 0, if version >= 3 { header } else { &header[..at::END_OF_VERSION_2] });
 
-        let mut cpu = Registers {
-            r: h[0x19],
-            i: h[0x1A],
-            iff1: h[0x1B] & 1 != 0,
-            iff2: h[0x1C] & 1 != 0,
-            im: (h[0x25] & 3).min(2),
-            ..Registers::default()
-        };
-        for (offset, pair) in pairs(&mut cpu) {
-            *pair = word_at(&h, offset);
-        }
-        let counters = CrtcCounters {
-            column: h[0xA9],
-            row: h[0xAB],
-            raster: h[0xAC],
-            adjust: h[0xAD],
-            hsync_width: h[0xAE],
-            vsync_width: h[0xAF],
-            in_vsync: h[0xB0] & 0x01 != 0,
-            in_hsync: h[0xB0] & 0x02 != 0,
-            in_adjust: h[0xB0] & 0x80 != 0,
-        };
+        let [a, b, c, control] = std::array::from_fn(|port| h[at::PPI + port]);
         Ok(Self {
-            cpu,
+            cpu: read_cpu(&h),
             gate_array: GateArray {
-                pen: h[0x2E] & 0x1F,
-                inks: std::array::from_fn(|pen| h[0x2F + pen] & 0x1F),
-                rmr: h[0x40] & 0x1F,
-                vsync_delay: h[0xB2].min(2),
-                line_counter: h[0xB3] & 0x3F,
-                interrupt_pending: h[0xB4] != 0,
+                pen: h[at::PEN] & 0x1F,
+                inks: std::array::from_fn(|pen| h[at::INKS + pen] & 0x1F),
+                rmr: h[at::RMR] & 0x1F,
+                vsync_delay: h[at::VSYNC_DELAY].min(2),
+                line_counter: h[at::LINE_COUNTER] & 0x3F,
+                interrupt_pending: h[at::INTERRUPT_PENDING] != 0,
             },
-            ram_config: h[0x41] & 0x3F,
-            upper_rom: h[0x55],
+            ram_config: h[at::RAM_CONFIG] & 0x3F,
+            upper_rom: h[at::UPPER_ROM],
             crtc: Crtc {
-                selected: h[0x42],
-                registers: std::array::from_fn(|register| h[0x43 + register]),
-                kind: (version >= 3).then_some(h[0xA4]),
-                counters: (version >= 3).then_some(counters),
+                selected: h[at::CRTC_SELECTED],
+                registers: std::array::from_fn(|register| h[at::CRTC_REGISTERS + register]),
+                kind: (version >= 3).then_some(h[at::CRTC_KIND]),
+                counters: (version >= 3).then(|| read_counters(&h)),
             },
-            ppi: Ppi { a: h[0x56], b: h[0x57], c: h[0x58], control: h[0x59] },
+            ppi: Ppi { a, b, c, control },
             psg: Psg {
-                selected: h[0x5A],
-                registers: std::array::from_fn(|register| h[0x5B + register]),
+                selected: h[at::PSG_SELECTED],
+                registers: std::array::from_fn(|register| h[at::PSG_REGISTERS + register]),
             },
-            model: if version >= 2 { MODELS[usize::from(h[0x6D]).min(4)] } else { Model::Unknown },
-            disc_motor: h[0x9C] != 0,
-            cylinders: std::array::from_fn(|drive| h[0x9D + drive]),
+            model: if version >= 2 {
+                MODELS[usize::from(h[at::MODEL]).min(4)]
+            } else {
+                Model::Unknown
+            },
+            disc_motor: h[at::DISC_MOTOR] != 0,
+            cylinders: std::array::from_fn(|drive| h[at::CYLINDERS + drive]),
             ram: read_ram(header, rest)?,
         })
     }
@@ -108,42 +133,87 @@ impl Snapshot {
         let counters = crtc.counters.unwrap_or_default();
         let mut h = [0; HEADER_BYTES];
         put(&mut h, 0, SIGNATURE);
-        h[VERSION] = 3;
+        h[at::VERSION] = 3;
         for (offset, pair) in pairs(&mut cpu) {
             put(&mut h, offset, pair.to_le_bytes());
         }
-        put(&mut h, 0x19, [cpu.r, cpu.i, cpu.iff1.into(), cpu.iff2.into()]);
-        h[0x25] = cpu.im;
-        h[0x2E] = gate_array.pen;
-        put(&mut h, 0x2F, gate_array.inks);
-        put(&mut h, 0x40, [0x80 | gate_array.rmr, self.ram_config, crtc.selected]);
-        put(&mut h, 0x43, crtc.registers);
-        put(&mut h, 0x55, [self.upper_rom, ppi.a, ppi.b, ppi.c, ppi.control, psg.selected]);
-        put(&mut h, 0x5B, psg.registers);
-        put(&mut h, RAM_SIZE, ((self.ram.len() / 1024) as u16).to_le_bytes());
-        h[0x6D] = MODELS.iter().take_while(|&&model| model != self.model).count() as u8;
-        h[0x9C] = self.disc_motor.into();
-        put(&mut h, 0x9D, self.cylinders);
-        h[0xA4] = crtc.kind.unwrap_or(0);
-        h[0xA9] = counters.column;
-        put(&mut h, 0xAB, [counters.row, counters.raster, counters.adjust]);
-        put(&mut h, 0xAE, [counters.hsync_width, counters.vsync_width]);
-        h[0xB0] = u8::from(counters.in_vsync)
-            | u8::from(counters.in_hsync) << 1
-            | u8::from(counters.in_adjust) << 7;
-        put(&mut h, 0xB2, [gate_array.vsync_delay, gate_array.line_counter]);
-        h[0xB4] = gate_array.interrupt_pending.into();
+        put(&mut h, at::INKS, gate_array.inks);
+        put(&mut h, at::CRTC_REGISTERS, crtc.registers);
+        put(&mut h, at::PPI, [ppi.a, ppi.b, ppi.c, ppi.control]);
+        put(&mut h, at::PSG_REGISTERS, psg.registers);
+        put(&mut h, at::RAM_KILOBYTES, ((self.ram.len() / 1024) as u16).to_le_bytes());
+        put(&mut h, at::CYLINDERS, self.cylinders);
+        let flags = (u8::from(counters.in_vsync) * IN_VSYNC)
+            | (u8::from(counters.in_hsync) * IN_HSYNC)
+            | (u8::from(counters.in_adjust) * IN_ADJUST);
+        for (offset, byte) in [
+            (at::R, cpu.r),
+            (at::I, cpu.i),
+            (at::IFF1, cpu.iff1.into()),
+            (at::IFF2, cpu.iff2.into()),
+            (at::IM, cpu.im),
+            (at::PEN, gate_array.pen),
+            (at::RMR, RMR_COMMAND | gate_array.rmr),
+            (at::RAM_CONFIG, self.ram_config),
+            (at::CRTC_SELECTED, crtc.selected),
+            (at::UPPER_ROM, self.upper_rom),
+            (at::PSG_SELECTED, psg.selected),
+            (at::MODEL, MODELS.iter().take_while(|&&model| model != self.model).count() as u8),
+            (at::DISC_MOTOR, self.disc_motor.into()),
+            (at::CRTC_KIND, crtc.kind.unwrap_or(0)),
+            (at::COLUMN, counters.column),
+            (at::ROW, counters.row),
+            (at::RASTER, counters.raster),
+            (at::ADJUST, counters.adjust),
+            (at::HSYNC_WIDTH, counters.hsync_width),
+            (at::VSYNC_WIDTH, counters.vsync_width),
+            (at::CRTC_FLAGS, flags),
+            (at::VSYNC_DELAY, gate_array.vsync_delay),
+            (at::LINE_COUNTER, gate_array.line_counter),
+            (at::INTERRUPT_PENDING, gate_array.interrupt_pending.into()),
+        ] {
+            h[offset] = byte;
+        }
         [&h, self.ram.as_slice()].concat()
+    }
+}
+
+fn read_cpu(h: &[u8]) -> Registers {
+    let mut cpu = Registers {
+        r: h[at::R],
+        i: h[at::I],
+        iff1: h[at::IFF1] & 1 != 0,
+        iff2: h[at::IFF2] & 1 != 0,
+        im: (h[at::IM] & 3).min(2),
+        ..Registers::default()
+    };
+    for (offset, pair) in pairs(&mut cpu) {
+        *pair = word_at(h, offset);
+    }
+    cpu
+}
+
+fn read_counters(h: &[u8]) -> CrtcCounters {
+    CrtcCounters {
+        column: h[at::COLUMN],
+        row: h[at::ROW],
+        raster: h[at::RASTER],
+        adjust: h[at::ADJUST],
+        hsync_width: h[at::HSYNC_WIDTH],
+        vsync_width: h[at::VSYNC_WIDTH],
+        in_vsync: h[at::CRTC_FLAGS] & IN_VSYNC != 0,
+        in_hsync: h[at::CRTC_FLAGS] & IN_HSYNC != 0,
+        in_adjust: h[at::CRTC_FLAGS] & IN_ADJUST != 0,
     }
 }
 
 /// The plain dump that the header counts, overlaid with any `MEM0` to `MEM8` chunks.
 fn read_ram(header: &[u8], mut rest: Reader) -> Result<Vec<u8>, Error> {
-    let size = usize::from(word_at(header, RAM_SIZE)) * 1024;
+    let size = usize::from(word_at(header, at::RAM_KILOBYTES)) * 1024;
     let mut ram = rest.take(size).ok_or(Error::Truncated("its RAM".into()))?.to_vec();
     ram.resize(size.next_multiple_of(Snapshot::BANK), 0);
 
-    while let Some(name) = rest.take(4).filter(|_| header[VERSION] >= 3) {
+    while let Some(name) = rest.take(4).filter(|_| header[at::VERSION] >= 3) {
         let chunk = rest.counted(4);
         if let [b'M', b'E', b'M', digit @ b'0'..=b'8'] = *name {
             let chunk = chunk.ok_or(Error::Truncated("its RAM".into()))?;

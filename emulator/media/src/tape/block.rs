@@ -1,5 +1,7 @@
 //! The kinds of block on a tape, and the pulses that each plays.
 
+use std::iter::once;
+
 use cpc464_spec::Micros;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +14,7 @@ pub struct Ticks(pub u16);
 impl Ticks {
     /// Ticks in a second.
     pub const PER_SECOND: u64 = 3_500_000;
-    const PER_MILLI: u64 = Self::PER_SECOND / 1000;
+    pub(super) const PER_MILLI: u64 = Self::PER_SECOND / 1000;
 
     /// The nearest length to so many microseconds, of which 18,724 is the most that fits.
     pub const fn from_micros(micros: u16) -> Self {
@@ -109,8 +111,18 @@ fn bit_count(bytes: &[u8], last_bits: u8) -> usize {
     (bytes.len() * 8).saturating_sub(8 - usize::from(last_bits.min(8)))
 }
 
-fn bit(bytes: &[u8], index: usize) -> bool {
+/// A bit of some bytes, counting from the highest of the first.
+pub(super) fn bit(bytes: &[u8], index: usize) -> bool {
     bytes[index / 8] << (index % 8) & 0x80 != 0
+}
+
+/// The first bit after `from` that differs from it.
+fn next_edge(bytes: &[u8], from: usize) -> Option<usize> {
+    let (start, level) = (from / 8, if bit(bytes, from) { 0xFF } else { 0 });
+    let in_first = (bytes[start] ^ level) & 0xFF >> (from % 8);
+    let differences = once(in_first).chain(bytes[start + 1..].iter().map(|byte| byte ^ level));
+    let (index, bits) = (start..).zip(differences).find(|&(_, bits)| bits != 0)?;
+    Some(8 * index + bits.leading_zeros() as usize)
 }
 
 impl Bits {
@@ -206,7 +218,7 @@ impl Block {
             Self::Data { bits, .. } => bits.pulse(offset),
             Self::Samples { period, levels, .. } => {
                 let high = bit(levels, offset);
-                let run = (offset..steps).take_while(|&index| bit(levels, index) == high).count();
+                let run = next_edge(levels, offset).map_or(steps, |edge| edge.min(steps)) - offset;
                 cursor.offset += run;
                 cursor.level = high;
                 return Some(Pulse { high, ticks: run as u64 * u64::from(period.0) });

@@ -4,11 +4,13 @@ use super::demodulate::Demodulator;
 use super::{Bits, Block, Tape, Ticks};
 use crate::file::field;
 use crate::reader::{put, word_at};
-use crate::{Error, File, Kind, Name};
+use crate::{Error, File, Kind, Name, limits};
 
 const HEADER_SYNC: u8 = 0x2C;
 const DATA_SYNC: u8 = 0x16;
 const SEGMENT: usize = 256;
+const CRC_BYTES: usize = 2;
+const PULSES_PER_BYTE: usize = 16;
 const TRAILER: [u8; 4] = [0xFF; 4];
 const BLOCK_BYTES: usize = 2048;
 const PILOT_PULSES: u16 = 4096;
@@ -18,7 +20,8 @@ const LEAD_IN_MS: u16 = 3000;
 const AFTER_HEADER_MS: u16 = 15;
 const AFTER_DATA_MS: u16 = 2500;
 
-// Offsets in a header record, besides those shared with discs.
+// A header record, with the offsets in it besides those shared with discs.
+const HEADER_BYTES: usize = 64;
 const NAME_BYTES: usize = 16;
 const BLOCK_NUMBER: usize = 16;
 const IS_LAST: usize = 17;
@@ -68,14 +71,17 @@ impl Block {
     pub fn recorded(pulses: &[Ticks]) -> Self {
         let mut signal = Demodulator::new(pulses.iter().map(|pulse| pulse.0.into()));
         let mut as_record = || {
+            let pilot = signal.find_pilot()? as usize;
             // Whatever came before the pilot would be lost.
-            let pilot = signal.find_pilot()?;
-            let sync = signal.byte().filter(|_| signal.taken < pilot as usize + 32)?;
-            let segments = (pulses.len() - signal.taken) / (16 * (SEGMENT + 2));
+            let sync = signal.byte().filter(|_| signal.taken < pilot + 2 * PULSES_PER_BYTE)?;
+            let bytes_left = (pulses.len() - signal.taken) / PULSES_PER_BYTE;
+            let segments = bytes_left / (SEGMENT + CRC_BYTES);
             let data = read_segments(&mut signal, segments * SEGMENT).filter(|_| segments > 0)?;
+            // A mean bit is three quarters of a 1.
             let baud = (4 * Ticks::PER_SECOND).div_ceil(3 * signal.one.max(1));
             let baud = Baud(baud.try_into().ok()?);
-            let only_trailer_is_left = pulses.len() - signal.taken <= 16 * (TRAILER.len() + 1);
+            let only_trailer_is_left =
+                pulses.len() - signal.taken <= PULSES_PER_BYTE * (TRAILER.len() + 1);
             only_trailer_is_left.then(|| Self::record(sync, &data, baud, 0))
         };
         as_record().unwrap_or_else(|| Self::Pulses(pulses.to_vec()))
@@ -84,21 +90,20 @@ impl Block {
 
 impl Tape {
     /// Records a file at the end, with the gaps that the firmware needs. Its name is cut to 16
-    /// characters.
+    /// characters. If that fails, the tape is as it was.
     pub fn add_file(&mut self, file: &File, baud: Baud) -> Result<(), Error> {
         file.check_length()?;
         let count = u8::try_from(file.data.len().div_ceil(BLOCK_BYTES).max(1))
             .map_err(|_| file.unstorable("a file on tape holds at most 255 blocks of 2K"))?;
-        if self.blocks().iter().all(|block| block.ticks() == 0) {
-            self.push(Block::Pause(LEAD_IN_MS));
-        }
+        let before = self.ticks();
+        let mut blocks = Vec::from_iter((before == 0).then_some(Block::Pause(LEAD_IN_MS)));
         let name = file.name.as_bytes().to_ascii_uppercase();
         let flag = |set: bool| if set { 0xFF } else { 0 };
         let mut parts = file.data.chunks(BLOCK_BYTES);
         let mut load = file.load;
         for number in 1..=count {
             let part = parts.next().unwrap_or_default();
-            let mut header = [0; 64];
+            let mut header = [0; HEADER_BYTES];
             put(&mut header, 0, &name[..name.len().min(NAME_BYTES)]);
             file.fill_header(&mut header);
             header[BLOCK_NUMBER] = number;
@@ -106,12 +111,15 @@ impl Tape {
             header[IS_LAST] = flag(number == count);
             put(&mut header, BLOCK_LENGTH, (part.len() as u16).to_le_bytes());
             put(&mut header, field::LOAD, load.0.to_le_bytes());
-            self.push(Block::record(HEADER_SYNC, &header, baud, AFTER_HEADER_MS));
-            self.push(Block::record(DATA_SYNC, part, baud, AFTER_DATA_MS));
+            blocks.push(Block::record(HEADER_SYNC, &header, baud, AFTER_HEADER_MS));
+            blocks.push(Block::record(DATA_SYNC, part, baud, AFTER_DATA_MS));
             if file.kind != Kind::Ascii {
                 load = load + BLOCK_BYTES as u16;
             }
         }
+        let after = before + blocks.iter().map(Block::ticks).sum::<u64>();
+        limits::check_tape_length(Ticks::to_micros(after))?;
+        blocks.into_iter().for_each(|block| self.push(block));
         Ok(())
     }
 
@@ -152,7 +160,8 @@ fn read_segments(
 ) -> Option<Vec<u8>> {
     let mut data = Vec::new();
     while data.len() < length {
-        let segment: Vec<u8> = (0..SEGMENT + 2).map(|_| signal.byte()).collect::<Option<_>>()?;
+        let segment: Vec<u8> =
+            (0..SEGMENT + CRC_BYTES).map(|_| signal.byte()).collect::<Option<_>>()?;
         let (bytes, check) = segment.split_at(SEGMENT);
         (crc(bytes).to_be_bytes() == check).then(|| data.extend(bytes))?;
     }

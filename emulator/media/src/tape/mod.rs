@@ -24,7 +24,7 @@ mod block;
 mod cdt;
 mod demodulate;
 mod firmware;
-mod sampled;
+mod levels;
 mod wav;
 
 use std::fmt;
@@ -34,13 +34,24 @@ pub use block::{Bits, Block, Pulse, Ticks};
 pub(crate) use cdt::is_cdt;
 use cpc464_spec::Micros;
 pub use firmware::{Baud, Files, crc};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 pub(crate) use wav::is_wav;
+
+use crate::limits;
 
 /// A tape: its blocks in the order in which they play. Clones share them.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tape {
+    #[serde(deserialize_with = "playable")]
     blocks: Arc<Vec<Block>>,
+}
+
+/// Pulses may take no time, so a tape with no limit on their number could stop a machine dead.
+fn playable<'de, D: Deserializer<'de>>(source: D) -> Result<Arc<Vec<Block>>, D::Error> {
+    let blocks = Vec::deserialize(source)?;
+    let pulses = blocks.iter().map(Block::weight).sum();
+    limits::check_tape_pulses(pulses).map_err(serde::de::Error::custom)?;
+    Ok(blocks.into())
 }
 
 /// A place on a tape, between two pulses. The default is its start.
@@ -66,7 +77,11 @@ impl Tape {
 
     /// The playing time.
     pub fn length(&self) -> Micros {
-        Ticks::to_micros(self.blocks.iter().map(Block::ticks).sum())
+        Ticks::to_micros(self.ticks())
+    }
+
+    fn ticks(&self) -> u64 {
+        self.blocks.iter().map(Block::ticks).sum()
     }
 
     /// Plays the pulse at `cursor` and moves past it. At the end of the tape there is none.

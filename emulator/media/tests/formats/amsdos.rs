@@ -2,7 +2,8 @@
 
 use cpc464_media::{Disc, Error, File, Format, Kind};
 
-use crate::{program, refusal};
+use crate::refusal;
+use crate::samples::program;
 
 fn sector(disc: &mut Disc, cylinder: u8, record: u8) -> &mut Vec<u8> {
     let sectors = &mut disc.track_mut(cylinder, 0).unwrap().sectors;
@@ -68,6 +69,16 @@ fn a_file_that_cannot_be_stored_leaves_the_disc_as_it_was() {
     let mut disc = Disc::formatted(Format::Data);
     let full = (0..65).find_map(|n| Some((n, disc.add_file(&program(&format!("F{n}"), 1)).err()?)));
     assert_eq!(full.unwrap().1.to_string(), "F64 cannot be stored: the directory is full");
+}
+
+#[test]
+fn saving_over_a_weak_or_faulty_sector_mends_it() {
+    let (file, mut disc) = (program("A", 100), Disc::formatted(Format::Data));
+    let sectors = &mut disc.track_mut(0, 0).unwrap().sectors;
+    let first_free = sectors.iter_mut().find(|sector| sector.id.record == 0xC5).unwrap();
+    (first_free.st1, first_free.st2, first_free.data) = (0x20, 0x60, vec![0xE5; 1536]);
+    disc.add_file(&file).unwrap();
+    assert_eq!(disc, disc_with(&file));
 }
 
 #[test]

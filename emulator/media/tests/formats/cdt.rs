@@ -4,38 +4,8 @@ use cpc464_media::Tape;
 use cpc464_media::tape::{Block, Ticks};
 
 use crate::refusal;
+use crate::samples::{BLOCKS, DEFLATED_WAVE, SAMPLES, SQUARE_WAVE, SYMBOLS, TURBO, cdt};
 
-fn cdt(blocks: &[&[u8]]) -> Vec<u8> {
-    [b"ZXTape!\x1A\x01\x0D".as_slice(), &blocks.concat()].concat()
-}
-
-/// The signal, as lengths that are negative while it is low.
-fn signal(blocks: &[&[u8]]) -> Vec<i64> {
-    let tape = Tape::read(&cdt(blocks)).unwrap();
-    let ticks: u64 = tape.pulses().map(|pulse| pulse.ticks).sum();
-    assert_eq!(tape.length(), Ticks::to_micros(ticks));
-    assert!(Tape::read(&tape.write()).unwrap().pulses().eq(tape.pulses()));
-    tape.pulses().map(|pulse| pulse.ticks.cast_signed() * if pulse.high { 1 } else { -1 }).collect()
-}
-
-/// One pulse of this length.
-const fn pulse(ticks: u8) -> [u8; 4] {
-    [0x13, 1, ticks, 0]
-}
-
-/// Three pilot pulses of 50, syncs of 11 and 12, the bits 101 at 10 and 20, and 2 ms of pause.
-const TURBO: &[u8] = &[0x11, 50, 0, 11, 0, 12, 0, 10, 0, 20, 0, 3, 0, 3, 2, 0, 1, 0, 0, 0xA0];
-/// The levels 1110 0001 10, at 5 ticks each.
-const SAMPLES: &[u8] = &[0x15, 5, 0, 0, 0, 2, 2, 0, 0, 0xE1, 0x80];
-/// Runs of 2, 1 and 300 samples at 35 kHz.
-const SQUARE_WAVE: &[u8] =
-    &[0x18, 17, 0, 0, 0, 0, 0, 0xB8, 0x88, 0, 1, 3, 0, 0, 0, 2, 1, 0, 0x2C, 1, 0, 0];
-/// A pilot of one symbol twice, and the data 01 in symbols of which the second keeps the level.
-const SYMBOLS: &[u8] = &[
-    0x19, 31, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 2, 0, 0, 0, 2, 2, // sizes
-    0, 9, 0, 0, 2, 0, // the pilot
-    0, 3, 0, 4, 0, 1, 7, 0, 0, 0, 0x40, // the data
-];
 const REMARKS: [&[u8]; 10] = [
     b"\x21\x02hi",
     b"\x22",
@@ -49,9 +19,18 @@ const REMARKS: [&[u8]; 10] = [
     b"\x4B\x02\0\0\0xy",
 ];
 
-pub fn every_block() -> Vec<u8> {
-    let flow: &[u8] = &[0x24, 3, 0, 0x12, 9, 0, 2, 0, 0x25, 0x23, 1, 0, 0x26, 1, 0, 1, 0, 0x27];
-    cdt(&[TURBO, SAMPLES, SQUARE_WAVE, SYMBOLS, &REMARKS.concat(), flow, &[0x10, 1, 0, 1, 0, 0xFF]])
+/// The signal, as lengths that are negative while it is low.
+fn signal(blocks: &[&[u8]]) -> Vec<i64> {
+    let tape = Tape::read(&cdt(blocks)).unwrap();
+    let ticks: u64 = tape.pulses().map(|pulse| pulse.ticks).sum();
+    assert_eq!(tape.length(), Ticks::to_micros(ticks));
+    assert!(Tape::read(&tape.write()).unwrap().pulses().eq(tape.pulses()));
+    tape.pulses().map(|pulse| pulse.ticks.cast_signed() * if pulse.high { 1 } else { -1 }).collect()
+}
+
+/// One pulse of this length.
+const fn pulse(ticks: u8) -> [u8; 4] {
+    [0x13, 1, ticks, 0]
 }
 
 #[test]
@@ -83,6 +62,7 @@ fn tones_pulses_and_data_follow_on_with_no_gap() {
 fn recordings_and_symbols_set_their_own_levels() {
     assert_eq!(signal(&[SAMPLES]), [15, -20, 10, -5]);
     assert_eq!(signal(&[SQUARE_WAVE]), [-200, 100, -30_000]);
+    assert_eq!(signal(&[DEFLATED_WAVE]), [-200, 100, -30_000]);
     assert_eq!(signal(&[SYMBOLS]), [-9, 9, -3, 11]);
     assert_eq!(signal(&[&[0x2B, 1, 0, 0, 0, 1], &pulse(8)]), [8]);
 }
@@ -94,6 +74,12 @@ fn remarks_and_what_follows_the_last_block_are_silent() {
     }
     let tape = Tape::read(&cdt(&[REMARKS[4]])).unwrap();
     assert_eq!(tape.blocks(), [Block::Text(b"hi".into())]);
+}
+
+#[test]
+fn a_tape_with_every_kind_of_block_plays_each_in_turn() {
+    let alone = BLOCKS.map(|block| Tape::read(&cdt(&[block])).unwrap().blocks().to_vec());
+    assert_eq!(Tape::read(&cdt(&BLOCKS)).unwrap().blocks(), alone.concat());
 }
 
 #[test]
@@ -116,8 +102,25 @@ fn an_endless_tape_ends_and_a_vast_one_is_refused() {
     assert!(looped(&[0x12, 0, 0, 0xFF, 0xFF]).contains("pulses for a tape"));
     assert!(looped(&[0x20, 0xFF, 0xFF]).contains("3 hours"));
     assert!(looped(&[0x22; 10]).contains("blocks for a tape"));
-    assert!(looped(&[&[0x32, 0xF4, 1][..], &[0; 500]].concat()).contains("16 MiB"));
+    assert!(looped(&[&[0x32, 0xF4, 1][..], &[0; 500]].concat()).contains("2.1 MiB for a tape"));
     assert!(refusal(&cdt(&[&[0x26, 1, 0, 0, 0]])).contains("blocks for a tape"));
+}
+
+#[test]
+fn a_few_bytes_may_not_unpack_to_many_megabytes() {
+    let square_wave = |compression, runs: &[u8]| {
+        let body = [&[0, 0, 0xFF, 0xFF, 0xFF, compression, 1, 0, 0, 0], runs].concat();
+        [&[0x18], &(body.len() as u32).to_le_bytes()[..], &body].concat()
+    };
+    let one_long_run = square_wave(1, &[0, 0, 0, 0, 4]);
+    let deflated = square_wave(2, &miniz_oxide::deflate::compress_to_vec_zlib(&[1; 5 << 20], 6));
+    // An alphabet of one symbol takes no bits to choose from.
+    let symbols = [0x19, 17, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x30, 0, 1, 1, 0, 9, 0];
+    let looped = [&[0x24, 0xFF, 0xFF], &pulse(1)[..], &[0x25]].concat();
+    for block in [&one_long_run, &deflated, &symbols[..], &looped] {
+        let refusal = refusal(&cdt(&[block]));
+        assert!(refusal.contains("MiB for a tape of this size"), "{refusal}");
+    }
 }
 
 #[test]

@@ -4,49 +4,11 @@ use cpc464_media::disc::{Sector, Track};
 use cpc464_media::{Disc, Format};
 
 use crate::refusal;
-
-/// A track block that holds sectors, each given as C, H, R, N, ST1, ST2 and its stored bytes.
-fn track(sectors: &[([u8; 6], &[u8])]) -> Vec<u8> {
-    let mut block = b"Track-Info\r\n\0\0\0\0\0\0\x01\x02\x02".to_vec();
-    block.extend([sectors.len() as u8, 0x4E, 0xE5]);
-    for (fields, data) in sectors {
-        block.extend(fields);
-        block.extend((data.len() as u16).to_le_bytes());
-    }
-    block.resize(block.len().next_multiple_of(256), 0);
-    block.extend(sectors.iter().flat_map(|(_, data)| *data));
-    block.resize(block.len().next_multiple_of(256), 0);
-    block
-}
-
-fn extended(sides: u8, tracks: &[Vec<u8>]) -> Vec<u8> {
-    let mut image = b"EXTENDED CPC DSK File\r\nDisk-Info\r\ncpc464".to_vec();
-    image.resize(0x30, 0);
-    image.extend([tracks.len() as u8 / sides, sides, 0, 0]);
-    image.extend(tracks.iter().map(|track| (track.len() / 256) as u8));
-    image.resize(256, 0);
-    image.extend(tracks.concat());
-    image
-}
-
-/// Weak, short, padded, deleted and duplicate sectors; 35 on a track; a gap; two sides; a trailer.
-pub fn protected() -> Vec<u8> {
-    let weak = [[1; 512], [2; 512], [3; 512]].concat();
-    let odd = track(&[
-        ([0, 0, 0xC5, 2, 0x20, 0x20], &weak),
-        ([0, 0, 0xC1, 6, 0x20, 0x20], &[4; 700]),
-        ([9, 1, 0xC2, 1, 0, 0x40], &[5; 300]),
-        ([0, 0, 0xC2, 12, 0, 0], &[]),
-    ]);
-    let crowded: Vec<_> = (0..35).map(|r| ([1, 1, r, 0, 0, 0], &[6; 128][..])).collect();
-    let mut crowded = track(&crowded);
-    crowded[0x10..0x12].copy_from_slice(&[1, 1]);
-    [extended(2, &[odd, vec![], vec![], crowded]), b"made in 1997".to_vec()].concat()
-}
+use crate::samples::{dsk_track, extended_dsk, protected_disc};
 
 #[test]
 fn a_protected_disc_is_read_as_it_is_and_written_back_whole() {
-    let disc = Disc::read(&protected()).unwrap();
+    let disc = Disc::read(&protected_disc()).unwrap();
     assert_eq!((disc.cylinders(), disc.sides()), (2, 2));
     let [weak, short, padded, empty] = &disc.track(0, 0).unwrap().sectors[..] else { panic!() };
     assert_eq!([0, 1, 2, 3].map(|nth| weak.reading(nth)[0]), [1, 2, 3, 1]);
@@ -56,7 +18,7 @@ fn a_protected_disc_is_read_as_it_is_and_written_back_whole() {
     assert_eq!(empty.reading(0), []);
     assert_eq!(disc.track(0, 1), Some(&Track::default()));
     assert_eq!(disc.track(1, 1).unwrap().sector(34).unwrap().data, [6; 128]);
-    assert_eq!(disc.write(), protected());
+    assert_eq!(disc.write(), protected_disc());
 }
 
 #[test]
@@ -83,6 +45,27 @@ fn a_standard_image_becomes_extended_only_when_it_must() {
 }
 
 #[test]
+fn offsets_and_second_readings_are_not_lost_to_a_standard_image() {
+    let changes: [fn(&mut Track); 3] = [
+        |track| track.length = 6000,
+        |track| track.sectors[0].offset = 150,
+        |track| track.sectors[0].id.size_code = 1,
+    ];
+    for change in changes {
+        let mut disc = Disc::formatted(Format::Data);
+        change(disc.track_mut(3, 0).unwrap());
+        assert!(Disc::read(&disc.write()).unwrap().tracks().eq(disc.tracks()));
+    }
+}
+
+#[test]
+fn a_track_that_could_not_be_written_back_is_refused() {
+    let mut image = Disc::formatted(Format::Data).write();
+    image[0x30..0x34].copy_from_slice(&[1, 1, 0xFF, 0xFF]);
+    assert!(refusal(&image).ends_with("track 0 is longer than a track can be"));
+}
+
+#[test]
 fn spare_tracks_may_be_counted_and_absent_but_a_cut_image_is_refused() {
     let mut image = Disc::formatted(Format::Data).write();
     image[0x30] = 42;
@@ -97,13 +80,13 @@ fn spare_tracks_may_be_counted_and_absent_but_a_cut_image_is_refused() {
 
 #[test]
 fn a_disc_may_have_no_tracks() {
-    assert_eq!(Disc::read(&extended(1, &[])).unwrap().cylinders(), 0);
+    assert_eq!(Disc::read(&extended_dsk(1, &[])).unwrap().cylinders(), 0);
 }
 
 #[test]
 fn a_table_of_offsets_is_read_and_kept_in_step() {
-    let tracks = [track(&[([0, 0, 1, 0, 0, 0], &[0; 128])])];
-    let image = [extended(1, &tracks), b"Offset-Info\r\n\0\0\x6A\x18\x92\0".to_vec()].concat();
+    let tracks = [dsk_track(&[([0, 0, 1, 0, 0, 0], &[0; 128])])];
+    let image = [extended_dsk(1, &tracks), b"Offset-Info\r\n\0\0\x6A\x18\x92\0".to_vec()].concat();
     let mut disc = Disc::read(&image).unwrap();
     assert_eq!(disc.write(), image);
     let track = disc.track_mut(0, 0).unwrap();

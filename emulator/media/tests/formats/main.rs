@@ -3,19 +3,12 @@
 mod amsdos;
 mod cdt;
 mod dsk;
-mod mutation;
+mod samples;
 mod sna;
 mod tape_files;
 mod wav;
 
-use cpc464_media::{File, Medium};
-use cpc464_spec::Addr;
-
-/// A binary whose bytes repeat nowhere within a disc's block or a tape's.
-fn program(name: &str, length: usize) -> File {
-    let data: Vec<u8> = (0..length).map(|i| (i * 7 + i / 251) as u8).collect();
-    File::binary(name, Addr(0x1000), Addr(0x1003), data)
-}
+use cpc464_media::Medium;
 
 /// Why bytes are refused.
 fn refusal(bytes: &[u8]) -> String {

@@ -3,29 +3,12 @@
 use cpc464_media::Snapshot;
 use cpc464_media::snapshot::Model;
 
-use crate::{program, refusal};
-
-/// A header in which each byte is its own offset.
-fn header(version: u8, kilobytes: u8) -> Vec<u8> {
-    let mut header: Vec<u8> = (0..=255).collect();
-    header[..8].copy_from_slice(b"MV - SNA");
-    header[0x10] = version;
-    header[0x6B..0x6E].copy_from_slice(&[kilobytes, 0, 2]);
-    header
-}
-
-fn chunk(name: &str, body: &[u8]) -> Vec<u8> {
-    [name.as_bytes(), &(body.len() as u32).to_le_bytes(), body].concat()
-}
-
-pub fn compressed() -> Vec<u8> {
-    let base = [&[1, 0xE5, 0, 2][..], &[0xE5, 0xFF, 7].repeat(256), &[0xE5, 253, 8]].concat();
-    [header(3, 0), chunk("DSCA", b"a.dsk"), chunk("MEM0", &base), chunk("MEM1", &[9])].concat()
-}
+use crate::refusal;
+use crate::samples::{compressed_snapshot, program, sna_chunk, sna_header};
 
 #[test]
 fn every_field_comes_from_its_documented_offset() {
-    let snapshot = Snapshot::read(&[header(3, 64), vec![5; 0x10000]].concat()).unwrap();
+    let snapshot = Snapshot::read(&[sna_header(3, 64), vec![5; 0x10000]].concat()).unwrap();
     let Snapshot { cpu, gate_array, crtc, ppi, psg, .. } = snapshot;
     assert_eq!([cpu.af, cpu.bc, cpu.de, cpu.hl], [0x1211, 0x1413, 0x1615, 0x1817]);
     assert_eq!([cpu.ix, cpu.iy, cpu.sp, cpu.pc], [0x1E1D, 0x201F, 0x2221, 0x2423]);
@@ -43,7 +26,8 @@ fn every_field_comes_from_its_documented_offset() {
 #[test]
 fn fields_of_later_versions_are_ignored_in_earlier_ones() {
     for (version, model) in [(1, Model::Unknown), (2, Model::Cpc6128)] {
-        let snapshot = Snapshot::read(&[header(version, 128), vec![0; 0x20000]].concat()).unwrap();
+        let snapshot =
+            Snapshot::read(&[sna_header(version, 128), vec![0; 0x20000]].concat()).unwrap();
         assert_eq!((snapshot.model, snapshot.ram.len()), (model, 0x20000));
         assert_eq!((snapshot.crtc.kind, snapshot.crtc.counters), (None, None));
         assert!(!snapshot.gate_array.interrupt_pending && !snapshot.disc_motor);
@@ -52,17 +36,17 @@ fn fields_of_later_versions_are_ignored_in_earlier_ones() {
 
 #[test]
 fn compressed_ram_is_unpacked_and_other_chunks_are_skipped() {
-    let ram = Snapshot::read(&compressed()).unwrap().ram;
+    let ram = Snapshot::read(&compressed_snapshot()).unwrap().ram;
     assert_eq!((ram.len(), &ram[..4]), (0x20000, &[1, 0xE5, 2, 7][..]));
     assert_eq!(ram[0xFFFF..][..3], [8, 9, 0]);
 }
 
 #[test]
 fn missing_or_overlong_ram_is_refused() {
-    assert!(refusal(&[header(2, 64), vec![0; 1000]].concat()).contains("ends inside its RAM"));
-    assert!(refusal(&header(3, 0)).contains("holds no RAM"));
-    let overlong = chunk("MEM0", &[0xE5, 0xFF, 7].repeat(300));
-    assert!(refusal(&[header(3, 0), overlong].concat()).contains("does not unpack to 64K"));
+    assert!(refusal(&[sna_header(2, 64), vec![0; 1000]].concat()).contains("ends inside its RAM"));
+    assert!(refusal(&sna_header(3, 0)).contains("holds no RAM"));
+    let overlong = sna_chunk("MEM0", &[0xE5, 0xFF, 7].repeat(300));
+    assert!(refusal(&[sna_header(3, 0), overlong].concat()).contains("does not unpack to 64K"));
 }
 
 #[test]

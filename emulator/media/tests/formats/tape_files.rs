@@ -3,13 +3,7 @@
 use cpc464_media::tape::{Baud, Block, Ticks, crc};
 use cpc464_media::{File, Tape};
 
-use crate::program;
-
-pub fn tape_of(files: &[File], baud: Baud) -> Tape {
-    let mut tape = Tape::default();
-    files.iter().for_each(|file| tape.add_file(file, baud).unwrap());
-    tape
-}
+use crate::samples::{program, tape_of};
 
 #[test]
 fn the_crc_is_that_of_an_original_tape() {
@@ -41,6 +35,16 @@ fn files_are_read_back_at_any_speed() {
         assert_eq!(tape.files().collect::<Result<Vec<_>, _>>().unwrap(), files);
         assert_eq!(tape.first_name(), Some("EMPTY".into()));
     }
+}
+
+#[test]
+fn a_file_is_not_added_past_the_longest_tape_that_can_be_read() {
+    let mut tape = Tape::from_iter(vec![Block::Pause(60_000); 179]);
+    tape.add_file(&program("SHORT", 10), Baud::FAST).unwrap();
+    let before = tape.clone();
+    let error = tape.add_file(&program("LONG", 20_000), Baud::FAST).unwrap_err();
+    assert_eq!(error.to_string(), "too large: the limit is 3 hours for a tape");
+    assert_eq!(tape, before);
 }
 
 #[test]

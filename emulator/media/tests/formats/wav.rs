@@ -1,13 +1,13 @@
 //! Tapes as sound.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Read};
 
-use cpc464_media::tape::Baud;
-use cpc464_media::{Medium, Tape};
+use cpc464_media::tape::{Baud, Block, Ticks};
+use cpc464_media::{Medium, Tape, limits};
 use hound::{SampleFormat, WavSpec, WavWriter};
 
-use crate::tape_files::tape_of;
-use crate::{program, refusal};
+use crate::refusal;
+use crate::samples::{program, tape_of};
 
 fn tape() -> Tape {
     tape_of(&[program("GAME", 300)], Baud::FAST)
@@ -25,6 +25,26 @@ fn our_own_sound_is_as_long_as_the_tape_and_reads_back() {
     // A recorder that wrote to a pipe leaves the lengths too large.
     assert!(Tape::read_wav(&wav[..wav.len() - 50_000]).unwrap().file("GAME").is_ok());
     assert!(refusal(&wav[..30]).contains("cut short"));
+}
+
+#[test]
+fn the_header_counts_the_samples_that_follow() {
+    // A second is a whole number of samples, and the others are not.
+    let tone = |pulse, pulses| Block::Tone { pulse: Ticks(pulse), pulses };
+    for block in [tone(1, 0), tone(79, 1), tone(80, 1), tone(3500, 1000), Block::Pause(21)] {
+        let tape = Tape::from_iter([block]);
+        let spec = WavSpec {
+            channels: 1,
+            sample_rate: 44_100,
+            bits_per_sample: 8,
+            sample_format: SampleFormat::Int,
+        };
+        let mut hounds = Cursor::new(Vec::new());
+        let mut wav = WavWriter::new(&mut hounds, spec).unwrap();
+        tape.samples(44_100).for_each(|sample| wav.write_sample((sample / 256) as i8).unwrap());
+        wav.finalize().unwrap();
+        assert!(tape.write_wav() == hounds.into_inner(), "{:?}", tape.blocks());
+    }
 }
 
 #[test]
@@ -53,4 +73,32 @@ fn a_poor_recording_reads_back() {
         let heard = Tape::read_wav(file.get_ref().as_slice()).unwrap();
         assert_eq!(heard.file("GAME"), Ok(program("GAME", 300)), "{spec:?}");
     }
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_and_not_cut() {
+    let wav = tape().write_wav();
+    let (format, data) = wav.split_at(36);
+    let junk = limits::WAV_BYTES as u32 - 1000;
+    let head = [format, b"JUNK", &junk.to_le_bytes()].concat();
+    let file = head.chain(io::repeat(0).take(junk.into())).chain(data);
+    let error = Tape::read_wav(file).unwrap_err();
+    assert_eq!(error.to_string(), "too large: the limit is 512 MiB for a WAV file");
+}
+
+#[test]
+fn a_failure_to_read_is_not_taken_for_the_end_of_the_sound() {
+    struct Failing;
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::new(io::ErrorKind::InvalidData, "a bad checksum"))
+        }
+    }
+    let error = Tape::read_wav(tape().write_wav()[..5000].chain(Failing)).unwrap_err();
+    assert_eq!(error.to_string(), "the file is damaged: a bad checksum");
+}
+
+#[test]
+fn a_failure_to_write_is_reported() {
+    assert!(tape().write_wav_to(&mut [0; 5000][..]).is_err());
 }
