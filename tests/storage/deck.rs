@@ -1,9 +1,11 @@
 //! The cassette deck, without the Z80.
 
 use cpc464::tape::Deck;
+use cpc464::{Config, Cpc, StateError};
 use cpc464_media::tape::{Baud, Block, Ticks};
-use cpc464_media::{File, Tape};
+use cpc464_media::{File, Tape, limits};
 use cpc464_spec::{Addr, Micros};
+use cpc464_tests::tape_of;
 
 fn playing(block: Block) -> Deck {
     let mut deck = Deck::default();
@@ -45,8 +47,7 @@ fn the_tape_moves_only_while_the_motor_runs_and_play_is_down() {
 #[test]
 fn what_is_sent_to_the_tape_is_recorded_as_records() {
     let file = File::binary("SAVED", Addr(0x4000), Addr(0), [0x42; 3000]);
-    let mut source = Tape::default();
-    source.add_file(&file, Baud::SLOW).unwrap();
+    let source = tape_of(Baud::SLOW, std::slice::from_ref(&file));
 
     let mut deck = playing(Block::Pause(1));
     assert_eq!(deck.recording(), None);
@@ -75,4 +76,27 @@ fn the_tape_that_records_has_an_end() {
     (0..5_000_000).for_each(|edge| deck.set_output(Micros(50 * edge), edge % 2 == 0));
     assert!(deck.recording_is_full());
     assert!(deck.recorded_pulses() < 3_000_000);
+}
+
+#[test]
+fn the_tape_that_records_ends_while_it_can_still_be_read() {
+    let mut deck = playing(Block::Pause(1));
+    for minute in 0..300 {
+        let start = Micros::seconds(60 * minute);
+        (0..100).for_each(|edge| deck.set_output(start + Micros(50 * edge), edge % 2 == 0));
+    }
+    assert!(deck.recording_is_full());
+    let length = Tape::read(&deck.recording().unwrap().write()).unwrap().length();
+    assert!(length > limits::TAPE_LENGTH - Micros::seconds(60));
+}
+
+#[test]
+fn a_state_whose_tape_has_no_end_of_empty_pulses_is_refused() {
+    let state = |tones| {
+        let mut cpc = Cpc::new(&Config::default());
+        let tone = Block::Tone { pulse: Ticks(0), pulses: u16::MAX };
+        cpc.deck_mut().insert(Micros::ZERO, Tape::from_iter(vec![tone; tones]));
+        Cpc::from_state(&cpc.save_state()).map(drop)
+    };
+    assert_eq!([state(900), state(1000)], [Ok(()), Err(StateError::Damaged)]);
 }

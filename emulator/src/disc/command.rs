@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Drive;
 
+/// A command whose bytes have all come.
 pub enum Command {
     Specify(Timing),
     SenseDrive(Select),
@@ -72,6 +73,7 @@ impl Timing {
     }
 }
 
+/// What a command with an execution phase does. `deleted` is the kind of data mark that it is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operation {
     Read { deleted: bool },
@@ -82,7 +84,7 @@ pub enum Operation {
     Format { size_code: u8, sectors: u8, gap: u8, filler: u8 },
 }
 
-/// What a scan looks for: a sector whose every byte stands so to the CPU's.
+/// What a scan looks for: a sector that compares so with the CPU's bytes, at the first that differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scan {
     Equal,

@@ -30,6 +30,7 @@ pub enum Drive {
     B,
 }
 
+/// A drive itself: its disc, and where its head really is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mechanism {
     pub disc: Option<Disc>,
@@ -98,6 +99,7 @@ enum Motor {
     Off(Micros),
 }
 
+/// Both drives, and all that the controller remembers from one command to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Drives {
     mechanisms: [Mechanism; 2],

@@ -16,6 +16,7 @@ const ID_BYTES: u8 = 4;
 /// A track's recording mode, in an extended image.
 const FM: u8 = 1;
 
+/// A command under way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Execution {
     request: Request,

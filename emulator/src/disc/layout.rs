@@ -25,6 +25,14 @@ pub const CRC: usize = 2;
 const ZEROS: usize = 12;
 const ID_GAP: usize = 22;
 const GAP_BYTE: u8 = 0x4E;
+/// From the index hole to the zeros before the index mark.
+const TO_INDEX_MARK: usize = 80;
+
+// Address marks, each with the three bytes that lead up to it.
+const INDEX_MARK: [u8; 4] = [0xC2, 0xC2, 0xC2, 0xFC];
+const ID_MARK: [u8; 4] = [0xA1, 0xA1, 0xA1, 0xFE];
+const DATA_MARK: [u8; 4] = [0xA1, 0xA1, 0xA1, 0xFB];
+const DELETED_MARK: [u8; 4] = [0xA1, 0xA1, 0xA1, 0xF8];
 
 pub const fn bytes(count: usize) -> Micros {
     Micros(BYTE.0 * count as u64)
@@ -109,8 +117,8 @@ pub fn read(track: &Track, sector: usize, reading: usize, length: usize) -> Vec<
 
 /// Every byte of one turn.
 fn surface(track: &Track, places: &[usize]) -> Vec<u8> {
-    let field = |mark: u8, content: &[u8]| {
-        let marked = [&[0xA1, 0xA1, 0xA1, mark], content].concat();
+    let field = |mark: [u8; 4], content: &[u8]| {
+        let marked = [&mark, content].concat();
         // The same CRC as the tape's, but not inverted.
         [&[0; ZEROS], marked.as_slice(), &(!crc(&marked)).to_be_bytes()].concat()
     };
@@ -118,10 +126,11 @@ fn surface(track: &Track, places: &[usize]) -> Vec<u8> {
     let mut lay = |at: usize, bytes: &[u8]| {
         surface.iter_mut().skip(at).zip(bytes).for_each(|(place, &byte)| *place = byte);
     };
-    lay(80, &[[0; ZEROS].as_slice(), &[0xC2, 0xC2, 0xC2, 0xFC]].concat());
+    lay(TO_INDEX_MARK, &[[0; ZEROS].as_slice(), &INDEX_MARK].concat());
     for (sector, &place) in track.sectors.iter().zip(places) {
-        let (stored, mark) = (sector.reading(0), if sector.is_deleted() { 0xF8 } else { 0xFB });
-        lay(place, &field(0xFE, &<[u8; 4]>::from(sector.id)));
+        let stored = sector.reading(0);
+        let mark = if sector.is_deleted() { DELETED_MARK } else { DATA_MARK };
+        lay(place, &field(ID_MARK, &<[u8; 4]>::from(sector.id)));
         lay(place + TO_DATA - TO_ID, &field(mark, &stored[..data_bytes(sector)]));
         lay(place + TO_DATA, stored);
     }

@@ -18,6 +18,7 @@ pub mod st0 {
     pub const NOT_READY: u8 = 0x08;
 }
 
+/// What went wrong with a command.
 pub mod st1 {
     /// The CPC cannot signal the end of a transfer, so every good one ends with this.
     pub const END_OF_CYLINDER: u8 = 0x80;
@@ -28,6 +29,7 @@ pub mod st1 {
     pub const MISSING_MARK: u8 = 0x01;
 }
 
+/// What went wrong with a sector's data, and what a scan found.
 pub mod st2 {
     /// The sector has the other kind of data mark. In an image, it means "deleted".
     pub const CONTROL_MARK: u8 = 0x40;

@@ -83,7 +83,9 @@ impl Deck {
     pub fn next_change(&mut self, now: Micros) -> Micros {
         let position = self.catch_up(now);
         match self.position.running_since {
-            Some(_) if self.head.end != Micros::NEVER => now + (self.head.end - position),
+            Some(_) if self.head.end != Micros::NEVER => {
+                now.saturating_add(self.head.end - position)
+            }
             _ => Micros::NEVER,
         }
     }

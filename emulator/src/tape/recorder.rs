@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use cpc464_media::Tape;
 use cpc464_media::tape::{Block, Ticks};
+use cpc464_media::{Tape, limits};
 use cpc464_spec::Micros;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,8 @@ const SHORTEST_BURST: usize = 64;
 /// Where the tape ends, so that no program can fill the host's memory. A record takes about as
 /// many bytes as it holds, and any other signal two for each pulse.
 const CAPACITY_BYTES: usize = 4 << 20;
+/// It also ends while it is short enough to be read again, with the silence that closes it.
+const CAPACITY_TIME: Micros = limits::TAPE_LENGTH.saturating_sub(Micros::millis(LEADER_MS as u64));
 /// Longer bursts are split. The firmware's longest, 64K in one record, is shorter.
 const LONGEST_BURST: usize = 1_100_000;
 /// The silence at each end: enough for the firmware to start the motor.
@@ -33,6 +35,8 @@ pub struct Recorder {
     kept: Tape,
     kept_pulses: u64,
     kept_bytes: usize,
+    #[serde(default)]
+    kept_time: Micros,
 }
 
 impl Recorder {
@@ -64,25 +68,31 @@ impl Recorder {
         let gap_ms = self.burst_start.saturating_sub(self.last_kept).0 / 1000;
         let gap_ms = u16::try_from(gap_ms).unwrap_or(u16::MAX);
         let first = self.kept.blocks().is_empty();
-        self.kept.push(Block::Pause(if first { LEADER_MS } else { gap_ms }));
-        let block = Block::recorded(&burst);
-        self.kept_bytes += 2 * size_of::<Block>();
-        self.kept_bytes += match &block {
+        let (gap, block) =
+            (Block::Pause(if first { LEADER_MS } else { gap_ms }), Block::recorded(&burst));
+        let time = Ticks::to_micros(gap.ticks() + block.ticks());
+        self.kept_time = self.kept_time.saturating_add(time);
+        if self.kept_time > CAPACITY_TIME {
+            return;
+        }
+        let bytes = match &block {
             Block::Turbo { bits, .. } => bits.data.len(),
             _ => size_of_val(burst.as_slice()),
         };
+        self.kept_bytes = self.kept_bytes.saturating_add(bytes + 2 * size_of::<Block>());
+        self.kept_pulses = self.kept_pulses.saturating_add(burst.len() as u64);
+        self.kept.push(gap);
         self.kept.push(block);
-        self.kept_pulses += burst.len() as u64;
         self.last_kept = self.last_edge;
     }
 
     pub fn is_full(&self) -> bool {
-        self.kept_bytes >= CAPACITY_BYTES
+        self.kept_bytes >= CAPACITY_BYTES || self.kept_time > CAPACITY_TIME
     }
 
     pub fn pulses(&self) -> u64 {
         let open = self.burst.len();
-        self.kept_pulses + if open < SHORTEST_BURST { 0 } else { open as u64 }
+        self.kept_pulses.saturating_add(if open < SHORTEST_BURST { 0 } else { open as u64 })
     }
 
     pub fn tape(&self) -> Option<Tape> {
