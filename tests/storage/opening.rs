@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use cpc464_harness::start::{Program, read_firmware, read_rom};
 use cpc464_harness::{Addr, Result};
 use cpc464_media::{Disc, File, Format, Medium, Snapshot, limits};
+use cpc464_tests::noise;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
@@ -77,6 +78,19 @@ fn a_zip_that_expands_too_far_is_refused_even_if_it_lies_about_its_size() {
     }
     assert!(refusal(Program::read(&bomb)).contains("huge.dsk"));
     assert!(refusal(Program::read(&bomb[..bomb.len() / 2])).contains("cannot be unpacked"));
+}
+
+#[test]
+fn files_that_share_their_bytes_in_a_zip_are_not_read() {
+    const ENTRY: &[u8] = b"PK\x01\x02";
+    let (text, disc) = (noise(9000), Disc::formatted(Format::Data).write());
+    let mut archive = zip(&[("a.txt", &text), ("b.dsk", &disc)]);
+    assert!(Program::read(&archive).is_ok());
+
+    // The first file claims every byte up to the directory.
+    let directory = archive.windows(4).position(|window| window == ENTRY).unwrap();
+    archive[directory + 20..][..4].copy_from_slice(&(directory as u32 - 35).to_le_bytes());
+    assert!(refusal(Program::read(&archive)).ends_with("its files overlap"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use cpc464_media::{Medium, MediumKind, Tape, limits};
 use zip::ZipArchive;
+use zip::result::ZipError;
 
 use crate::files::printable;
 use crate::{Error, Result};
@@ -72,8 +73,12 @@ impl Program {
         let wanted = wanted.map(|path| path.to_string_lossy().replace('\\', "/"));
         let mut candidates = Vec::new();
         let mut failure = None;
+        let mut unclaimed = archive.central_directory_start();
         for index in 0..archive.len() {
             let head = archive.by_index(index).and_then(|mut member| {
+                // Files that share their bytes could have the whole archive read once for each.
+                let overlap = ZipError::InvalidArchive("its files overlap".into());
+                unclaimed = unclaimed.checked_sub(member.compressed_size()).ok_or(overlap)?;
                 Ok((member.name()?.to_lowercase(), read_up_to(&mut member, HEAD_BYTES)?))
             });
             match head {
