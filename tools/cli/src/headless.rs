@@ -168,7 +168,7 @@ fn holds(path: &Path, bytes: &[u8]) -> bool {
 
 fn keep_tape(cpc: &Cpc, outputs: &Outputs) -> Result<()> {
     match (cpc.deck().recording(), &outputs.save_tape) {
-        (Some(tape), Some(path)) => output::write(path, &paths::tape_for(path, &tape))?,
+        (Some(tape), Some(path)) => paths::write_medium(path, &tape.into())?,
         (Some(_), None) => {
             terminal::tell("note: the program saved to tape; --save-tape FILE keeps that")
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use cpc464_harness::output::Pending;
 use cpc464_harness::start::Program;
-use cpc464_media::Tape;
+use cpc464_media::Medium;
 
 /// Makes sure, before any work is done or file changed, that each of `outputs` can be written, and
 /// would replace neither one of `inputs` nor another output.
@@ -43,8 +43,15 @@ pub fn full_name(path: &Path) -> PathBuf {
     path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
 }
 
-/// `tape` as the contents of the file `path`: sound if that ends in `.wav`, or else a CDT.
-pub fn tape_for(path: &Path, tape: &Tape) -> Vec<u8> {
+/// Replaces the file at `path` with `medium`. A tape goes as sound if the name ends in `.wav`.
+pub fn write_medium(path: &Path, medium: &Medium) -> Result<()> {
     let is_wav = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
-    if is_wav { tape.write_wav() } else { tape.write() }
+    let file = Pending::create(path)?;
+    match medium {
+        Medium::Tape(tape) if is_wav => {
+            tape.write_wav_to(file.writer()?).map_err(|cause| file.failed(cause))?;
+            Ok(file.commit()?)
+        }
+        _ => Ok(file.commit_bytes(&medium.write())?),
+    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cpc464_harness::start::{DISC_LOADS, TAPE_LOADS};
-use cpc464_harness::{Rig, files, free_config, output};
+use cpc464_harness::{Rig, files, free_config};
 use cpc464_media::tape::Baud;
 use cpc464_media::{Disc, File, Format, Kind, Medium, Name, Snapshot, Tape};
 use cpc464_spec::{Addr, Micros};
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
     let images = args.output.iter().map(make).collect::<Result<Vec<_>>>()?;
     paths::check_outputs(&args.output, args.add.iter().chain([&args.bin]))?;
     for (image, path) in images.iter().zip(&args.output) {
-        output::write(path, image)?;
+        paths::write_medium(path, image)?;
         terminal::tell(format!("wrote {}", path.display()));
     }
     Ok(())
@@ -141,7 +141,7 @@ impl Args {
         Ok(file)
     }
 
-    fn image(&self, path: &Path, program: &File, others: &[File]) -> Result<Vec<u8>> {
+    fn image(&self, path: &Path, program: &File, others: &[File]) -> Result<Medium> {
         let mut contents = [program].into_iter().chain(others);
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
@@ -149,17 +149,17 @@ impl Args {
                 self.check_fit(program, DISC_LOADS, "disc")?;
                 let mut disc = Disc::formatted(Format::Data);
                 contents.try_for_each(|file| disc.add_file(file))?;
-                Ok(disc.write())
+                Ok(disc.into())
             }
             "cdt" | "wav" => {
                 self.check_fit(program, TAPE_LOADS, "tape")?;
                 let mut tape = Tape::default();
                 contents.try_for_each(|file| tape.add_file(file, Baud(self.baud)))?;
-                Ok(paths::tape_for(path, &tape))
+                Ok(tape.into())
             }
             "sna" => {
                 ensure!(others.is_empty(), "a snapshot has no room for --add");
-                Ok(self.snapshot(program)?.write())
+                Ok(self.snapshot(program)?.into())
             }
             _ => bail!("its name must end in .dsk, .cdt, .wav or .sna"),
         }

@@ -121,7 +121,7 @@ impl Keeper {
                 Some(path) => path,
                 None => self.tape_file.insert(self.store.fresh(Kept::Tape)?),
             };
-            output::write(path, &paths::tape_for(path, &tape))?;
+            paths::write_medium(path, &tape.clone().into())?;
             self.tape = Some(tape);
             news = Some(match deck.recording_is_full() {
                 true => format!("{}: {}", path.display(), capture::TAPE_IS_FULL),
