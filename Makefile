@@ -8,7 +8,7 @@ FEATURES = $$($(SETUP) build)
 # The dev profile optimises the emulator and the window, and rebuilds the game in seconds.
 CPC464 = $(CARGO) run -p cpc464-cli $(FEATURES) --
 
-.PHONY: help play test conformance z80-tests bench lint dist install clean
+.PHONY: help play test conformance z80-tests fuzz bench lint dist install clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -27,6 +27,9 @@ conformance: ## Check against MAME, cpmtools, pasmo and a real window under Xvfb
 z80-tests: ## Run every SingleStepTests *.json in DIR=folder
 	$(if $(DIR),,$(error name the folder of test cases: make z80-tests DIR=folder))
 	$(CARGO) run -p cpc464 --example z80-tests -- "$(DIR)"
+
+fuzz: ## Fuzz each reader for MINUTES=10 of CPU time (TARGETS="cdt dsk" picks some)
+	CARGO=$(CARGO) sh fuzz/run $(or $(MINUTES),10) $(TARGETS)
 
 bench: ## Compare speed with MAME on each snapshot in WORKLOADS=folder
 	@$(SETUP) bench

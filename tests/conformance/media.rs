@@ -6,13 +6,13 @@ use std::process::Command;
 use cpc464_media::tape::Baud;
 use cpc464_media::{Disc, File, Format, Snapshot, Tape};
 use cpc464_spec::{Addr, Colour};
+use cpc464_tests::{disc_of, noise, tape_of};
 use tempfile::TempDir;
 
 use crate::outside::Mame;
 
 fn program(name: &str, length: usize) -> File {
-    let data: Vec<u8> = (0..length).map(|i| (i * 7 + i / 251) as u8).collect();
-    File::binary(name, Addr(0x1000), Addr(0x1003), data)
+    File::binary(name, Addr(0x1000), Addr(0x1003), noise(length))
 }
 
 /// A folder in which to run a tool.
@@ -43,9 +43,7 @@ impl Bench {
 fn cpmtools_check_and_read_our_discs() {
     for (format, name) in [(Format::Data, "cpcdata"), (Format::System, "cpcsys")] {
         let files = [program("LONG.BIN", 40_000), File::ascii("NOTES.TXT", [b'x'; 128])];
-        let mut disc = Disc::formatted(format);
-        files.iter().for_each(|file| disc.add_file(file).unwrap());
-        let bench = Bench::with("x.dsk", &disc.write());
+        let bench = Bench::with("x.dsk", &disc_of(format, &files).write());
         let options = format!("-f {name} -T dsk,{name} x.dsk");
 
         assert_eq!(bench.run(&format!("cpmls {options}")), "0:\nlong.bin\nnotes.txt\n");
@@ -80,8 +78,7 @@ fn we_read_what_libdsk_formats_and_cpmtools_fill() {
 #[ignore = "outside check: make conformance"]
 fn fuse_lists_our_tape_and_we_hear_its_playing() {
     let file = program("GAME", 3000);
-    let mut tape = Tape::default();
-    tape.add_file(&file, Baud::FAST).unwrap();
+    let tape = tape_of(Baud::FAST, std::slice::from_ref(&file));
     let bench = Bench::with("x.tzx", &tape.write());
 
     let listing = bench.run("tzxlist x.tzx");

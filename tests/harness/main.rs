@@ -8,7 +8,6 @@ mod driving;
 mod guards;
 mod hardware;
 mod monitor;
-mod mutations;
 mod pictures;
 mod profile;
 mod scripts;

@@ -108,6 +108,22 @@ fn taking_the_disc_out_ends_a_command() {
 }
 
 #[test]
+fn a_reset_comes_after_whatever_was_due() {
+    let [plain, polled] = [false, true].map(|polls| {
+        let mut host = Host::with(numbered_disc());
+        host.fdc.set_motor(host.now, false);
+        host.send(&[READ_TRACK, 0, 1, 0, 0, 0, 0, 0, 0]);
+        let later = host.now + Micros(10);
+        if polls {
+            host.fdc.status(later);
+        }
+        host.fdc.reset(later);
+        host.fdc
+    });
+    assert_eq!(plain, polled);
+}
+
+#[test]
 fn a_search_fails_at_the_second_index_hole() {
     let mut host = Host::with(numbered_disc());
     let reply = host.read(0x01);

@@ -5,5 +5,4 @@ mod deck;
 mod host;
 mod loaders;
 mod opening;
-mod random;
 mod starting;
