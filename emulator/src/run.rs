@@ -176,13 +176,10 @@ impl Board {
         loop {
             let first = Entry::first(self.code(core.pc()));
             if first.kind == Kind::Plain {
-                core.execute(first, self);
+                core.execute_as(Kind::Plain, first, self);
             } else {
                 std::hint::cold_path();
-                // From a copy, the two matches on its kind compile to one.
-                let entry = *core.decode_from(first, self);
-                self.skip_repeats(core, &entry, traps);
-                core.execute(&entry, self);
+                self.execute_with_repeats(core, core.decode_from(first, self), traps);
             }
             if self.now >= self.scratch.pause || traps.at(core.pc()) {
                 return;

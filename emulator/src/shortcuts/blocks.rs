@@ -6,7 +6,7 @@ use iz80::Reg16;
 use super::ports::only_sets_palette;
 use crate::board::Board;
 use crate::traps::Traps;
-use crate::z80::{Bus, Core, Entry, Kind};
+use crate::z80::{Bus, Core, Entry};
 
 /// The bit of the opcode that makes a block instruction go down through memory.
 const DOWNWARDS: u8 = 0x08;
@@ -28,7 +28,7 @@ impl Board {
     /// Makes the passes of the copy at PC that are sure to be followed by another like them.
     #[inline(never)]
     pub fn copy_in_bulk(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
-        let repeats = entry.kind == Kind::CopyRepeat;
+        let repeats = entry.repeats();
         let (mut pc, opcode) = (core.pc(), self.opcode_at(core.pc()));
         let step = step_of(opcode);
         let (mut from, mut to) = (core.get(Reg16::HL), core.get(Reg16::DE));
@@ -58,7 +58,7 @@ impl Board {
     /// Makes each OUTI or OUTD of a pen or an ink that another follows, at once or after INC B.
     #[inline(never)]
     pub fn output_in_bulk(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
-        if entry.extra > 0 || self.scratch.journal.watches_ports() {
+        if entry.repeats() || self.scratch.journal.watches_ports() {
             return;
         }
         let (mut pc, opcode) = (core.pc(), self.opcode_at(core.pc()));

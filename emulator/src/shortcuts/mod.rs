@@ -19,15 +19,33 @@ use crate::traps::Traps;
 use crate::z80::{Core, Entry, Kind};
 
 impl Board {
-    /// Passes all but the last of a run of instructions like the one at PC, whose row is `entry`.
+    /// Runs the instruction at PC, whose row is `entry`, and any run of its like that follows.
+    ///
+    /// Each common kind has an arm of its own, so that one jump of the host's reaches its code.
     #[inline(always)]
-    pub fn skip_repeats(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
+    pub fn execute_with_repeats(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
+        use Kind::*;
         match entry.kind {
-            Kind::Nop => self.skip_nops(core, traps),
-            Kind::Djnz => self.skip_countdown(core, entry, traps),
-            Kind::CopyOnce | Kind::CopyRepeat => self.copy_in_bulk(core, entry, traps),
-            Kind::BlockOut => self.output_in_bulk(core, entry, traps),
-            _ => {}
+            Plain => core.execute_as(Plain, entry, self),
+            Conditional => core.execute_as(Conditional, entry, self),
+            Port => core.execute_as(Port, entry, self),
+            Nop => {
+                self.skip_nops(core, traps);
+                core.execute_as(Nop, entry, self);
+            }
+            Djnz => {
+                self.skip_countdown(core, entry, traps);
+                core.execute_as(Djnz, entry, self);
+            }
+            Copy => {
+                self.copy_in_bulk(core, entry, traps);
+                core.execute_as(Copy, entry, self);
+            }
+            BlockOut => {
+                self.output_in_bulk(core, entry, traps);
+                core.execute_as(BlockOut, entry, self);
+            }
+            _ => core.execute(entry, self),
         }
     }
 

@@ -17,15 +17,15 @@ const FLOATING_BUS: u8 = 0xFF;
 impl Core {
     /// Runs an instruction that iz80 would get wrong.
     #[inline(always)]
-    pub(super) fn execute_corrected(&mut self, entry: &Entry, bus: &mut impl Bus) {
+    pub(super) fn execute_corrected(&mut self, kind: Kind, entry: &Entry, bus: &mut impl Bus) {
         let pc = self.pc();
-        match entry.kind {
+        match kind {
             Kind::IndexedBits => return self.indexed_bits(entry, bus),
             Kind::BlockIn | Kind::BlockOut => bus.expect_port(pc, entry.detail),
             _ => {}
         }
         self.charge(entry, false, bus);
-        match entry.kind {
+        match kind {
             // iz80 moves B on the wrong side of the access, and B is the port's high byte.
             Kind::BlockOut => self.cpu.execute_instruction(&mut Skewed::<_, 0xFF00>(bus)),
             Kind::BlockIn => self.cpu.execute_instruction(&mut Skewed::<_, 0x0100>(bus)),
@@ -47,7 +47,7 @@ impl Core {
             }
             Kind::ReadSpecial => {
                 let r = self.r();
-                self.cpu.registers().set8(Reg8::R, r);
+                self.set8(Reg8::R, r);
                 self.cpu.execute_instruction(bus);
                 let a = self.get8(Reg8::A);
                 let zero = if a == 0 { ZERO } else { 0 };
@@ -59,7 +59,7 @@ impl Core {
             }
             _ => self.cpu.execute_instruction(bus),
         }
-        if entry.extra > 0 && self.pc() == pc {
+        if entry.repeats() && self.pc() == pc {
             self.repeat(entry, bus);
         }
     }
@@ -78,7 +78,7 @@ impl Core {
         let mut recoded = Recoded::new(bus, 3, code & !7 | MEMORY);
         self.cpu.execute_instruction(&mut recoded);
         if let Some(register) = copy {
-            self.cpu.registers().set8(register, recoded.written);
+            self.set8(register, recoded.written);
         }
     }
 
@@ -123,7 +123,7 @@ impl Core {
 
     fn set_flags(&mut self, which: u8, values: u8) {
         let f = self.get8(Reg8::F) & !which | values & which;
-        self.cpu.registers().set8(Reg8::F, f);
+        self.set8(Reg8::F, f);
     }
 }
 

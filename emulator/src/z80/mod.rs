@@ -273,10 +273,15 @@ impl Core {
     }
 
     /// Runs the instruction that [`Core::decode`] found.
-    #[inline(always)]
     pub fn execute(&mut self, entry: &Entry, bus: &mut impl Bus) {
-        let taken = match entry.kind {
-            Kind::Plain | Kind::CopyOnce => false,
+        self.execute_as(entry.kind, entry, bus);
+    }
+
+    /// [`Core::execute`], for a caller that knows the entry's kind and so compiles only its code.
+    #[inline(always)]
+    pub fn execute_as(&mut self, kind: Kind, entry: &Entry, bus: &mut impl Bus) {
+        let taken = match kind {
+            Kind::Plain => false,
             Kind::Nop => {
                 self.set_pc(self.pc().wrapping_add(1));
                 return self.charge(entry, false, bus);
@@ -287,7 +292,7 @@ impl Core {
                 bus.expect_port(self.pc(), entry.detail);
                 false
             }
-            _ => return self.execute_corrected(entry, bus),
+            _ => return self.execute_corrected(kind, entry, bus),
         };
         self.charge(entry, taken, bus);
         self.cpu.execute_instruction(bus);

@@ -32,10 +32,8 @@ pub enum Kind {
     Djnz,
     /// IN or OUT.
     Port,
-    /// LDI or LDD.
-    CopyOnce,
-    /// LDIR or LDDR.
-    CopyRepeat,
+    /// LDI, LDD, LDIR or LDDR.
+    Copy,
     /// CPIR or CPDR.
     SearchRepeat,
     /// INI, IND, INIR or INDR.
@@ -88,6 +86,12 @@ static PAGES: [[Entry; 256]; 8] = {
 };
 
 impl Entry {
+    /// Whether a block instruction is of the sort that goes round until a count runs out.
+    #[inline(always)]
+    pub fn repeats(&self) -> bool {
+        self.extra > 0
+    }
+
     /// The row of an instruction's first byte.
     #[inline(always)]
     pub fn first(code: u8) -> &'static Self {
@@ -127,8 +131,7 @@ const fn instruction(opcode: Opcode) -> Entry {
         (Reti | Retn, _) => Kind::InterruptReturn,
         (Djnz, _) => Kind::Djnz,
         (In | Out, _) => Kind::Port,
-        (Ldi | Ldd, _) => Kind::CopyOnce,
-        (Ldir | Lddr, _) => Kind::CopyRepeat,
+        (Ldi | Ldd | Ldir | Lddr, _) => Kind::Copy,
         (Cpir | Cpdr, _) => Kind::SearchRepeat,
         (Ini | Ind | Inir | Indr, _) => Kind::BlockIn,
         (Outi | Outd | Otir | Otdr, _) => Kind::BlockOut,

@@ -4,7 +4,7 @@ use super::*;
 
 impl Crtc {
     /// For how many characters the outputs, other than MA, stay as they are. At least one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn steady_for(&self) -> u64 {
         let before = |register: usize| self.registers[register].wrapping_sub(self.column);
         let mut further = before(HORIZONTAL_TOTAL)
@@ -38,7 +38,7 @@ impl Crtc {
     }
 
     /// Outputs `count` characters, which must be no more than [`Crtc::steady_for`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance(&mut self, count: u64) -> Edges {
         let mut edges = Edges::default();
         let settled = self.settled_delay();
@@ -157,7 +157,7 @@ impl Crtc {
     }
 
     /// Returns whether the VSYNC output rose.
-    #[inline]
+    #[inline(always)]
     fn next_line(&mut self, during_hsync: bool) -> bool {
         self.column = 0;
         self.across |= !(during_hsync && self.kind == CrtcKind::Type2);
