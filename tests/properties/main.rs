@@ -12,6 +12,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::Value;
 
+/// The beam flies back within this, whatever the CRTC does.
+const LONGEST_FRAME: Micros = Micros::millis(24);
+
 /// A run of one instruction leaves no room for any shortcut, or for any chip to lag.
 fn step_until(cpc: &mut Cpc, time: Micros) {
     while cpc.now() < time {
@@ -36,13 +39,18 @@ fn assert_same(mut first: Cpc, mut second: Cpc) -> Result<(), TestCaseError> {
 fn assert_frames_are_as_stepped(setup: &programs::Setup) -> Result<(), TestCaseError> {
     let (mut fast, mut slow) = (setup.machine(), setup.machine());
     for _ in 0..3 {
-        fast.run_frame();
+        let start = fast.now();
+        prop_assert_eq!(fast.run_frame(), Stop::FrameEnd);
+        prop_assert!(fast.now() - start < LONGEST_FRAME);
         // Painting each frame makes the last one a partial repaint.
         fast.frame();
     }
     while slow.frames() < fast.frames() {
         slow.step();
     }
+    let mut reloaded = fast.clone();
+    reloaded.load_snapshot(&fast.snapshot());
+    prop_assert_eq!(reloaded.run_frame(), Stop::FrameEnd);
     assert_same(fast, slow)
 }
 
@@ -139,16 +147,13 @@ proptest! {
     }
 
     #[test]
-    fn any_bytes_run_and_end_their_frames(setup in programs::noise()) {
-        let mut cpc = setup.machine();
-        for _ in 0..4 {
-            let start = cpc.now();
-            prop_assert_eq!(cpc.run_frame(), Stop::FrameEnd);
-            prop_assert!(cpc.now() - start < Micros::millis(24));
-            cpc.frame();
-        }
-        cpc.load_snapshot(&cpc.snapshot());
-        cpc.run_frame();
+    fn any_code_ends_its_frames_as_stepping_does(setup in programs::any_code()) {
+        assert_frames_are_as_stepped(&setup)?;
+    }
+
+    #[test]
+    fn any_port_accesses_end_their_frames_as_stepping_does(setup in programs::any_ports()) {
+        assert_frames_are_as_stepped(&setup)?;
     }
 }
 

@@ -258,10 +258,15 @@ pub fn long_loop() -> impl Strategy<Value = Setup> {
     with_code(restoring_loop(), true)
 }
 
-/// Random bytes among random port accesses.
-pub fn noise() -> impl Strategy<Value = Setup> {
+/// Random bytes, which soon stray into the random bytes that fill RAM.
+pub fn any_code() -> impl Strategy<Value = Setup> {
+    with_code(vec(any::<u8>(), 0..300), true)
+}
+
+/// Random port accesses.
+pub fn any_ports() -> impl Strategy<Value = Setup> {
     let access = any::<[u8; 4]>()
         .prop_map(|[low, high, a, way]| vec![0x01, low, high, 0x3E, a, 0xED, 0x78 | way & 1]);
-    let piece = prop_oneof![8 => access, 4 => crtc_write(), 1 => vec(any::<u8>(), 1..4)];
+    let piece = prop_oneof![2 => access, 1 => crtc_write()];
     with_code(vec(piece, 0..60).prop_map(|pieces| pieces.concat()), true)
 }
