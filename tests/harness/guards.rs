@@ -72,8 +72,8 @@ fn a_stack_overflows_by_any_way_in_which_a_compiler_grows_it() -> Result {
         a.add(HL, SP);
         a.ld(SP, HL);
     };
-    let ways: [(u16, fn(&mut Asm)); 3] = [(3, byte_argument), (3, |a| a.dec(SP)), (22, variables)];
-    for (needs, grow) in ways {
+    let ways: [fn(&mut Asm); 3] = [byte_argument, |a| a.dec(SP), variables];
+    for (grow, needs) in ways.into_iter().zip([3, 3, 22]) {
         assert_eq!(
             (overflows(needs, grow)?, overflows(needs - 1, grow)?),
             (false, true),

@@ -133,6 +133,7 @@ fn a_slip_is_named_with_its_line() {
             "screenshot game.asm",
             "version 2",
             "poke BAT_X 1 -1",
+            "wait for 16384",
             "wait for word FRAMES",
             "expect no text \"Player’s turn\"",
             " \r\n# wait 1",
@@ -220,7 +221,7 @@ fn a_stored_table_must_match_to_its_last_row_however_it_is_spaced() -> Result {
         fs::write(&path, text).unwrap();
         run_file(&folder, script, false).is_ok()
     };
-    assert!(passes(stored.replace("1-5      ", "1-5").replace('\n', "\r\r")));
+    assert!(passes(stored.replace("  ", "\t").replace('\n', "\r\r")));
     assert!(!passes(format!("{stored}6 . . .")));
     assert!(!passes(stored.lines().next().unwrap().into()));
     assert!(!passes(String::new()));

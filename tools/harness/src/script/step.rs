@@ -205,6 +205,11 @@ fn wait(words: &mut Words) -> Result<Step> {
         let place = words.expression()?;
         match Comparison::next(words) {
             Some(comparison) => Event::Memory(Width::Byte, place, comparison, words.expression()?),
+            None if place.bytes().all(|it| it.is_ascii_digit()) => {
+                return Err(Error::invalid(
+                    "that could be a time or an address: give it a unit, or write it in hexadecimal",
+                ));
+            }
             None => Event::Reach(place),
         }
     };
@@ -319,12 +324,6 @@ mod tests {
         ] {
             assert_eq!(step(plain), step(typed));
         }
-    }
-
-    #[test]
-    fn a_bare_number_after_wait_for_is_an_address() {
-        assert_eq!(step("wait for 16384"), Step::WaitFor(Event::Reach("16384".into()), None));
-        assert_eq!(step("wait for 50 frames"), Step::WaitFrames(50));
     }
 
     #[test]

@@ -70,12 +70,10 @@ fn no_room(cause: io::Error) -> Error {
     Error::File { action: "write", path: std::env::temp_dir(), cause }
 }
 
-/// The lines that are not blank, each with one space after its frame numbers and between its words.
+/// The lines that are not blank, each with one space between its words.
 fn rows(text: impl Read) -> impl Iterator<Item = io::Result<String>> {
     let tidy = |(_, line): (usize, &str)| {
-        let rest = line.trim_start_matches(|it: char| it.is_ascii_digit() || it == '-');
-        let frames = line[..line.len() - rest.len()].split_whitespace();
-        let words: Vec<_> = frames.chain(rest.split_whitespace()).collect();
+        let words: Vec<_> = line.split_whitespace().collect();
         (!words.is_empty()).then(|| Ok(words.join(" ")))
     };
     BufReader::new(text).lines().flat_map(move |line| match line {
