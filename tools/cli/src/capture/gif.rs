@@ -3,8 +3,6 @@
 //! A frame stores only the rectangle that changed, with unchanged pixels in it transparent and a
 //! palette of just its own colours. A frame that changes nothing lengthens the one before.
 
-mod lzw;
-
 use std::fs::File;
 use std::io::BufWriter;
 use std::ops::Range;
@@ -14,7 +12,6 @@ use cpc464_harness::Result;
 use cpc464_harness::output::Pending;
 use cpc464_spec::Micros;
 
-use self::lzw::Run;
 use crate::border::Border;
 
 /// GIFs count time in these.
@@ -112,16 +109,13 @@ impl Gif {
         }
         let (columns, rows) = changed_area(&self.shown, &lines)?;
 
-        let (mut colours, mut runs) = (vec![UNSEEN], Vec::new());
+        let mut colours = vec![UNSEEN];
+        let mut indices = Vec::with_capacity(columns.len() * rows.len() * down);
         for row in rows.clone() {
             let (new, old) = (&lines[row][columns.clone()], &mut self.shown[row][columns.clone()]);
-            let line = runs_of(new, old, &mut colours);
-            for &run in line.iter().cycle().take(down * line.len()) {
-                match runs.last_mut() {
-                    Some(Run { index, length }) if *index == run.index => *length += run.length,
-                    _ => runs.push(run),
-                }
-            }
+            let start = indices.len();
+            push_line(&mut indices, new, old, &mut colours);
+            (1..down).for_each(|_| indices.extend_from_within(start..start + new.len()));
             old.copy_from_slice(new);
         }
         Some(gif::Frame {
@@ -133,7 +127,7 @@ impl Gif {
             palette: Some(
                 colours.iter().flat_map(|rgb| rgb.to_be_bytes().into_iter().skip(1)).collect(),
             ),
-            buffer: lzw::encode(&runs, colours.len()).into(),
+            buffer: indices.into(),
             ..gif::Frame::default()
         })
     }
@@ -144,9 +138,7 @@ impl Gif {
         // A still of more than eleven minutes is stored more than once.
         loop {
             frame.delay = ticks.clamp(SHORTEST, u16::MAX.into()) as u16;
-            self.encoder
-                .write_lzw_pre_encoded_frame(&frame)
-                .map_err(|cause| self.pending.failed(cause))?;
+            self.encoder.write_frame(&frame).map_err(|cause| self.pending.failed(cause))?;
             self.ticks_written += u64::from(frame.delay);
             ticks = ticks.saturating_sub(frame.delay.into());
             if ticks == 0 {
@@ -177,20 +169,18 @@ fn same_at_start(one: &[u32], other: &[u32]) -> usize {
     whole + one[whole..].iter().zip(&other[whole..]).take_while(|(one, other)| one == other).count()
 }
 
-/// The runs that turn the line `old` into `new`. Their colours are added to `colours`.
-fn runs_of(mut new: &[u32], mut old: &[u32], colours: &mut Vec<u32>) -> Vec<Run> {
-    let mut runs = Vec::new();
+/// Adds the indices that turn the line `old` into `new`, and their colours to `colours`.
+fn push_line(indices: &mut Vec<u8>, mut new: &[u32], mut old: &[u32], colours: &mut Vec<u32>) {
     while let Some(&colour) = new.first() {
-        let run = if colour == old[0] {
-            Run { index: TRANSPARENT, length: same_at_start(new, old) }
+        let (index, length) = if colour == old[0] {
+            (TRANSPARENT, same_at_start(new, old))
         } else {
             // A run that is carried on over unchanged pixels packs better than a broken one.
-            Run { index: index_of(colour, colours), length: 1 + same_at_start(new, &new[1..]) }
+            (index_of(colour, colours), 1 + same_at_start(new, &new[1..]))
         };
-        (new, old) = (&new[run.length..], &old[run.length..]);
-        runs.push(run);
+        indices.resize(indices.len() + length, index);
+        (new, old) = (&new[length..], &old[length..]);
     }
-    runs
 }
 
 /// A monitor has a few dozen colours, so a palette never fills.
