@@ -29,7 +29,7 @@ pub const FILES: Target =
 pub const WAV: Target = Target {
     name: "wav",
     seeds: wav_seeds,
-    words: b"fmt |data|fact|LIST|\xFE\xFF",
+    words: b"fmt |data|LIST|\xFE\xFF",
     property: |input| _ = accepted(Tape::read_wav(input)).inspect(use_tape),
 };
 

@@ -25,6 +25,7 @@ mod cdt;
 mod demodulate;
 mod firmware;
 mod levels;
+mod sound;
 mod wav;
 
 use std::fmt;

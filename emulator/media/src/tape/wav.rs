@@ -1,48 +1,33 @@
-//! Tapes as sound, to play into a real machine or recorded from one.
+//! The WAV format: tapes to play into a real machine, or recorded from one.
+//!
+//! Files are read and written as streams, in one pass.
 
 use std::io::{self, ErrorKind, Read, Write};
 
-use hound::{SampleFormat, WavReader, WavSpec};
-
-use super::levels::Levels;
+use super::sound::Comparator;
 use super::{Tape, Ticks};
 use crate::Error;
 use crate::limits::{self, WAV_BYTES, WAV_SAMPLES};
+use crate::medium::wrong_format;
+use crate::reader::Reader;
 
 const RATE: u32 = 44_100;
-const AMPLITUDE: i64 = 24_576;
-/// A level that is held for longer is a gap, and after a millisecond is written as silence.
-const LONGEST_PULSE: u64 = Ticks::PER_SECOND / 50;
+/// About how much sound is decoded at a time.
+const BATCH_BYTES: usize = 16 << 10;
+
+// The kinds of sample.
+const PCM: u16 = 1;
+const FLOAT: u16 = 3;
+/// The kind is given further on in the format chunk.
+const EXTENSIBLE: u16 = 0xFFFE;
+/// As much of the format chunk as is needed, up to the end of that.
+const FORMAT_BYTES: u64 = 26;
 
 pub(crate) fn is_wav(bytes: &[u8]) -> bool {
     bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE")
 }
 
 impl Tape {
-    /// The signal as sound, at `rate` samples a second.
-    ///
-    /// Each sample is the mean level over its time, so edges keep their place between samples.
-    pub fn samples(&self, rate: u32) -> impl Iterator<Item = i16> + '_ {
-        // Time is counted in units that divide both a tick and a sample.
-        let (tick, sample) = (u64::from(rate), Ticks::PER_SECOND);
-        let mut stretches = self.pulses().flat_map(move |pulse| {
-            let sounded = if pulse.ticks > LONGEST_PULSE { Ticks::PER_MILLI } else { pulse.ticks };
-            let level = if pulse.high { AMPLITUDE } else { -AMPLITUDE };
-            [(level, sounded * tick), (0, (pulse.ticks - sounded) * tick)]
-        });
-        let (mut level, mut left) = (0, 0);
-        std::iter::from_fn(move || {
-            let (mut sum, mut wanted) = (0, sample);
-            while wanted > left {
-                sum += level * left.cast_signed();
-                wanted -= left;
-                (level, left) = stretches.next()?;
-            }
-            left -= wanted;
-            Some(((sum + level * wanted.cast_signed()) / sample.cast_signed()) as i16)
-        })
-    }
-
     /// The tape as a WAV file: mono, 8 bits, 44.1 kHz. That is 2.6 MB a minute, which
     /// [`write_wav_to`](Self::write_wav_to) does not hold.
     pub fn write_wav(&self) -> Vec<u8> {
@@ -54,7 +39,7 @@ impl Tape {
     /// Writes the same file a sample at a time, and flushes it. Give it a buffered writer.
     pub fn write_wav_to(&self, mut file: impl Write) -> io::Result<()> {
         let samples = self.ticks() * u64::from(RATE) / Ticks::PER_SECOND;
-        file.write_all(&header(samples).ok_or(ErrorKind::FileTooLarge)?)?;
+        file.write_all(&write_header(samples).ok_or(ErrorKind::FileTooLarge)?)?;
         // Eight-bit samples are unsigned.
         self.samples(RATE).try_for_each(|sample| file.write_all(&[(sample / 256 + 128) as u8]))?;
         file.flush()
@@ -65,20 +50,20 @@ impl Tape {
     /// Any level, offset and polarity will do. Of a stereo recording, the louder channel is used.
     pub fn read_wav(source: impl Read) -> Result<Self, Error> {
         let mut source = source.take(WAV_BYTES as u64 + 1);
-        let tape = WavReader::new(&mut source).map_err(wav_error).and_then(listen);
+        let tape = read_header(&mut source)
+            .and_then(|(format, bytes)| listen(&format, source.by_ref().take(bytes)));
         limits::ensure(source.limit() > 0, || format!("{} MiB for a WAV file", WAV_BYTES >> 20))?;
         tape
     }
 }
 
-/// What comes before so many samples, if a WAV file can count them. Hound's writer goes back to
-/// fill in the lengths, which a pipe does not allow.
-fn header(samples: u64) -> Option<Vec<u8>> {
+/// What comes before so many samples, if a WAV file can count them.
+fn write_header(samples: u64) -> Option<Vec<u8>> {
     let chunk =
         |name: &[u8], bytes: u64| Some([name, &u32::try_from(bytes).ok()?.to_le_bytes()].concat());
-    let (pcm, channels, sample_bytes, sample_bits) = (1, 1, 1, 8);
+    let (channels, sample_bytes, sample_bits) = (1, 1, 8);
     let format = [
-        [pcm, channels].map(u16::to_le_bytes).concat(),
+        [PCM, channels].map(u16::to_le_bytes).concat(),
         [RATE, RATE * u32::from(sample_bytes)].map(u32::to_le_bytes).concat(),
         [sample_bytes, sample_bits].map(u16::to_le_bytes).concat(),
     ]
@@ -88,96 +73,106 @@ fn header(samples: u64) -> Option<Vec<u8>> {
     Some([chunk(b"RIFF", rest.len() as u64 + samples)?, rest].concat())
 }
 
-fn listen(wav: WavReader<impl Read>) -> Result<Tape, Error> {
-    let spec @ WavSpec { sample_rate, .. } = wav.spec();
-    if !(8_000..=384_000).contains(&sample_rate) {
-        return Err(Error::Damaged(format!("it claims {sample_rate} samples a second")));
-    }
-    let scale = 0.5_f32.powi(i32::from(spec.bits_per_sample) - 1);
-    let levels = match spec.sample_format {
-        SampleFormat::Float => square(spec, wav.into_samples::<f32>()),
-        SampleFormat::Int => {
-            square(spec, wav.into_samples::<i32>().map(|s| s.map(|s| s as f32 * scale)))
-        }
-    };
-    let tape = Tape::from_iter([levels?.into_block(sample_rate, 0)]);
-    limits::check_tape_length(tape.length()).map(|()| tape)
+/// How a file stores its sound.
+struct Format {
+    rate: u32,
+    channels: usize,
+    sample_bytes: usize,
+    /// From a sample's bytes to its level, between -1 and 1.
+    decode: fn(&[u8]) -> f32,
 }
 
-/// Whether reading stopped because the file did. Hound gives that either of two kinds.
-fn is_end(error: &hound::Error) -> bool {
-    use ErrorKind::{Other, UnexpectedEof};
-    matches!(error, hound::Error::IoError(cause) if matches!(cause.kind(), Other | UnexpectedEof))
-}
-
-fn wav_error(error: hound::Error) -> Error {
-    match error {
-        _ if is_end(&error) => Error::Truncated("its header".into()),
-        hound::Error::Unsupported => {
-            Error::WrongFormat { found: "a compressed WAV file", wanted: "plain PCM" }
-        }
-        other => Error::Damaged(other.to_string()),
-    }
-}
-
-/// Squares off the first two channels, and gives the louder.
-fn square(
-    spec: WavSpec,
-    samples: impl Iterator<Item = hound::Result<f32>>,
-) -> Result<Levels, Error> {
-    let mut channels = [Comparator::new(spec.sample_rate), Comparator::new(spec.sample_rate)];
-    let mut count = 0;
-    for (sample, channel) in samples.zip((0..usize::from(spec.channels)).cycle()) {
-        let sample = match sample {
-            Ok(sample) => sample,
-            // A recorder that writes to a pipe cannot go back to put the length right.
-            Err(error) if is_end(&error) && count > 0 => break,
-            Err(error) => return Err(wav_error(error)),
+impl Format {
+    fn read(chunk: &[u8]) -> Result<Self, Error> {
+        let mut r = Reader(chunk);
+        let mut fields = || {
+            let (kind, channels, rate) = (r.word()?, r.number(2)?, r.number(4)? as u32);
+            let (_bytes_a_second, frame_bytes) = (r.take(4)?, r.number(2)?);
+            let kind = if kind == EXTENSIBLE { r.take(10).and_then(|_| r.word())? } else { kind };
+            Some((kind, channels, rate, frame_bytes.checked_div(channels)?))
         };
-        if let Some(comparator) = channels.get_mut(channel) {
-            comparator.feed(sample);
+        let (kind, channels, rate, sample_bytes) =
+            fields().ok_or(Error::Damaged("its format makes no sense".into()))?;
+        if !(8_000..=384_000).contains(&rate) {
+            return Err(Error::Damaged(format!("it claims {rate} samples a second")));
         }
-        count += usize::from(channel == 0);
-        limits::ensure(count <= WAV_SAMPLES, || {
-            format!("{} minutes at this sample rate", WAV_SAMPLES / 60 / spec.sample_rate as usize)
+        let decode: fn(&[u8]) -> f32 = match (kind, sample_bytes) {
+            (PCM, 1) => |bytes| f32::from(bytes[0]) / 128.0 - 1.0,
+            // The top 16 bits are plenty.
+            (PCM, 2..=4) => |bytes| f32::from(i16::from_le_bytes(last(bytes))) / 32_768.0,
+            (FLOAT, 4) => |bytes| f32::from_le_bytes(last(bytes)),
+            (FLOAT, 8) => |bytes| f64::from_le_bytes(last(bytes)) as f32,
+            _ => {
+                let found = "a compressed WAV file";
+                return Err(Error::WrongFormat { found, wanted: "plain PCM" });
+            }
+        };
+        Ok(Self { rate, channels, sample_bytes, decode })
+    }
+}
+
+fn last<const N: usize>(sample: &[u8]) -> [u8; N] {
+    *sample.last_chunk().expect("the decoder was chosen for this size of sample")
+}
+
+fn read_up_to(source: impl Read, count: u64) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::with_capacity(count as usize);
+    source.take(count).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+fn unreadable(cause: io::Error) -> Error {
+    Error::Damaged(cause.to_string())
+}
+
+/// Reads up to the samples. Gives their format, and the most bytes that they take.
+fn read_header(mut source: impl Read) -> Result<(Format, u64), Error> {
+    let signature = read_up_to(&mut source, 12)?;
+    if !is_wav(&signature) {
+        return Err(wrong_format(&signature, "a WAV file"));
+    }
+    let mut format = Vec::new();
+    loop {
+        let head = read_up_to(&mut source, 8)?;
+        let mut head = Reader(&head);
+        let (name, bytes) =
+            head.take(4).zip(head.number(4)).ok_or(Error::Truncated("its header".into()))?;
+        // A chunk is padded to an even length.
+        let mut chunk = source.by_ref().take((bytes as u64).next_multiple_of(2));
+        match (name, bytes) {
+            // A recorder that writes to a pipe leaves the length as 0, or as too much.
+            (b"data", 0) => return Ok((Format::read(&format)?, u64::MAX)),
+            (b"data", _) => return Ok((Format::read(&format)?, bytes as u64)),
+            (b"fmt ", _) => format = read_up_to(&mut chunk, FORMAT_BYTES)?,
+            _ => {}
+        }
+        io::copy(&mut chunk, &mut io::sink()).map_err(unreadable)?;
+    }
+}
+
+/// Squares off the first two channels, and makes a tape of the louder.
+fn listen(format: &Format, mut samples: impl Read) -> Result<Tape, Error> {
+    let Format { rate, channels, sample_bytes, decode } = *format;
+    let frame_bytes = channels * sample_bytes;
+    let mut comparators = [Comparator::new(rate), Comparator::new(rate)];
+    let mut frames = 0;
+    loop {
+        let batch = read_up_to(&mut samples, BATCH_BYTES.next_multiple_of(frame_bytes) as u64)?;
+        if batch.is_empty() {
+            break;
+        }
+        frames += batch.len() / frame_bytes;
+        limits::ensure(frames <= WAV_SAMPLES, || {
+            format!("{} minutes at this sample rate", WAV_SAMPLES / 60 / rate as usize)
         })?;
-    }
-    let [left, right] = channels;
-    Ok(if right.energy > left.energy { right.levels } else { left.levels })
-}
-
-/// What a tape deck's input stage does: removes the offset, and switches with some hysteresis.
-struct Comparator {
-    /// How much of the way to each sample `offset` and `loudness` move.
-    tracking: f32,
-    offset: f32,
-    loudness: f32,
-    high: bool,
-    energy: f64,
-    levels: Levels,
-}
-
-impl Comparator {
-    /// Below this, a signal is the noise of silence.
-    const FLOOR: f32 = 0.004;
-
-    fn new(rate: u32) -> Self {
-        let (tracking, levels) = (100.0 / rate as f32, Levels::default());
-        Self { tracking, offset: 0.0, loudness: 0.0, high: false, energy: 0.0, levels }
-    }
-
-    #[inline]
-    fn feed(&mut self, sample: f32) {
-        let signal = if sample.is_finite() { sample - self.offset } else { 0.0 };
-        // In silence the averages would decay into denormal numbers, which are slow.
-        if signal.abs() > Self::FLOOR / 16.0 {
-            self.offset += signal * self.tracking;
-            self.loudness += (signal.abs() - self.loudness) * self.tracking;
-            self.energy += f64::from(signal.abs());
+        for (channel, comparator) in comparators.iter_mut().enumerate().take(channels) {
+            for frame in batch.chunks_exact(frame_bytes) {
+                comparator.feed(decode(&frame[channel * sample_bytes..][..sample_bytes]));
+            }
         }
-        if signal.abs() > Self::FLOOR.max(self.loudness / 4.0) {
-            self.high = signal > 0.0;
-        }
-        self.levels.push(self.high);
     }
+    let [left, right] = comparators;
+    let louder = if right.energy > left.energy { right } else { left };
+    let tape = Tape::from_iter([louder.levels.into_block(rate, 0)]);
+    limits::check_tape_length(tape.length()).map(|()| tape)
 }

@@ -21,10 +21,30 @@ fn our_own_sound_is_as_long_as_the_tape_and_reads_back() {
     let Ok(Medium::Tape(heard)) = Medium::read(&wav) else { panic!("not a tape") };
     assert_eq!(heard.file("GAME"), Ok(program("GAME", 300)));
     assert_eq!(Tape::read(&heard.write()), Ok(heard));
-
-    // A recorder that wrote to a pipe leaves the lengths too large.
-    assert!(Tape::read_wav(&wav[..wav.len() - 50_000]).unwrap().file("GAME").is_ok());
     assert!(refusal(&wav[..30]).contains("cut short"));
+}
+
+#[test]
+fn a_header_may_be_as_any_recorder_leaves_it() {
+    let wav = tape().write_wav();
+    let (start, data) = (&wav[..36], &wav[44..]);
+    let expected = Tape::read_wav(wav.as_slice());
+    let headers: [(&str, &[u8]); 3] = [
+        ("a chunk of odd length", b"LIST\x05\0\0\0INFOx\0data\0\0\0\x7F"),
+        ("a length that was never filled in", b"data\0\0\0\0"),
+        ("the longest length", b"data\xFF\xFF\xFF\xFF"),
+    ];
+    for (what, rest) in headers {
+        assert_eq!(Tape::read_wav(start.chain(rest).chain(data)), expected, "{what}");
+    }
+
+    let mut doubles = [start, b"data\xFF\xFF\xFF\xFF"].concat();
+    (doubles[20], doubles[32], doubles[34]) = (3, 8, 64);
+    doubles.extend(data.iter().flat_map(|&byte| (f64::from(byte) / 128.0 - 1.0).to_le_bytes()));
+    assert_eq!(Tape::read_wav(doubles.as_slice()), expected);
+
+    doubles[20] = 7;
+    assert_eq!(refusal(&doubles), "this is a compressed WAV file, not plain PCM");
 }
 
 #[test]

@@ -131,7 +131,7 @@ pub(super) fn read_up_to(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
 /// Reads the `rest` of a medium. Sound is decoded as it comes, since it is by far the largest.
 fn read_medium(head: Vec<u8>, rest: impl Read) -> Result<Medium> {
     if is_wav(&head) {
-        return Ok(Tape::read_wav(BufReader::new(head.chain(rest)))?.into());
+        return Ok(Tape::read_wav(head.chain(rest))?.into());
     }
     let bytes = read_up_to(head.chain(rest), limits::IMAGE_BYTES as u64 + 1);
     Ok(Medium::read(&bytes.map_err(Error::invalid)?)?)
