@@ -1,6 +1,6 @@
 //! How the monitor locks to the syncs, or fails to.
 
-use cpc464::{Colour, Config, Cpc, Frame, Monitor};
+use cpc464::{Colour, Config, Cpc, Frame, Micros, Monitor};
 
 use crate::programs::*;
 
@@ -43,6 +43,20 @@ fn a_moved_hsync_bends_the_picture_before_it_settles() {
     let edges = [100, 103, 106, 130].map(|line| left_edge(&cpc, TOP + line).unwrap());
     assert!(edges.is_sorted_by(|a, b| a < b), "{edges:?}");
     assert_eq!([edges[0], edges[3]], [LEFT, LEFT + 32]);
+}
+
+/// Found by the property tests.
+#[test]
+fn an_hsync_drawn_out_through_r3_pulls_alike_however_the_run_is_divided() {
+    let mut whole = machine(&Config::default(), |a| {
+        Timeline::new(a).crtc((100, 53), 3, 0x86).crtc((101, 3), 3, 0x81);
+    });
+    let mut stepped = whole.clone();
+    whole.run_for(Micros::FRAME + Micros::LINE * 104);
+    while stepped.now() < whole.now() {
+        stepped.step();
+    }
+    assert!(whole == stepped);
 }
 
 #[test]

@@ -46,12 +46,15 @@ impl Crtc {
         self.address = self.address.wrapping_add(count as u16);
         let during_hsync = self.in_hsync();
         if let Some(so_far) = self.hsync {
-            let width = so_far.saturating_add(count as u8);
+            // R3 can be moved to keep HSYNC going for ever, so a long one is counted 16 short.
+            let width = match so_far + count as u8 {
+                long @ 32.. => long - 16,
+                width => width,
+            };
             if count as u8 == self.hsync_left(so_far) {
                 (self.hsync, edges.hsync_ended) = (None, Some(width));
             } else {
-                // Sixteen more make no difference to the counter, or to the Gate Array.
-                self.hsync = Some(if width >= 32 { width - 16 } else { width });
+                self.hsync = Some(width);
             }
         }
         self.column = self.column.wrapping_add(count as u8);
