@@ -138,6 +138,12 @@ impl Memory {
         self.bytes[self.source(address)]
     }
 
+    /// The RAM that is banked in at `address`, even beneath a ROM.
+    #[inline(always)]
+    pub fn read_ram(&self, address: u16) -> u8 {
+        self.bytes[self.target(address)]
+    }
+
     #[inline(always)]
     pub fn store(&mut self, target: usize, value: u8) {
         self.bytes[target] = value;

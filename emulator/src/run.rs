@@ -6,7 +6,7 @@ use cpc464_spec::{Addr, Micros};
 use crate::Cpc;
 use crate::board::Board;
 use crate::observe::{EventKind, Interests, Observer, Traced};
-use crate::traps::{Breakpoints, NoTraps, Traps};
+use crate::traps::{NoTraps, SomeTraps, Traps};
 use crate::video::ScanWindow;
 use crate::z80::{Bus, Core, Entry, Kind};
 
@@ -17,13 +17,21 @@ pub struct Run<'a> {
     frame_end: bool,
     vsync: bool,
     breakpoints: &'a [Addr],
+    watched: &'a [Addr],
     observer: Option<&'a mut dyn Observer>,
 }
 
 impl<'a> Run<'a> {
     /// To the end of the first instruction that reaches `time`, counted from power-on.
     pub fn until(time: Micros) -> Self {
-        Self { until: time, frame_end: false, vsync: false, breakpoints: &[], observer: None }
+        Self {
+            until: time,
+            frame_end: false,
+            vsync: false,
+            breakpoints: &[],
+            watched: &[],
+            observer: None,
+        }
     }
 
     /// Or until the monitor's beam flies back, which it does within 23 ms whatever the CRTC does.
@@ -42,6 +50,12 @@ impl<'a> Run<'a> {
         Self { breakpoints, ..self }
     }
 
+    /// Or until the RAM at one of these addresses holds another value, through a write or a change
+    /// of bank. This is several times faster than observing writes.
+    pub fn or_change_at(self, watched: &'a [Addr]) -> Self {
+        Self { watched, ..self }
+    }
+
     /// With an observer, which may also stop the run.
     pub fn observed_by(self, observer: &'a mut dyn Observer) -> Self {
         Self { observer: Some(observer), ..self }
@@ -57,6 +71,8 @@ pub enum Stop {
     Vsync,
     /// The next instruction is at a breakpoint.
     Breakpoint(Addr),
+    /// A watched byte changed.
+    Change(Addr),
     /// The beam flew back.
     FrameEnd,
     /// The time was reached.
@@ -73,9 +89,11 @@ impl Cpc {
         self.board.scratch.window = ScanWindow::default();
         self.board.scratch.journal.interests =
             run.observer.as_ref().map(|observer| observer.interests()).unwrap_or_default();
-        let stop = match run.breakpoints {
-            [] => self.run_core(&mut core, &mut run, &NoTraps),
-            addresses => self.run_core(&mut core, &mut run, &Breakpoints::new(addresses)),
+        let stop = if run.breakpoints.is_empty() && run.watched.is_empty() {
+            self.run_core(&mut core, &mut run, &NoTraps)
+        } else {
+            let traps = SomeTraps::new(run.breakpoints, run.watched, &self.board.memory);
+            self.run_core(&mut core, &mut run, &traps)
         };
         self.board.scratch.journal.interests = Interests::default();
         self.cpu = core.finish();
@@ -103,6 +121,8 @@ impl Cpc {
                 return Stop::Vsync;
             } else if traps.at(pc) && !core.halted() && !board.interrupts(core) {
                 return Stop::Breakpoint(Addr(pc));
+            } else if let Some(address) = traps.changed(&board.memory) {
+                return Stop::Change(address);
             } else if run.frame_end && history.flybacks != before.flybacks {
                 return Stop::FrameEnd;
             } else if board.now >= run.until {
@@ -153,7 +173,7 @@ impl Board {
     /// Whether the run loop must have a look before the next instruction.
     #[inline(always)]
     pub fn must_stop(&self, core: &Core, traps: &impl Traps) -> bool {
-        self.now >= self.scratch.deadline || traps.at(core.pc())
+        self.now >= self.scratch.deadline || traps.sprung(core.pc(), &self.memory)
     }
 
     fn run_to_deadline(&mut self, core: &mut Core, traps: &impl Traps) {
@@ -181,7 +201,7 @@ impl Board {
                 std::hint::cold_path();
                 self.execute_with_repeats(core, core.decode_from(first, self), traps);
             }
-            if self.now >= self.scratch.pause || traps.at(core.pc()) {
+            if self.now >= self.scratch.pause || traps.sprung(core.pc(), &self.memory) {
                 return;
             }
         }

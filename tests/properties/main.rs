@@ -23,8 +23,13 @@ fn step_until(cpc: &mut Cpc, time: Micros) {
 }
 
 /// Steps until `end`, or until a limit that `with_limit` adds stops a step.
-fn step_to_stop<'a>(cpc: &mut Cpc, end: Micros, with_limit: impl Fn(Run<'a>) -> Run<'a>) {
-    while cpc.run(with_limit(Run::until(cpc.now() + Micros(1)))) == Stop::Time && cpc.now() < end {}
+fn step_to_stop<'a>(cpc: &mut Cpc, end: Micros, with_limit: impl Fn(Run<'a>) -> Run<'a>) -> Stop {
+    loop {
+        let stop = cpc.run(with_limit(Run::until(cpc.now() + Micros(1))));
+        if stop != Stop::Time || cpc.now() >= end {
+            return stop;
+        }
+    }
 }
 
 fn assert_same(mut first: Cpc, mut second: Cpc) -> Result<(), TestCaseError> {
@@ -144,6 +149,23 @@ proptest! {
         step_to_stop(&mut slow, end, |run| run.or_breakpoints(&breakpoint));
         prop_assert!(stop == Stop::Time || fast.pc() == breakpoint[0]);
         assert_same(fast, slow)?;
+    }
+
+    #[test]
+    fn a_watched_byte_stops_a_run_where_stepping_first_changes_it(
+        setup in prop_oneof![programs::setup(), programs::long_loop()],
+        offset in 0..0x400u16,
+    ) {
+        let (mut fast, mut slow) = (setup.machine(), setup.machine());
+        // The stack, a place that changes bank, and one in each block of the screen.
+        let screen = (0xC000 + offset..).step_by(0x400).take(15);
+        let watched: Vec<_> = [0x2FFE, 0x7000].into_iter().chain(screen).map(Addr).collect();
+        for _ in 0..6 {
+            let end = fast.now() + Micros::millis(5);
+            let stop = fast.run(Run::until(end).or_change_at(&watched));
+            prop_assert_eq!(stop, step_to_stop(&mut slow, end, |run| run.or_change_at(&watched)));
+            prop_assert_eq!((fast.now(), fast.registers()), (slow.now(), slow.registers()));
+        }
     }
 
     #[test]

@@ -39,7 +39,8 @@ impl Board {
         while passes < most && now + pass < self.scratch.deadline {
             let next = if repeats { pc } else { pc.wrapping_add(2) };
             let overwrites_next = to.wrapping_sub(next) < 2;
-            if overwrites_next || traps.at(next) || !repeats && self.opcode_at(next) != opcode {
+            let is_trapped = traps.at(next) || traps.watch(to);
+            if overwrites_next || is_trapped || !repeats && self.opcode_at(next) != opcode {
                 break;
             }
             self.write(now + Micros(entry.us.into()), to, self.memory.read(from));

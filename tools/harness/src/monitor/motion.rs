@@ -196,7 +196,7 @@ impl Monitor {
     ) -> Result<Ended> {
         let deadline = self.rig.now().saturating_add(span);
         let sites: Vec<_> = self.points.sites().chain(target).collect();
-        let goal = Goal { frame_end: true, vsync: false, sites: &sites };
+        let goal = Goal { frame_end: true, sites: &sites, ..Goal::default() };
         while self.rig.now() < deadline {
             // The beam is timed afresh in each frame, which need not be of the standard length.
             let (beam, frame) = (view::beam(self.rig.cpc()), self.rig.cpc().frames());
@@ -214,8 +214,8 @@ impl Monitor {
         Ok(Ended::OutOfTime(span))
     }
 
-    /// The point at which the machine has just stopped, if any. The beam has come from `beam_since`,
-    /// or else from the flyback.
+    /// The point at which the machine has just stopped, if any. The beam has come from
+    /// `beam_since`, or else from the flyback.
     fn point_reached(&self, beam_since: Option<Micros>) -> Option<String> {
         let rig = &self.rig;
         if let Some((number, by, deed)) = rig.probe::<Points>().and_then(|it| it.tripped.as_ref()) {

@@ -1,13 +1,11 @@
 //! Running: for a time, or until something happens.
 
-use std::ops::ControlFlow;
 use std::sync::PoisonError;
 
-use cpc464::{Cpc, Event, EventKind, Interests, Observer, Run, Stop};
+use cpc464::{Run, Stop};
 use cpc464_spec::{Addr, Micros};
 
 use super::Rig;
-use crate::probes::{Probe, stop_if};
 use crate::{Error, Place, Result, Site};
 
 /// How long a wait may take unless told otherwise, on top of the length of any tape.
@@ -19,6 +17,8 @@ pub(crate) struct Goal<'a> {
     pub frame_end: bool,
     pub vsync: bool,
     pub sites: &'a [Site],
+    /// Bytes of RAM, of which any may change.
+    pub watched: &'a [Addr],
 }
 
 impl Rig {
@@ -114,12 +114,10 @@ impl Rig {
         }
         let awaited =
             |rig: &Self| format!("{} {condition}; it is {}", rig.names.label(site), value(rig));
-        self.attach(Change { first: site.address, size });
-        // Paging another bank in changes the value with no write, so look after each frame too.
-        let goal = Goal { frame_end: true, ..Goal::default() };
-        let outcome = self.wait(goal, awaited, |rig| Ok(holds(value(rig))));
-        self.detach::<Change>();
-        outcome
+        let watched: Vec<Addr> = (0..size).map(|offset| site.address + offset).collect();
+        // Paging changes the value of a place in ROM and no RAM, so look after each frame too.
+        let goal = Goal { frame_end: true, watched: &watched, ..Goal::default() };
+        self.wait(goal, awaited, |rig| Ok(holds(value(rig))))
     }
 
     fn no_wait(&mut self) -> Micros {
@@ -164,7 +162,9 @@ impl Rig {
         while self.now() < deadline {
             self.keys.apply(&mut self.cpc);
             let frames = self.cpc.frames();
-            let mut run = Run::until(deadline.min(self.keys.next())).or_breakpoints(&breakpoints);
+            let mut run = Run::until(deadline.min(self.keys.next()))
+                .or_breakpoints(&breakpoints)
+                .or_change_at(goal.watched);
             if goal.frame_end || self.on_frame.is_some() {
                 run = run.or_frame_end();
             }
@@ -185,7 +185,7 @@ impl Rig {
             if let Some(fault) = self.probes.fault(&self.names) {
                 return Err(fault);
             }
-            if matches!(stop, Stop::Vsync | Stop::Observer)
+            if matches!(stop, Stop::Vsync | Stop::Change(_) | Stop::Observer)
                 || goal.frame_end && frame_ended
                 || goal.sites.iter().any(|&site| self.is_at(site))
             {
@@ -195,23 +195,3 @@ impl Rig {
         Ok(false)
     }
 }
-
-/// Stops the machine when one of a few bytes is written.
-#[derive(Clone)]
-struct Change {
-    first: Addr,
-    size: u16,
-}
-
-impl Observer for Change {
-    fn interests(&self) -> Interests {
-        Interests { writes: true, ..Interests::default() }
-    }
-
-    fn event(&mut self, _: &Cpc, event: &Event) -> ControlFlow<()> {
-        let is_watched = |address: Addr| (address - self.first.0).0 < self.size;
-        stop_if(matches!(event.kind, EventKind::Write { addr, .. } if is_watched(addr)))
-    }
-}
-
-impl Probe for Change {}
