@@ -4,7 +4,8 @@ use cpc464_harness::{Monitor, Result};
 
 use crate::bat;
 
-/// Each command with its answer, less the source lines, which change with every edit of the program.
+/// Each command with its answer, less the source lines, which change with every edit of the
+/// program.
 fn transcript(commands: &str) -> String {
     let mut monitor = Monitor::new(bat::rig());
     let mut text = String::new();

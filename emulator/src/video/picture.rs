@@ -1,8 +1,8 @@
 //! What the beam was sent, noted line by line and not yet turned into pixels.
 //!
 //! A note is a twentieth of the size of its pixels. That keeps a machine small enough to clone,
-//! lets a run that never looks at the picture pay almost nothing for it, and tells the painter which
-//! parts have not changed.
+//! lets a run that never looks at the picture pay almost nothing for it, and tells the painter
+//! which parts have not changed.
 
 use std::collections::VecDeque;
 use std::ops::Range;

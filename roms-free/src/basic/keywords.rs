@@ -13,7 +13,8 @@ use super::variables::{assign, defint, defreal, defstr};
 /// The tokens that are not keywords.
 pub mod marks {
     pub const COLON: u8 = 0x01;
-    /// Variables ending in `%`, `$` and `!`, and with no suffix. Two spare bytes and the name follow.
+    /// Variables ending in `%`, `$` and `!`, and with no suffix. Two spare bytes and the name
+    /// follow.
     pub const INTEGER_NAME: u8 = 0x02;
     pub const STRING_NAME: u8 = 0x03;
     pub const REAL_NAME: u8 = 0x04;

@@ -154,7 +154,8 @@ pub fn arm_break(a: &mut Asm) {
     a.jp(KM_ARM_BREAK);
 }
 
-/// Runs the synchronous events that are due: the break event, the timers, and any that machine code has set up.
+/// Runs the synchronous events that are due: the break event, the timers, and any that machine code
+/// has set up.
 fn serve_events(a: &mut Asm) {
     a.takes(IY).clobbers(A | BC | DE | HL);
     a.set_byte(IS_BROKEN, false);

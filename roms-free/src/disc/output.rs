@@ -123,7 +123,8 @@ pub fn locate(a: &mut Asm) {
     a.jp(sector_of_block);
 }
 
-/// Writes the workspace's buffer as sector HL of the file. Gives no carry if the user asks to retry.
+/// Writes the workspace's buffer as sector HL of the file. Gives no carry if the user asks to
+/// retry.
 fn write_sector(a: &mut Asm) {
     a.takes(HL | IY).returns(Carry).clobbers(A | BC | E | HL | IX);
     a.call(locate);

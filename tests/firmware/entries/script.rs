@@ -290,7 +290,8 @@ pub fn note(a: &mut Asm) {
     a.ret();
 }
 
-/// Notes the pairs that follow the call, calls the entry after them with those, and notes them again.
+/// Notes the pairs that follow the call, calls the entry after them with those, and notes them
+/// again.
 fn probe(a: &mut Asm) {
     cpc464_asm::patch! { static ENTRY: u16; }
     a.unchecked("takes its arguments from after the call");

@@ -1,7 +1,7 @@
 //! What testing costs on the host: `cargo bench -p cpc464-harness --profile dev`.
 //!
-//! Each figure is the least CPU time of many runs, and runs that are compared take turns, so that other load
-//! on the machine does not tell.
+//! Each figure is the least CPU time of many runs, and runs that are compared take turns, so that
+//! other load on the machine does not tell.
 
 use std::hint::black_box;
 use std::time::Duration;

@@ -104,7 +104,8 @@ impl Program {
         self.entry
     }
 
-    /// Every routine, table, variable, self-modified operand and named label, by region and address.
+    /// Every routine, table, variable, self-modified operand and named label, by region and
+    /// address.
     pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
         self.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::Branch)
     }

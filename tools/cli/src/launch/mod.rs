@@ -49,7 +49,8 @@ pub struct Subject {
     pub more: Vec<PathBuf>,
     pub monitor: Option<Monitor>,
     pub start: Box<dyn Fn() -> Result<Started>>,
-    /// Gives a script's step that the window takes after each start, and that a recording begins with.
+    /// Gives a script's step that the window takes after each start, and that a recording begins
+    /// with.
     pub opening: Option<Box<dyn Fn() -> String>>,
 }
 

@@ -7,7 +7,8 @@ use crate::desktop::Desktop;
 use crate::support::Folder;
 use crate::support::programs::{TYPED, notepad_disc};
 
-/// Letters that move between layouts, doubled keys, and all the punctuation that is not dead on any.
+/// Letters that move between layouts, doubled keys, and all the punctuation that is not dead on
+/// any.
 const TEXT: &str = r##"aAqQwWzZyYmM 001234567899!"#$%&'()*+,-./:;<=>?@[\]_{|}"##;
 
 fn notepad(layout: &str) -> Desktop {

@@ -46,7 +46,8 @@ impl History {
         self.0.push_back(Checkpoint { rig, replays });
     }
 
-    /// The machine one step before `now`, if history goes back so far. A wait in `halt` is one step.
+    /// The machine one step before `now`, if history goes back so far. A wait in `halt` is one
+    /// step.
     pub fn back_from(&mut self, now: &Rig) -> Result<Option<Rig>> {
         while self.0.pop_back_if(|last| last.replays && last.rig.now() >= now.now()).is_some() {}
         if let Some(changed) = self.0.pop_back_if(|last| !last.replays) {

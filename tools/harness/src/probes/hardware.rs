@@ -208,8 +208,8 @@ impl Observer for HardwareCheck {
 impl Probe for HardwareCheck {}
 
 impl Rig {
-    /// From now on, notes whatever the program does that may fail on a real machine. The firmware is
-    /// not judged.
+    /// From now on, notes whatever the program does that may fail on a real machine. The firmware
+    /// is not judged.
     ///
     /// Reads of unwritten RAM are found only if this is called before the machine first runs, and
     /// never in a snapshot, all of whose RAM counts as written.

@@ -14,7 +14,8 @@ impl Rig {
     /// Prepares a call of the routine at `place`: set its registers, then [`Call::run`] it.
     ///
     /// The routine runs on the program's stack, with interrupts off so that its time is exact.
-    /// Afterwards the CPU is as it was, so the program can go on; memory and chips keep the changes.
+    /// Afterwards the CPU is as it was, so the program can go on; memory and chips keep the
+    /// changes.
     pub fn call(&mut self, place: impl Place) -> Call<'_> {
         let plan = place.locate(&self.names).map(|routine| {
             let saved = self.cpc.registers();

@@ -126,7 +126,8 @@ impl Rig {
         self.idle
     }
 
-    /// Takes the machine and the queued keys of `earlier`, and keeps all that it has been told since.
+    /// Takes the machine and the queued keys of `earlier`, and keeps all that it has been told
+    /// since.
     pub(crate) fn go_back_to(&mut self, earlier: Self) {
         (self.cpc, self.keys) = (earlier.cpc, earlier.keys);
     }

@@ -14,7 +14,8 @@ pub(crate) use words::Words;
 
 use crate::{Error, Result, Rig, files};
 
-/// A script whose every line is a step. All of it is read before any of it runs, so a slip on the last line costs no wait.
+/// A script whose every line is a step. All of it is read before any of it runs, so a slip on the
+/// last line costs no wait.
 ///
 /// ```
 /// # use cpc464_harness::{Rig, Script};

@@ -124,7 +124,8 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// An expression that another may follow after only a space, so that `1 -1` could be one or two.
+    /// An expression that another may follow after only a space, so that `1 -1` could be one or
+    /// two.
     pub fn listed_expression(&mut self) -> Result<String> {
         let line = self.rest();
         let expression = self.expression()?;

@@ -1,4 +1,5 @@
-//! What starting a program needs to know about the firmware, learnt by trying it on a spare machine.
+//! What starting a program needs to know about the firmware, learnt by trying it on a spare
+//! machine.
 
 use std::collections::HashMap;
 

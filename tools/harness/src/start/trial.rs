@@ -15,8 +15,9 @@ const LONGEST: Micros = Micros::seconds(90);
 /// The address inside the free firmware that a program jumps to in its first `span` of running, if
 /// that is no entry. The program then expects Amstrad's code to be there.
 ///
-/// `rig` is as [`Rig::start`] gave it, with no probes. Each instruction is looked at, so this is too slow for every
-/// run, and stops after 90 s of CPC time. It finds nothing under other ROMs or in a snapshot.
+/// `rig` is as [`Rig::start`] gave it, with no probes. Each instruction is looked at, so this is
+/// too slow for every run, and stops after 90 s of CPC time. It finds nothing under other ROMs or
+/// in a snapshot.
 pub fn undocumented_call(mut rig: Rig, span: Micros) -> Option<Addr> {
     let is_at_power_on = rig.now() == Micros::ZERO && rig.cpc().pc() == Addr(0);
     if !is_at_power_on || !cpc464_roms_free::is_free(rig.cpc().firmware()) {

@@ -30,8 +30,8 @@ pub struct Font {
 
 impl Font {
     /// A font whose cell is `width` by `height` CPC pixels, the gap between glyphs included.
-    /// `lit(character, x, y)` tells ink from paper. Characters that look alike are read as the first
-    /// of them, and found as any.
+    /// `lit(character, x, y)` tells ink from paper. Characters that look alike are read as the
+    /// first of them, and found as any.
     ///
     /// # Panics
     /// If the cell is empty or has more than 128 pixels.

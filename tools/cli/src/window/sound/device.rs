@@ -67,7 +67,8 @@ impl Device {
                 spread(sample, speakers);
             }
         };
-        // Only underruns are counted: a fatal error stops the calls to `fill`, which `is_lost` sees.
+        // Only underruns are counted: a fatal error stops the calls to `fill`, which `is_lost`
+        // sees.
         let underruns = Arc::new(AtomicU32::new(0));
         let count = underruns.clone();
         let on_error = move |error: cpal::Error| {

@@ -9,7 +9,8 @@ use super::canvas::Canvas;
 /// How much of a scan line's dark half is black, out of 256.
 const GAP_DARKNESS: u32 = 96;
 
-/// The source pixel that a window pixel starts in, and how much of it, out of 256, lies in the next.
+/// The source pixel that a window pixel starts in, and how much of it, out of 256, lies in the
+/// next.
 #[derive(Clone, Copy)]
 struct Tap {
     first: usize,

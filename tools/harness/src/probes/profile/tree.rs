@@ -9,7 +9,8 @@ use crate::Site;
 /// The longest chain. What is called at its end takes the place of its last routine.
 const MAX_DEPTH: usize = 64;
 
-/// How many chains are told apart. After that, a routine reached in a new way starts a chain afresh.
+/// How many chains are told apart. After that, a routine reached in a new way starts a chain
+/// afresh.
 const MAX_CHAINS: usize = 1 << 14;
 
 pub(super) type NodeId = usize;
