@@ -102,7 +102,9 @@ impl Disc {
             }
             image.extend(block);
         }
-        if self.tracks.iter().any(|track| has_offsets(track)) {
+        // A trailer that only looks like a table must not be taken for one.
+        let misleads = extended && self.trailer.starts_with(OFFSET_INFO);
+        if misleads || self.tracks.iter().any(|track| has_offsets(track)) {
             image.extend(OFFSET_INFO);
             for track in self.tracks.iter() {
                 let words =

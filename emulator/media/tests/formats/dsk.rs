@@ -94,3 +94,11 @@ fn a_table_of_offsets_is_read_and_kept_in_step() {
     track.sectors.insert(0, Sector::new([0, 0, 2, 0].into(), vec![0; 128]));
     assert!(disc.write().ends_with(b"\x6A\x18\0\0\x92\0"));
 }
+
+#[test]
+fn a_trailer_that_was_not_a_table_of_offsets_does_not_become_one() {
+    let trailer = [&b"Offset-Info\r\n\0\0"[..], &[1; 1000]].concat();
+    let mut disc = Disc::read(&[Disc::formatted(Format::Data).write(), trailer].concat()).unwrap();
+    disc.track_mut(0, 0).unwrap().sectors.pop();
+    assert!(Disc::read(&disc.write()).unwrap().tracks().eq(disc.tracks()));
+}
