@@ -6,6 +6,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
+use cpc464::{Cpc, Micros};
 use cpc464_harness::{Addr, Key, Monitor, Picture, Result, Rig, Symbols, Timing, WriteGuard};
 use cpu_time::ThreadTime;
 
@@ -27,6 +28,22 @@ fn race(rig: &Rig, cases: &[Case]) -> Result<Vec<Duration>> {
     Ok(least)
 }
 
+/// Prints each case's time, and how it compares with the first.
+fn report(heading: &str, rig: &Rig, cases: &[Case]) -> Result {
+    let times = race(rig, cases)?;
+    println!("{heading}");
+    for ((name, _), time) in cases.iter().zip(&times) {
+        println!("  {name:<42}{time:8.1?}  {:6.3}x", time.div_duration_f64(times[0]));
+    }
+    Ok(())
+}
+
+/// Stops the compiler from leaving out the making of `value`.
+fn keep<T>(value: T) -> Result {
+    black_box(value);
+    Ok(())
+}
+
 fn title() -> Result<Rig> {
     let mut rig = Rig::boot(cpc464_images::antidote::DSK)?;
     rig.add_symbols(Symbols::antidote());
@@ -44,20 +61,27 @@ fn main() -> Result {
         assert_eq!(Picture::from_png(&stored)?, actual);
         Ok(())
     };
-    println!(
-        "{:<44}{:8.1?}",
-        "boot the disc to the title, compare a frame",
-        race(&rig, &[("", &whole_test)])?[0]
-    );
+    report("a whole test", &rig, &[("boot the disc, compare the title", &whole_test)])?;
 
     rig.press(Key::Space)?;
     rig.hold(Key::Right).run_frames(150)?;
+    let (cpc, state) = (rig.cpc(), rig.cpc().save_state());
+    report(
+        "a machine with a disc in",
+        &rig,
+        &[
+            ("clone", &|_| keep(cpc.clone())),
+            ("save_state", &|_| keep(cpc.save_state())),
+            ("from_state", &|_| keep(Cpc::from_state(&state))),
+        ],
+    )?;
+
     let monitor = |rig, first| {
         let mut monitor = Monitor::new(rig);
         monitor.execute(first)?;
         monitor.execute(&format!("continue {FRAMES}")).map(drop)
     };
-    let cases: [Case; 7] = [
+    let cases: [Case; 8] = [
         ("the bare emulator", &|mut rig| {
             (0..FRAMES).for_each(|_| _ = rig.cpc_mut().run_frame());
             Ok(())
@@ -65,6 +89,11 @@ fn main() -> Result {
         ("a rig, with nothing watching", &|mut rig| rig.run_frames(FRAMES)),
         ("the monitor, with no points", &|rig| monitor(rig, "")),
         ("the monitor, with a breakpoint", &|rig| monitor(rig, "break &FFFF")),
+        ("a wait for a byte", &|mut rig| {
+            let never = rig.within(Micros::frames(FRAMES)).run_until_word("run::SEED", 0);
+            assert!(never.is_err());
+            Ok(())
+        }),
         ("a write guard", &|mut rig| {
             rig.attach(WriteGuard::allowing([Addr(0)..=Addr(0xFFFF)]));
             rig.run_frames(FRAMES)
@@ -74,10 +103,5 @@ fn main() -> Result {
         }),
         ("a profile", &|mut rig| rig.profile(FRAMES - 1).map(drop)),
     ];
-    let times = race(&rig, &cases)?;
-    println!("\n{FRAMES} frames of play under");
-    for ((name, _), time) in cases.iter().zip(&times) {
-        println!("  {name:<42}{time:8.1?}  {:6.3}x", time.div_duration_f64(times[0]));
-    }
-    Ok(())
+    report(&format!("{FRAMES} frames of play under"), &rig, &cases)
 }
