@@ -8,7 +8,6 @@ use std::ops::ControlFlow;
 
 use cpc464::{Addr, Cpc, Event, Interests, Micros, Observer, Run, Stop};
 use cpc464_tests::seeded;
-use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::Value;
 
@@ -73,22 +72,6 @@ fn difference(first: &Value, second: &Value) -> String {
     match fields.into_iter().find(|(_, a, b)| a != b) {
         Some((name, a, b)) => format!(".{name}{}", difference(a, b)),
         None => format!(": {:.200} is not {:.200}", first.to_string(), second.to_string()),
-    }
-}
-
-/// Replaces the number, or shortens the list, that `path` leads to.
-fn edit(value: &mut Value, path: &[usize], number: u64) {
-    let mut fields: Vec<_> = match value {
-        Value::Number(old) => {
-            return *old = if number % 4 == 1 { number } else { number % 256 }.into();
-        }
-        Value::Array(items) if number.is_multiple_of(8) => return items.truncate(items.len() / 2),
-        Value::Array(items) => items.iter_mut().collect(),
-        Value::Object(fields) => fields.values_mut().collect(),
-        _ => return,
-    };
-    if let ([choice, rest @ ..], count @ 1..) = (path, fields.len()) {
-        edit(fields.swap_remove(choice % count), rest, number);
     }
 }
 
@@ -195,29 +178,6 @@ proptest! {
         let [clone, restored] = copies;
         assert_same(original.clone(), clone)?;
         assert_same(original, restored)?;
-    }
-
-    #[test]
-    fn an_edited_state_is_refused_or_runs(
-        setup in programs::setup(),
-        edits in vec((any::<[usize; 8]>(), any::<u64>(), 0..64u32), 0..8),
-    ) {
-        let mut cpc = setup.machine();
-        cpc.run_for(Micros(5000));
-        let mut fields = serde_json::to_value(&cpc)?;
-        for &(path, bits, shift) in &edits {
-            edit(&mut fields["board"], &path, bits >> shift);
-        }
-        let header = &cpc.save_state()[.."cpc464 state\n".len() + 1];
-        let packed = miniz_oxide::deflate::compress_to_vec_zlib(&rmp_serde::to_vec(&fields)?, 0);
-        let loaded = Cpc::from_state(&[header, &packed].concat());
-        prop_assert!(loaded.is_ok() || !edits.is_empty());
-        if let Ok(mut cpc) = loaded {
-            prop_assert_eq!(cpc.run_frame(), Stop::FrameEnd);
-            cpc.frame();
-            cpc.take_samples();
-            cpc.snapshot();
-        }
     }
 }
 

@@ -35,7 +35,6 @@ pub struct Recorder {
     kept: Tape,
     kept_pulses: u64,
     kept_bytes: usize,
-    #[serde(default)]
     kept_time: Micros,
 }
 
