@@ -43,7 +43,7 @@ fn counting_is_skipped_nearly_to_its_end() {
     assert_eq!(jump(&[0x0C, 0xC8, 0xED, 0x78, 0xE6, 0x80, 0x28, 0xF8]), (0x100 - 0x10 - 3) * 12);
 }
 
-/// Pushes two words to the same place, pages the ROMs in and out, and reads a line of keys.
+/// Pushes two words to the same place, pages the ROMs in and out, and selects a line of keys.
 const WAIT_FOR_KEY: [u8; 23] = [
     0xD5, 0xD1, 0xE5, 0xE1, // push de : pop de : push hl : pop hl
     0x01, 0x84, 0x7F, 0xED, 0x49, // ld bc,&7F84 : out (c),c
@@ -64,6 +64,7 @@ fn a_loop_that_puts_everything_back_is_skipped_unless_the_beam_can_see_it() {
 
 #[test]
 fn a_loop_that_works_is_left_to_the_cpu() {
-    assert!(jump(&[0x34, 0x18, 0xFD]) < 500); // inc (hl) : jr
-    assert!(jump(&[0x86, 0x23, 0x10, 0xFC]) < 600); // add a,(hl) : inc hl : djnz
+    // The look for a short loop gives up after 3 µs and 8 µs, and that for a long one goes on.
+    assert_eq!(jump(&[0x34, 0x18, 0xFD]), 3 + 2 * 6); // inc (hl) : jr, for two tries
+    assert_eq!(jump(&[0x86, 0x23, 0x10, 0xFC]), 8 + 66 * 8 + 4); // add a,(hl) : inc hl : djnz
 }
