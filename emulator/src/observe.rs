@@ -4,9 +4,9 @@ use std::ops::{BitOr, ControlFlow};
 
 use cpc464_spec::{Addr, Micros};
 
-use crate::board::Board;
+use crate::board::{Board, HasBoard};
 use crate::video::History;
-use crate::{Cpc, Finding, z80};
+use crate::{Cpc, Finding};
 
 /// Something that watches a run.
 ///
@@ -238,16 +238,12 @@ impl iz80::Machine for Traced<'_> {
     }
 }
 
-impl z80::Bus for Traced<'_> {
-    fn code(&self, address: u16) -> u8 {
-        self.board.code(address)
+impl HasBoard for Traced<'_> {
+    fn board(&self) -> &Board {
+        self.board
     }
 
-    fn spend(&mut self, us: u8) {
-        self.board.spend(us);
-    }
-
-    fn expect_port(&mut self, pc: u16, after: u8) {
-        self.board.expect_port(pc, after);
+    fn board_mut(&mut self) -> &mut Board {
+        self.board
     }
 }

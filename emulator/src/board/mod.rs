@@ -128,32 +128,52 @@ impl iz80::Machine for Board {
     }
 }
 
-impl z80::Bus for Board {
+/// The board, or something that wraps it to watch the CPU's accesses. Each is a [`z80::Bus`].
+pub(crate) trait HasBoard: iz80::Machine {
+    fn board(&self) -> &Board;
+    fn board_mut(&mut self) -> &mut Board;
+}
+
+impl HasBoard for Board {
+    #[inline(always)]
+    fn board(&self) -> &Board {
+        self
+    }
+
+    #[inline(always)]
+    fn board_mut(&mut self) -> &mut Board {
+        self
+    }
+}
+
+impl<T: HasBoard> z80::Bus for T {
     #[inline(always)]
     fn code(&self, address: u16) -> u8 {
-        self.memory.read(address)
+        self.board().memory.read(address)
     }
 
     #[inline(always)]
     fn spend(&mut self, us: u8) {
-        self.now.0 = self.now.0.wrapping_add(us.into());
+        let now = &mut self.board_mut().now;
+        now.0 = now.0.wrapping_add(us.into());
     }
 
     #[inline(always)]
     fn expect_port(&mut self, pc: u16, after: u8) {
-        self.scratch.port_time = self.now + Micros(after.into());
-        self.scratch.journal.pc = Addr(pc);
+        let board = self.board_mut();
+        board.scratch.port_time = board.now + Micros(after.into());
+        board.scratch.journal.pc = Addr(pc);
     }
 
     #[inline(always)]
     fn halted(&mut self) {
-        self.recall();
+        self.board_mut().recall();
     }
 
     #[inline(always)]
     fn enabled_interrupts(&mut self) {
-        if self.video.gate_array.interrupt_pending() {
-            self.recall();
+        if self.board().video.gate_array.interrupt_pending() {
+            self.board_mut().recall();
         }
     }
 }

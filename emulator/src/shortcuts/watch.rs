@@ -5,9 +5,9 @@ use arrayvec::ArrayVec;
 use cpc464_spec::Micros;
 use iz80::Machine;
 
-use crate::board::Board;
+use crate::board::{Board, HasBoard};
 use crate::traps::Traps;
-use crate::z80::{Bus, Core, Entry};
+use crate::z80::{Core, Entry};
 
 /// A turn that changes more bytes than this is doing work, not waiting.
 const MOST_CHANGED: usize = 24;
@@ -41,7 +41,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Runs an instruction, unless that rules out any skip or must be the last before a stop.
+    /// Runs an instruction. Gives `None` if that rules out any skip, or the CPU must now stop.
     #[inline(always)]
     pub fn step(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) -> Option<()> {
         core.execute(entry, self);
@@ -124,24 +124,12 @@ impl Machine for Watch<'_> {
     }
 }
 
-impl Bus for Watch<'_> {
-    fn code(&self, address: u16) -> u8 {
-        self.board.code(address)
+impl HasBoard for Watch<'_> {
+    fn board(&self) -> &Board {
+        self.board
     }
 
-    fn spend(&mut self, us: u8) {
-        self.board.spend(us);
-    }
-
-    fn expect_port(&mut self, pc: u16, after: u8) {
-        self.board.expect_port(pc, after);
-    }
-
-    fn halted(&mut self) {
-        self.board.halted();
-    }
-
-    fn enabled_interrupts(&mut self) {
-        self.board.enabled_interrupts();
+    fn board_mut(&mut self) -> &mut Board {
+        self.board
     }
 }

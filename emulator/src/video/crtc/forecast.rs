@@ -31,10 +31,11 @@ impl ScanWindow {
     pub fn may_show(&self, time: u64, target: usize) -> bool {
         let in_page = (target ^ self.page) & self.page_mask == 0;
         let in_row = target.wrapping_sub(self.offset) % BLOCK < self.length;
-        (time > self.until) | (in_page & in_row)
+        self.has_lapsed(time) | (in_page & in_row)
     }
 
     /// Whether it says nothing of the fetches just before `time`.
+    #[inline(always)]
     pub fn has_lapsed(&self, time: u64) -> bool {
         time > self.until
     }
