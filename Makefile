@@ -29,7 +29,7 @@ z80-tests: ## Run every SingleStepTests *.json in DIR=folder
 	$(CARGO) run -p cpc464 --example z80-tests -- "$(DIR)"
 
 fuzz: ## Fuzz each reader for MINUTES=10 of CPU time (TARGETS="cdt dsk" picks some)
-	CARGO=$(CARGO) sh fuzz/run $(or $(MINUTES),10) $(TARGETS)
+	CARGO=$(CARGO) sh tests/fuzz/run $(or $(MINUTES),10) $(TARGETS)
 
 bench: ## Compare speed with MAME on each snapshot in WORKLOADS=folder
 	@$(SETUP) bench

@@ -1,11 +1,11 @@
 //! What must hold for any input to each reader.
 //!
 //! A [`Target`] reads bytes, uses what it read and writes it again. The tests of this crate give
-//! each a few hundred seeded mutations, and `fuzz/run` gives each to libFuzzer.
+//! each a few hundred seeded mutations, and `tests/fuzz/run` gives each to libFuzzer.
 
 mod controller;
 mod disc;
-#[path = "../../emulator/media/tests/formats/samples.rs"]
+#[path = "../../../emulator/media/tests/formats/samples.rs"]
 mod samples;
 mod snapshot;
 mod state;
@@ -41,7 +41,7 @@ const EXTREMES: [&[u8]; 5] = [b"\0\0", b"\x80", b"\xFF", b"\xFF\xFF", b"\xFF\xFF
 
 /// A reader, and what to try on it.
 pub struct Target {
-    /// What `fuzz/run` calls it.
+    /// What `tests/fuzz/run` calls it.
     pub name: &'static str,
     /// Good inputs, for mutation to start from.
     pub seeds: fn() -> Vec<Vec<u8>>,

@@ -1,4 +1,4 @@
-//! The libFuzzer program that `fuzz/run` builds and drives.
+//! The libFuzzer program that `tests/fuzz/run` builds and drives.
 //!
 //! It fuzzes the target that `FUZZ_TARGET` names. If that names none, it makes a folder for each
 //! target, with its seeds and dictionary, and prints their names.
