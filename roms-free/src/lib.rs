@@ -15,15 +15,14 @@ mod basic;
 mod common;
 mod disc;
 mod font;
-mod layout;
 mod lower;
 mod signature;
 
 use cpc464_asm::{BuildError, Program, Region};
+use cpc464_spec::Addr;
 
 pub use basic::keywords;
 pub use font::FONT_AT;
-pub use layout::entrances;
 pub use signature::{is_free, unsupported};
 
 /// The three 16K ROMs, each with its symbols and listing.
@@ -46,6 +45,15 @@ impl Roms {
     /// The 16K image that takes the place of AMSDOS.
     pub fn disc_rom(&self) -> Vec<u8> {
         self.disc.bank(Region::CODE)
+    }
+
+    /// Every address at which code elsewhere may enter the firmware's two ROMs: the restarts,
+    /// BASIC's entry, and the start of each routine, since a program can learn those from the
+    /// jumpblock.
+    pub fn entrances(&self) -> impl Iterator<Item = Addr> {
+        let fixed = (0..signature::SIGNATURE_AT).chain([common::ROM_ENTRY]).map(Addr);
+        let items = self.lower.symbols().chain(self.upper.symbols()).filter(|item| item.is_item());
+        fixed.chain(items.map(|item| item.address))
     }
 }
 

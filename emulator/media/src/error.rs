@@ -37,6 +37,14 @@ pub enum Error {
         /// What is missing or wrong.
         cause: String,
     },
+    /// A line of a BASIC listing is not one that a CPC can read.
+    #[error("line {line} of the listing: {cause}")]
+    Listing {
+        /// Its place in the text, from 1.
+        line: usize,
+        /// The rule that it breaks.
+        cause: String,
+    },
     /// A file cannot be stored.
     #[error("{name} cannot be stored: {cause}")]
     Unstorable {

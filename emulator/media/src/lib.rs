@@ -23,6 +23,7 @@
 //! # Ok::<(), cpc464_media::Error>(())
 //! ```
 
+pub mod basic;
 pub mod disc;
 mod error;
 mod file;

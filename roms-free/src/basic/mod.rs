@@ -30,7 +30,6 @@ mod variables;
 use cpc464_asm::prelude::*;
 
 use crate::common::UPPER_ROM;
-use crate::layout;
 
 pub use keywords::keywords;
 
@@ -49,7 +48,7 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    layout::linker(layout::BASIC)
+    Linker::new()
         .bank(Region::CODE, UPPER_ROM..=0xFFFF)
         .region(Region::RAM, VARIABLES)
         .link(prompt::header)

@@ -20,7 +20,6 @@ mod workspace;
 use cpc464_asm::prelude::*;
 
 use crate::common::UPPER_ROM;
-use crate::layout;
 
 pub use bios::{DATA, READ_SECTOR, SET_MESSAGE, SET_RETRY_COUNT, SYSTEM};
 pub use controller::NOT_READY;
@@ -36,7 +35,7 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    layout::linker(layout::DISC)
+    Linker::new()
         .bank(Region::CODE, UPPER_ROM..=0xFFFF)
         .region(Region::RAM, 0xBE40..=0xBE7F)
         .also(internals::trap)

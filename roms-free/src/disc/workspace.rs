@@ -200,21 +200,9 @@ pub fn format_of(a: &mut Asm) {
     a.ret();
 }
 
-/// What a protected file's bytes are combined with, a record at a time. It is what a protected
-/// file of zeros holds.
 fn scrambling_key(a: &mut Asm) {
-    const KEY: [u128; 8] = [
-        0xAB2C_EDEA_6C37_3FEC_9BDF_7A0C_3BD4_6DF5,
-        0x0444_0311_DF59_8F21_737A_CC83_DD30_6A30,
-        0xD38F_02F0_606B_94E4_B7F3_03A8_6088_F043,
-        0xE88E_43A0_CA84_3153_F31F_C9E8_ADC0_BA6D,
-        0x9308_D46A_2CB2_0727_C099_EE89_AFC3_53AB,
-        0x2B34_5C2F_13EE_AA2C_D9F4_BC12_B3C5_1C68,
-        0x0120_2CFA_77A6_B5A4_FC9B_F132_5BC3_7077,
-        0x8536_BE5B_8CC8_B5C2_F00B_980F_369D_D896,
-    ];
     a.aligned(256);
-    a.bytes(KEY.map(u128::to_be_bytes).concat());
+    a.bytes(cpc464_media::basic::SCRAMBLING_KEY.as_flattened());
 }
 
 /// Scrambles or unscrambles the BC bytes at HL, which begin a record, if file type A is protected.

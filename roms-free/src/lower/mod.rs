@@ -23,7 +23,6 @@ mod text;
 
 use cpc464_asm::prelude::*;
 
-use crate::layout;
 use crate::signature::{NOTICE_AT, NOTICE_SIZE};
 
 pub use start::POWER_ON;
@@ -45,7 +44,7 @@ mod prelude {
 }
 
 pub fn link() -> Result<Program, BuildError> {
-    layout::linker(layout::LOWER)
+    Linker::new()
         .bank(Region::CODE, 0x0000..=0x3FFF)
         .region(Region::RAM, NOTICE_AT + NOTICE_SIZE..=*VARIABLES.end())
         .region(HIGH, 0xB900..=0xBAFF)

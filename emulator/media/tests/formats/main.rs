@@ -1,6 +1,7 @@
 //! Each format, against bytes laid out by hand from its description.
 
 mod amsdos;
+mod basic;
 mod cdt;
 mod dsk;
 mod samples;

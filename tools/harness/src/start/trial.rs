@@ -23,7 +23,7 @@ pub fn undocumented_call(mut rig: Rig, span: Micros) -> Option<Addr> {
     if !is_at_power_on || !cpc464_roms_free::is_free(rig.cpc().firmware()) {
         return None;
     }
-    let allowed = cpc464_roms_free::entrances().collect();
+    let allowed = cpc464_roms_free::build().ok()?.entrances().collect();
     rig.attach(RomEntries { allowed, was_inside: true, sp: rig.cpc().sp(), stray: None });
     while rig.now() < span.min(LONGEST) && rig.probe::<RomEntries>()?.stray.is_none() {
         rig.run_frames(1).ok()?;
