@@ -2,15 +2,18 @@
 
 use std::fmt;
 
+use cpc464_media::{Disc, Tape};
 use cpc464_spec::{Addr, Key, Micros};
 use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
+use crate::disc::{Drive, Fdc};
 use crate::keyboard::Keyboard;
+use crate::tape::Deck;
 use crate::z80::Z80;
 use crate::{
-    Beam, Config, Crtc, Frame, GateArray, Monitor, Paging, Ppi, Psg, Registers, Run, Stop, disc,
-    tape,
+    Beam, Config, Crtc, Frame, GateArray, MissingBank, Monitor, Paging, Ppi, Psg, RamSize,
+    Registers, Run, Stop,
 };
 
 /// An Amstrad CPC 464. It has a disc interface while it has the disc ROM or a disc.
@@ -54,6 +57,15 @@ impl Cpc {
     pub fn reset(&mut self) {
         self.cpu = Z80::after_reset();
         self.board.reset();
+    }
+
+    /// When the firmware last started: after power-on or RESET, or because a program reached
+    /// address 0.
+    ///
+    /// The code there, in ROM and in the firmware's copy in RAM, pages in the lower ROM. That OUT
+    /// is what is noted, a few microseconds after address 0, so this costs a run nothing.
+    pub fn last_reset(&self) -> Option<Micros> {
+        self.board.last_reset
     }
 
     /// The time since power-on.
@@ -161,9 +173,30 @@ impl Cpc {
     pub fn ram_mut(&mut self) -> &mut [u8] {
         self.board.memory.ram_mut()
     }
+
+    /// Writes a port as an OUT would, in no time.
+    pub fn write_port(&mut self, port: u16, value: u8) {
+        self.board.scratch.journal.pc = self.pc();
+        self.board.write_port(self.board.now, port, value);
+    }
+
+    /// The program's attempt to page in expansion RAM, if it has made one on a 64K machine since
+    /// the last reset or snapshot. A test for 128K looks the same as a need for it.
+    pub fn missing_bank(&self) -> Option<MissingBank> {
+        self.board.missing_bank
+    }
+
+    /// Fits the 64K expansion, full of zeros, and pages in what the program last asked for.
+    pub fn fit_ram_expansion(&mut self) {
+        let memory = &mut self.board.memory;
+        memory.grow(RamSize::K128);
+        if let Some(MissingBank { configuration, .. }) = self.board.missing_bank.take() {
+            memory.page(Paging { ram_configuration: configuration, ..memory.paging() });
+        }
+    }
 }
 
-/// Keys, picture, sound and media.
+/// Keys, picture and sound.
 impl Cpc {
     /// Presses or releases a key, or a joystick's switch.
     pub fn set_key(&mut self, key: Key, down: bool) {
@@ -219,25 +252,66 @@ impl Cpc {
     pub fn take_samples(&mut self) -> Vec<[i16; 2]> {
         self.board.psg.take_samples(self.board.now)
     }
+}
 
-    /// The disc controller and its drives.
-    pub fn disc_controller(&self) -> &disc::Controller {
-        &self.board.disc
+/// Discs and tapes.
+impl Cpc {
+    /// Puts a disc in a drive, in place of any other, with its write protection off.
+    pub fn insert_disc(&mut self, drive: Drive, disc: Disc) {
+        self.board.disc.insert(self.board.now, drive, disc);
     }
 
-    /// The disc controller, to insert and eject. Give its methods [`Cpc::now`].
-    pub fn disc_controller_mut(&mut self) -> &mut disc::Controller {
-        &mut self.board.disc
+    /// Takes the disc out of a drive, with whatever has been written to it.
+    pub fn eject_disc(&mut self, drive: Drive) -> Option<Disc> {
+        self.board.disc.eject(self.board.now, drive)
     }
 
-    /// The tape deck.
-    pub fn deck(&self) -> &tape::Deck {
-        &self.board.deck
+    /// Changes the disc in a drive unnoticed, and returns the old one. The drive stays ready, a
+    /// command goes on, and the write protection and [`Fdc::writes`] stay.
+    ///
+    /// This gives a restored state the disc as it has since become.
+    pub fn replace_disc(&mut self, drive: Drive, disc: Disc) -> Option<Disc> {
+        self.board.disc.replace(drive, Some(disc))
     }
 
-    /// The tape deck, to insert and wind. Give its methods [`Cpc::now`].
-    pub fn deck_mut(&mut self) -> &mut tape::Deck {
-        &mut self.board.deck
+    /// The disc in a drive, with whatever has been written to it. Its clones are cheap.
+    pub fn disc(&self, drive: Drive) -> Option<&Disc> {
+        self.board.disc.disc(drive)
+    }
+
+    /// Opens or closes the write-protect hole of the disc in a drive.
+    pub fn set_write_protected(&mut self, drive: Drive, protected: bool) {
+        self.board.disc.set_write_protected(drive, protected);
+    }
+
+    /// Puts a rewound tape in the deck, in place of any other, and presses PLAY.
+    pub fn insert_tape(&mut self, tape: Tape) {
+        self.board.deck.insert(self.board.now, tape);
+    }
+
+    /// Takes the tape out.
+    pub fn eject_tape(&mut self) -> Option<Tape> {
+        self.board.deck.eject(self.board.now)
+    }
+
+    /// The tape in the deck.
+    pub fn tape(&self) -> Option<&Tape> {
+        self.board.deck.tape()
+    }
+
+    /// How much of the tape has played.
+    pub fn tape_position(&self) -> Micros {
+        self.board.deck.position(self.board.now)
+    }
+
+    /// Winds the tape to a position; zero rewinds it.
+    pub fn wind_tape(&mut self, position: Micros) {
+        self.board.deck.wind_to(self.board.now, position);
+    }
+
+    /// Presses PLAY, or STOP.
+    pub fn set_tape_playing(&mut self, playing: bool) {
+        self.board.deck.set_playing(self.board.now, playing);
     }
 }
 
@@ -261,6 +335,16 @@ impl Cpc {
     /// The PSG.
     pub fn psg(&self) -> &Psg {
         &self.board.psg
+    }
+
+    /// The FDC and its drives: motor, heads, and counts of commands and writes.
+    pub fn fdc(&self) -> &Fdc {
+        &self.board.disc
+    }
+
+    /// The cassette deck: its motor, and what it has recorded.
+    pub fn deck(&self) -> &Deck {
+        &self.board.deck
     }
 
     /// Which ROMs and RAM the CPU sees.

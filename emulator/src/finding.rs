@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use crate::board::selects::{self, CrtcPort};
-use crate::ppi::{Ppi, PpiPort, PsgFunction, SETS_DIRECTIONS};
-use crate::psg::{MIXER, PORT_IS_OUTPUT};
+use cpc464_spec::port::{CrtcPort, Device, PpiPort};
+use cpc464_spec::ppi::SET_DIRECTIONS;
+use cpc464_spec::psg::{MIXER, PORT_IS_OUTPUT};
+
+use crate::ppi::{Ppi, PsgFunction};
 use crate::video::crtc::*;
 
 /// Something that a program did which cannot be relied on to work on every real machine.
@@ -119,17 +121,19 @@ impl fmt::Display for Finding {
 }
 
 pub(crate) fn port_access(ppi: &Ppi, port: u16, write: bool) -> Option<Finding> {
-    use selects::{crtc, disc, gate_array, upper_rom};
-    let chips = [gate_array, crtc, upper_rom, selects::ppi, disc];
-    if chips.iter().filter(|selected| selected(port)).count() > 1 {
+    let selects = |device: Device| device.is_selected_by(port);
+    let chips = [Device::GateArray, Device::Crtc, Device::RomSelect, Device::Ppi, Device::Disc];
+    if chips.into_iter().filter(|&chip| selects(chip)).count() > 1 {
         return Some(Finding::SeveralChipsSelected(port));
     }
-    let port_a = selects::ppi(port) && selects::ppi_port(port) == PpiPort::A;
-    match selects::crtc_port(port) {
+    let port_a = selects(Device::Ppi) && PpiPort::of(port) == PpiPort::A;
+    match CrtcPort::of(port) {
         _ if write => None,
-        CrtcPort::Select | CrtcPort::Write if crtc(port) => Some(Finding::WriteOnlyPortRead(port)),
-        _ if crtc(port) => Some(Finding::CrtcRead),
-        _ if gate_array(port) => Some(Finding::WriteOnlyPortRead(port)),
+        CrtcPort::Select | CrtcPort::Write if selects(Device::Crtc) => {
+            Some(Finding::WriteOnlyPortRead(port))
+        }
+        _ if selects(Device::Crtc) => Some(Finding::CrtcRead),
+        _ if selects(Device::GateArray) => Some(Finding::WriteOnlyPortRead(port)),
         _ if port_a && !ppi.a_is_input() => Some(Finding::PortAReadAsOutput),
         _ if port_a && ppi.psg_function() != PsgFunction::Read => {
             Some(Finding::PortAReadWithoutPsg)
@@ -143,7 +147,7 @@ pub(crate) fn ppi_write(before: &Ppi, after: &Ppi, port: PpiPort, value: u8) -> 
     match port {
         _ if !was.listens() => None,
         PpiPort::A => (before.a() != after.a()).then_some(Finding::PsgDataChangedWhileActive),
-        PpiPort::Control if value & SETS_DIRECTIONS != 0 => Some(Finding::PpiControlWhilePsgActive),
+        PpiPort::Control if value & SET_DIRECTIONS != 0 => Some(Finding::PpiControlWhilePsgActive),
         _ => (is != was && is != PsgFunction::Idle).then_some(Finding::PsgNotIdleBetweenFunctions),
     }
 }
@@ -164,19 +168,19 @@ pub(crate) fn crtc_write(crtc: &Crtc, value: u8) -> Option<Finding> {
     let hsync_end = u16::from(r[HSYNC_POSITION]) + u16::from(r[SYNC_WIDTHS] & 15);
     let type_dependent = Finding::TypeDependentValue { register: number, value };
     Some(match register {
-        START_HIGH | START_LOW if crtc.row() == 0 || crtc.at_last_line() => {
+        START_HIGH | START_LOW if crtc.vcc() == 0 || crtc.at_last_line() => {
             Finding::StartAddressAtFrameEdge
         }
         VERTICAL_TOTAL | VERTICAL_ADJUST | MAXIMUM_RASTER if crtc.at_last_line() => {
             Finding::LimitChangedOnLastLine(number)
         }
-        VERTICAL_TOTAL if value < crtc.row() => Finding::LimitBelowCounter(number),
-        MAXIMUM_RASTER if value < crtc.raster() => Finding::LimitBelowCounter(number),
+        VERTICAL_TOTAL if value < crtc.vcc() => Finding::LimitBelowCounter(number),
+        MAXIMUM_RASTER if value < crtc.vlc() => Finding::LimitBelowCounter(number),
         VERTICAL_TOTAL | MAXIMUM_RASTER if r[VERTICAL_TOTAL] | r[MAXIMUM_RASTER] == 0 => {
             type_dependent
         }
         VERTICAL_DISPLAYED if value == 0 => type_dependent,
-        VERTICAL_DISPLAYED | VSYNC_POSITION if value == crtc.row() => {
+        VERTICAL_DISPLAYED | VSYNC_POSITION if value == crtc.vcc() => {
             Finding::SetToPresentRow(number)
         }
         SYNC_WIDTHS if value & 15 == 0 => type_dependent,

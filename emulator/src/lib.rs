@@ -45,13 +45,14 @@ mod video;
 pub mod z80;
 
 pub use cpc464_media as media;
-pub use cpc464_media::snapshot::Registers;
-pub use cpc464_spec::{Addr, Colour, Key, Micros, Mode};
+pub use cpc464_spec as spec;
+pub use cpc464_spec::{Addr, Colour, Key, Micros, Mode, Registers};
 
 pub use crate::config::{Config, RamFill, RamSize, Rom, RomError};
 pub use crate::cpc::Cpc;
+pub use crate::disc::Drive;
 pub use crate::finding::Finding;
-pub use crate::memory::Paging;
+pub use crate::memory::{MissingBank, Paging};
 pub use crate::observe::{Event, EventKind, Interests, Observer};
 pub use crate::ppi::{Ppi, PsgFunction};
 pub use crate::psg::Psg;

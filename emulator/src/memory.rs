@@ -1,23 +1,13 @@
 //! RAM, ROMs, and which of them the CPU sees.
 
+use cpc464_spec::gate_array::RAM_CONFIGURATIONS;
+use cpc464_spec::{Addr, Micros};
 use serde::{Deserialize, Serialize};
 
 use crate::{Config, RamSize, Rom};
 
 /// The unit of paging, and the size of a ROM.
 pub(crate) const PAGE: usize = 0x4000;
-
-/// The RAM block in each quarter of the address space, by configuration.
-const BLOCKS: [[usize; 4]; 8] = [
-    [0, 1, 2, 3],
-    [0, 1, 2, 7],
-    [4, 5, 6, 7],
-    [0, 3, 2, 7],
-    [0, 4, 2, 3],
-    [0, 5, 2, 3],
-    [0, 6, 2, 3],
-    [0, 7, 2, 3],
-];
 
 /// The latches that decide what the CPU sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +25,17 @@ pub struct Paging {
 impl Paging {
     pub(crate) const AFTER_RESET: Self =
         Self { lower_rom: true, upper_rom: true, upper_rom_number: 0, ram_configuration: 0 };
+}
+
+/// A program's attempt to page in expansion RAM on a machine that has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MissingBank {
+    /// When it first tried.
+    pub at: Micros,
+    /// The OUT with which it did.
+    pub pc: Addr,
+    /// The RAM configuration that it last asked for, which may be 0 again.
+    pub configuration: u8,
 }
 
 /// All memory, in one array so that a read is one look-up and no branch.
@@ -78,10 +79,10 @@ impl Memory {
     }
 
     pub fn page(&mut self, paging: Paging) {
-        let banked = self.ram_size > RamSize::K64.bytes();
-        let ram_configuration = if banked { paging.ram_configuration & 7 } else { 0 };
+        let ram_configuration = if self.has_expansion() { paging.ram_configuration & 7 } else { 0 };
         self.paging = Paging { ram_configuration, ..paging };
-        self.writes = BLOCKS[usize::from(ram_configuration)].map(|block| block * PAGE);
+        self.writes = RAM_CONFIGURATIONS[usize::from(ram_configuration)]
+            .map(|block| usize::from(block) * PAGE);
         self.reads = self.writes;
         if paging.lower_rom {
             self.reads[0] = self.ram_size;
@@ -95,6 +96,10 @@ impl Memory {
     pub fn is_possible(&self) -> bool {
         self.ram_size == RamSize::holding(self.ram_size).bytes()
             && self.bytes.len() == self.ram_size + (2 + self.rom_numbers.len()) * PAGE
+    }
+
+    pub fn has_expansion(&self) -> bool {
+        self.ram_size > RamSize::K64.bytes()
     }
 
     pub fn has_rom(&self, number: u8) -> bool {

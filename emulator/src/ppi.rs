@@ -1,5 +1,7 @@
 //! The 8255 parallel interface, in mode 0, the only one that the CPC's wiring allows.
 
+use cpc464_spec::port::{FLOATING_BUS, PpiPort};
+use cpc464_spec::ppi::*;
 use serde::{Deserialize, Serialize};
 
 /// What the top two bits of port C ask of the PSG.
@@ -22,15 +24,6 @@ impl PsgFunction {
     }
 }
 
-/// The four places that the CPU can address.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum PpiPort {
-    A,
-    B,
-    C,
-    Control,
-}
-
 /// The 8255: three output latches and their directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ppi {
@@ -38,20 +31,12 @@ pub struct Ppi {
     control: u8,
 }
 
-/// The bit by which a control word sets the directions, not one bit of port C.
-pub(crate) const SETS_DIRECTIONS: u8 = 0x80;
-/// Bits of the control word that make a port an input.
-const A_INPUT: u8 = 0x10;
-const C_HIGH_INPUT: u8 = 0x08;
-const B_INPUT: u8 = 0x02;
-const C_LOW_INPUT: u8 = 0x01;
-
 impl Ppi {
     /// Reset makes every port an input.
     pub(crate) const AFTER_RESET: Self = Self { latches: [0; 3], control: 0x9B };
 
     pub(crate) fn new(latches: [u8; 3], control: u8) -> Self {
-        Self { latches, control: control | SETS_DIRECTIONS }
+        Self { latches, control: control | SET_DIRECTIONS }
     }
 
     /// The output latch of port A, the PSG's data bus.
@@ -85,7 +70,7 @@ impl Ppi {
 
     /// What the PSG sees on its data bus.
     pub(crate) fn psg_data(&self) -> u8 {
-        if self.a_is_input() { 0xFF } else { self.a() }
+        if self.a_is_input() { FLOATING_BUS } else { self.a() }
     }
 
     /// The bits of port C that are inputs.
@@ -100,17 +85,17 @@ impl Ppi {
 
     /// The keyboard line being scanned.
     pub fn keyboard_line(&self) -> u8 {
-        self.c_pins() & 0x0F
+        self.c_pins() & KEYBOARD_LINE
     }
 
     /// Whether the tape motor's relay is closed.
     pub fn tape_motor(&self) -> bool {
-        self.c_pins() & 0x10 != 0
+        self.c_pins() & TAPE_MOTOR != 0
     }
 
     /// The level sent to the tape.
     pub fn tape_output(&self) -> bool {
-        self.c_pins() & 0x20 != 0
+        self.c_pins() & TAPE_OUT != 0
     }
 
     /// Whether the tape's motor or output is set otherwise than in `before`.
@@ -120,14 +105,18 @@ impl Ppi {
 
     /// What the PSG is being asked to do.
     pub fn psg_function(&self) -> PsgFunction {
-        use PsgFunction::*;
-        [Idle, Read, Write, Select][usize::from(self.c_pins() >> 6)]
+        match self.c_pins() & PSG_SELECT {
+            PSG_IDLE => PsgFunction::Idle,
+            PSG_READ => PsgFunction::Read,
+            PSG_WRITE => PsgFunction::Write,
+            _ => PsgFunction::Select,
+        }
     }
 
     pub(crate) fn write(&mut self, port: PpiPort, value: u8) {
         match port {
             PpiPort::A | PpiPort::B | PpiPort::C => self.latches[port as usize] = value,
-            PpiPort::Control if value & SETS_DIRECTIONS != 0 => *self = Self::new([0; 3], value),
+            PpiPort::Control if value & SET_DIRECTIONS != 0 => *self = Self::new([0; 3], value),
             PpiPort::Control => {
                 let bit = value >> 1 & 7;
                 self.latches[PpiPort::C as usize] = self.c() & !(1 << bit) | (value & 1) << bit;

@@ -16,6 +16,7 @@ pub struct Run<'a> {
     until: Micros,
     frame_end: bool,
     vsync: bool,
+    missing_bank: bool,
     breakpoints: &'a [Addr],
     watched: &'a [Addr],
     observer: Option<&'a mut dyn Observer>,
@@ -28,6 +29,7 @@ impl<'a> Run<'a> {
             until: time,
             frame_end: false,
             vsync: false,
+            missing_bank: false,
             breakpoints: &[],
             watched: &[],
             observer: None,
@@ -42,6 +44,12 @@ impl<'a> Run<'a> {
     /// Or until the CRTC starts a VSYNC.
     pub fn or_vsync(self) -> Self {
         Self { vsync: true, ..self }
+    }
+
+    /// Or until the OUT that makes [`Cpc::missing_bank`] say something. To go on as if the RAM had
+    /// always been there, call [`Cpc::fit_ram_expansion`].
+    pub fn or_missing_bank(self) -> Self {
+        Self { missing_bank: true, ..self }
     }
 
     /// Or until the instruction at one of these addresses is next to run. The instruction that the
@@ -67,6 +75,8 @@ impl<'a> Run<'a> {
 pub enum Stop {
     /// The observer asked.
     Observer,
+    /// The program paged in expansion RAM that is not fitted.
+    MissingBank,
     /// VSYNC started.
     Vsync,
     /// The next instruction is at a breakpoint.
@@ -96,6 +106,7 @@ impl Cpc {
             self.run_core(&mut core, &mut run, &traps)
         };
         self.board.scratch.journal.interests = Interests::default();
+        self.board.disc.catch_up(self.board.now);
         self.cpu = core.finish();
         stop
     }
@@ -103,7 +114,7 @@ impl Cpc {
     fn run_core(&mut self, core: &mut Core, run: &mut Run<'_>, traps: &impl Traps) -> Stop {
         loop {
             let board = &mut self.board;
-            let before = board.video.history;
+            let (before, had_every_bank) = (board.video.history, board.missing_bank.is_none());
             let next_line = (board.scratch.journal.interests.lines)
                 .then(|| board.now + Micros(board.video.crtc.rest_of_line()));
             board.run_slice(core, run.until.min(next_line.unwrap_or(Micros::NEVER)), traps);
@@ -117,7 +128,9 @@ impl Cpc {
             }
             let (board, pc) = (&self.board, core.pc());
             let history = &board.video.history;
-            if run.vsync && history.vsyncs != before.vsyncs {
+            if run.missing_bank && had_every_bank && board.missing_bank.is_some() {
+                return Stop::MissingBank;
+            } else if run.vsync && history.vsyncs != before.vsyncs {
                 return Stop::Vsync;
             } else if traps.at(pc) && !core.halted() && !board.interrupts(core) {
                 return Stop::Breakpoint(Addr(pc));

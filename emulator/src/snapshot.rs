@@ -2,9 +2,9 @@
 
 use cpc464_media::snapshot::{self, Model, Snapshot};
 use cpc464_spec::Addr;
+use cpc464_spec::gate_array::{LOWER_ROM_OFF, RESET_INTERRUPT, UPPER_ROM_OFF};
 
 use crate::disc::Drive;
-use crate::video::rmr;
 use crate::z80::Z80;
 use crate::{Config, Cpc, Paging, Ppi, RamSize, Registers};
 
@@ -31,8 +31,9 @@ impl Cpc {
             ram_configuration: snapshot.ram_config,
             ..Paging::AFTER_RESET
         });
+        board.missing_bank = None;
         board.video.restore(now, snapshot);
-        board.write_rmr(now, snapshot.gate_array.rmr & !rmr::RESET_INTERRUPT);
+        board.write_rmr(now, snapshot.gate_array.rmr & !RESET_INTERRUPT);
         let ppi = snapshot.ppi;
         board.ppi = Ppi::new([ppi.a, ppi.b, ppi.c], ppi.control);
         board.drive_tape(now);
@@ -48,8 +49,8 @@ impl Cpc {
     pub fn snapshot(&self) -> Snapshot {
         let (paging, ppi, psg) = (self.paging(), self.ppi(), self.psg());
         let mut gate_array = self.gate_array().saved();
-        gate_array.rmr |= if paging.lower_rom { 0 } else { rmr::LOWER_ROM_OFF };
-        gate_array.rmr |= if paging.upper_rom { 0 } else { rmr::UPPER_ROM_OFF };
+        gate_array.rmr |= if paging.lower_rom { 0 } else { LOWER_ROM_OFF };
+        gate_array.rmr |= if paging.upper_rom { 0 } else { UPPER_ROM_OFF };
         let [a, b] = DRIVES.map(|drive| self.board.disc.cylinder(drive));
         // The format has no flag for HALT, so the CPU is put back to run it again.
         let Addr(pc) = self.pc() - u16::from(self.halted());

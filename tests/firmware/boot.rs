@@ -11,13 +11,13 @@ fn switched_on() -> Rig {
 
 fn with_disc(disc: Disc) -> Rig {
     let mut rig = switched_on();
-    rig.cpc_mut().disc_controller_mut().insert(Micros::ZERO, Drive::A, disc);
+    rig.cpc_mut().insert_disc(Drive::A, disc);
     rig
 }
 
 fn with_tape(tape: Tape) -> Rig {
     let mut rig = switched_on();
-    rig.cpc_mut().deck_mut().insert(Micros::ZERO, tape);
+    rig.cpc_mut().insert_tape(tape);
     rig
 }
 

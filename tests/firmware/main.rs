@@ -38,7 +38,7 @@ fn at_prompt(disc: Disc) -> Result<Rig> {
 }
 
 fn disc_in(rig: &Rig) -> &Disc {
-    rig.cpc().disc_controller().disc(Drive::A).unwrap()
+    rig.cpc().disc(Drive::A).unwrap()
 }
 
 fn names(disc: &Disc) -> Vec<String> {

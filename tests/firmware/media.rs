@@ -45,11 +45,10 @@ fn text_of_any_length_is_written_whole() -> Result {
 fn text_is_copied_between_drives_of_different_formats_and_users() -> Result {
     let text: String = (0..500).map(|number| format!("line {number}\r\n")).collect();
     let mut rig = at_prompt(disc_of(Format::Data, &[File::ascii("FROM.TXT", text.clone())]))?;
-    let now = rig.now();
-    rig.cpc_mut().disc_controller_mut().insert(now, Drive::B, disc_of(Format::System, &[]));
+    rig.cpc_mut().insert_disc(Drive::B, disc_of(Format::System, &[]));
     let copy = "openin\"from.txt\":openout\"3b:to.txt\":while not eof:line input#9,a$:print#9,a$:wend:closeout";
     command(&mut rig, copy, "all done")?;
-    let disc = rig.cpc().disc_controller().disc(Drive::B).unwrap();
+    let disc = rig.cpc().disc(Drive::B).unwrap();
     let entry = &disc.directory()?.entries[0];
     assert_eq!(entry.user, 3);
     assert!(disc.read_file(entry)?.data.starts_with(format!("{text}\x1A").as_bytes()));

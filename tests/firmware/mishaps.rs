@@ -9,7 +9,7 @@ fn other_disc() -> Disc {
 }
 
 fn set_protected(rig: &mut Rig, is_protected: bool) {
-    rig.cpc_mut().disc_controller_mut().set_write_protected(Drive::A, is_protected);
+    rig.cpc_mut().set_write_protected(Drive::A, is_protected);
 }
 
 /// A machine that is asking what to do about `disc`, which `text` found protected.

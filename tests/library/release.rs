@@ -44,7 +44,7 @@ fn expect_to_load(medium: impl Into<Medium>) -> Result {
     let Segment { address, bytes } = PROGRAM.image();
     assert!(rig.read(address, bytes.len())? == bytes, "the program arrived changed");
     assert!(!rig.cpc().registers().iff1);
-    assert!(!rig.cpc().disc_controller().motor() && !rig.cpc().deck().motor());
+    assert!(!rig.cpc().fdc().motor() && !rig.cpc().deck().motor());
     Ok(())
 }
 

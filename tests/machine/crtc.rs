@@ -102,7 +102,7 @@ fn each_type_decides_the_last_line_at_its_own_time() {
                 _ = Timeline::new(a).crtc((line, column), 4, rows)
             });
             cpc.run(Run::until(Micros::LINE * (312 + line + 1) as u64 + Micros(20)));
-            cpc.crtc().row()
+            cpc.crtc().vcc()
         })
     };
     // Making line 79 the last, and letting line -1 be the last no longer.

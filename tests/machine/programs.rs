@@ -135,5 +135,5 @@ impl<'a> Timeline<'a> {
 /// The CRTC's line, counted as in a standard frame, and its column.
 pub fn position(cpc: &Cpc) -> (u16, u8) {
     let crtc = cpc.crtc();
-    (u16::from(crtc.row()) * 8 + u16::from(crtc.raster()), crtc.column())
+    (u16::from(crtc.vcc()) * 8 + u16::from(crtc.vlc()), crtc.hcc())
 }

@@ -13,12 +13,12 @@ const VERSION_1: &[u8] = include_bytes!("version-1.state");
 #[test]
 fn a_state_from_the_first_release_still_runs() {
     let mut cpc = Cpc::from_state(VERSION_1).unwrap();
-    let (count, tape) = (cpc.peek(Addr(0x3000)), cpc.deck().position(cpc.now()));
+    let (count, tape) = (cpc.peek(Addr(0x3000)), cpc.tape_position());
     cpc.run_for(Micros::frames(10));
     assert_eq!((count, cpc.peek(Addr(0x3000))), (5, 15));
-    assert!(cpc.deck().position(cpc.now()) >= tape + Micros::frames(10));
+    assert!(cpc.tape_position() >= tape + Micros::frames(10));
     assert_eq!(cpc.frame().colour_at(0, 0), cpc464::Colour::Orange);
-    assert!(cpc.disc_controller().disc(cpc464::disc::Drive::A).unwrap().file("COUNT.BIN").is_ok());
+    assert!(cpc.disc(cpc464::disc::Drive::A).unwrap().file("COUNT.BIN").is_ok());
 }
 
 #[test]

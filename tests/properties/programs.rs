@@ -3,7 +3,7 @@
 use cpc464::disc::Drive;
 use cpc464::media::tape::{Bits, Block, Ticks};
 use cpc464::media::{Disc, Format, Snapshot, Tape};
-use cpc464::{Addr, Config, Cpc, CrtcKind, Micros, RamFill, RamSize, Registers};
+use cpc464::{Addr, Config, Cpc, CrtcKind, RamFill, RamSize, Registers};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -37,12 +37,12 @@ impl Setup {
         }
         cpc.set_sample_rate(Some(44_100));
         if self.media {
-            cpc.disc_controller_mut().insert(Micros::ZERO, Drive::A, Disc::formatted(Format::Data));
+            cpc.insert_disc(Drive::A, Disc::formatted(Format::Data));
         }
         let mut tape = Tape::default();
         let (zero, one) = (Ticks::from_micros(170), Ticks::from_micros(700));
         tape.push(Block::Data { bits: Bits::new(zero, one, &cpc.ram()[..32]), pause_ms: 1 });
-        cpc.deck_mut().insert(Micros::ZERO, tape);
+        cpc.insert_tape(tape);
         cpc
     }
 }

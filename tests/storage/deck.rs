@@ -95,7 +95,7 @@ fn a_state_whose_tape_has_no_end_of_empty_pulses_is_refused() {
     let state = |tones| {
         let mut cpc = Cpc::new(&Config::default());
         let tone = Block::Tone { pulse: Ticks(0), pulses: u16::MAX };
-        cpc.deck_mut().insert(Micros::ZERO, Tape::from_iter(vec![tone; tones]));
+        cpc.insert_tape(Tape::from_iter(vec![tone; tones]));
         Cpc::from_state(&cpc.save_state()).map(drop)
     };
     assert_eq!([state(900), state(1000)], [Ok(()), Err(StateError::Damaged)]);

@@ -1,6 +1,6 @@
 //! A program's side of the conversation with the disc controller, without the Z80.
 
-use cpc464::disc::{Controller, Drive};
+use cpc464::disc::{Drive, Fdc};
 use cpc464_media::disc::Sector;
 use cpc464_media::{Disc, Format};
 use cpc464_spec::Micros;
@@ -18,7 +18,7 @@ pub const MULTI_TRACK: u8 = 0x80;
 pub const GOOD: [u8; 3] = [0x40, 0x80, 0x00];
 
 pub struct Host {
-    pub fdc: Controller,
+    pub fdc: Fdc,
     pub now: Micros,
     /// How long after each byte of a transfer is due it is moved.
     pub delay: Micros,
@@ -51,7 +51,7 @@ pub fn numbered_disc() -> Disc {
 impl Host {
     /// A controller whose drive A is up to speed, with nothing left to report.
     pub fn with(disc: Disc) -> Self {
-        let mut host = Self { fdc: Controller::default(), now: Micros::ZERO, delay: Micros::ZERO };
+        let mut host = Self { fdc: Fdc::default(), now: Micros::ZERO, delay: Micros::ZERO };
         host.fdc.insert(host.now, Drive::A, disc);
         host.fdc.set_motor(host.now, true);
         host.now = Micros::seconds(1);

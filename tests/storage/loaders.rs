@@ -71,9 +71,8 @@ fn program(body: impl Fn(&mut Asm) + Send + Sync + 'static) -> Result<Rig> {
 /// The same, with a disc that is up to speed.
 fn with_disc(disc: Disc, body: impl Fn(&mut Asm) + Send + Sync + 'static) -> Result<Rig> {
     let mut rig = program(body)?;
-    let fdc = rig.cpc_mut().disc_controller_mut();
-    fdc.insert(Micros::ZERO, Drive::A, disc);
-    fdc.set_motor(Micros::ZERO, true);
+    rig.cpc_mut().insert_disc(Drive::A, disc);
+    rig.cpc_mut().write_port(cpc464_spec::port::DISC_MOTOR, 1);
     rig.run_for(Micros::seconds(1))?;
     Ok(rig)
 }
@@ -229,7 +228,7 @@ fn a_block_after_a_pause_begins_with_a_rising_edge() -> Result {
         a.repeat_until(Minus, |a| a.in_(A, [C]));
     })?;
     let tone = Block::Tone { pulse: Ticks::from_micros(1000), pulses: 10 };
-    rig.cpc_mut().deck_mut().insert(Micros::ZERO, Tape::from_iter([Block::Pause(20), tone]));
+    rig.cpc_mut().insert_tape(Tape::from_iter([Block::Pause(20), tone]));
     assert_eq!(rig.call("loader").run()?.time.0 / 100, 200);
     Ok(())
 }

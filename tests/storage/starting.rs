@@ -105,7 +105,7 @@ fn a_lone_binary_starts_wherever_it_loads_and_with_no_firmware_too() -> Result {
     assert_eq!(started(&Config::default(), &marker("X", 0xFF00, 1).into(), None)?, 1);
 
     let (rig, _) = Rig::start(&free_config(), &marker("X", 0x4000, 1).into(), None)?;
-    assert!(rig.cpc().disc_controller().write_protected(Drive::A), "its disc is not kept");
+    assert!(rig.cpc().fdc().write_protected(Drive::A), "its disc is not kept");
     Ok(())
 }
 

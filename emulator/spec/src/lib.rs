@@ -1,4 +1,4 @@
-//! The Amstrad CPC's vocabulary: time, addresses, keys, colours and pixels.
+//! The Amstrad CPC's hardware facts: time, addresses, keys, colours, pixels, ports and registers.
 //!
 //! The emulator, the assembler and the test harness all speak in these types, so a fact about the
 //! machine is written down once.
@@ -15,12 +15,20 @@
 
 mod addr;
 mod colour;
+pub mod crtc;
+pub mod fdc;
+pub mod gate_array;
 mod key;
 mod mode;
+pub mod port;
+pub mod ppi;
+pub mod psg;
 mod time;
+mod z80;
 
 pub use addr::{Addr, BadNumber, parse_number};
 pub use colour::Colour;
 pub use key::{Key, UnknownKey};
 pub use mode::Mode;
 pub use time::Micros;
+pub use z80::{Registers, flag};

@@ -1,8 +1,8 @@
 //! The circuit board: everything but the CPU, and the buses by which the CPU reaches it.
 
 mod ports;
-pub(crate) mod selects;
 
+use cpc464_spec::gate_array::RESET_INTERRUPT;
 use cpc464_spec::{Addr, Micros};
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +12,8 @@ use crate::observe::Journal;
 use crate::ppi::Ppi;
 use crate::psg::Psg;
 use crate::shortcuts::Patience;
-use crate::video::{ScanWindow, Video, rmr};
-use crate::{Config, disc, tape, z80};
+use crate::video::{ScanWindow, Video};
+use crate::{Config, MissingBank, disc, tape, z80};
 
 /// What matters only while the CPU is running, and is no part of the machine's state.
 #[derive(Clone, Default)]
@@ -44,8 +44,12 @@ pub(crate) struct Board {
     pub ppi: Ppi,
     pub psg: Psg,
     pub keyboard: Keyboard,
-    pub disc: disc::Controller,
+    pub disc: disc::Fdc,
     pub deck: tape::Deck,
+    #[serde(default)]
+    pub last_reset: Option<Micros>,
+    #[serde(default)]
+    pub missing_bank: Option<MissingBank>,
     #[serde(skip)]
     pub scratch: Scratch,
 }
@@ -59,8 +63,10 @@ impl Board {
             ppi: Ppi::AFTER_RESET,
             psg: Psg::default(),
             keyboard: Keyboard::default(),
-            disc: disc::Controller::default(),
+            disc: disc::Fdc::default(),
             deck: tape::Deck::default(),
+            last_reset: None,
+            missing_bank: None,
             scratch: Scratch::default(),
         }
     }
@@ -68,7 +74,8 @@ impl Board {
     /// RESET leaves RAM, the inks and the CRTC's registers as they are.
     pub fn reset(&mut self) {
         self.memory.page(Paging::AFTER_RESET);
-        self.write_rmr(self.now, rmr::RESET_INTERRUPT);
+        self.missing_bank = None;
+        self.write_rmr(self.now, RESET_INTERRUPT);
         self.ppi = Ppi::AFTER_RESET;
         self.drive_tape(self.now);
         self.psg.restore(self.now, 0, [0; 16]);

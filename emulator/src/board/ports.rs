@@ -1,33 +1,33 @@
 //! IN and OUT: how each chip is wired to the ports, and to the other chips.
 
-use cpc464_spec::{Micros, Mode};
+use cpc464_spec::gate_array::{Command, LOWER_ROM_OFF, RESET_INTERRUPT, UPPER_ROM_OFF};
+use cpc464_spec::port::{CrtcPort, Device, DiscPort, FLOATING_BUS, PpiPort};
+use cpc464_spec::{Addr, Micros, Mode, ppi};
 
 use super::Board;
-use super::selects::{self, CrtcPort, DiscPort};
-use crate::Config;
 use crate::disc::Drive;
 use crate::finding::{self, Finding};
 use crate::memory::Paging;
 use crate::observe::EventKind;
-use crate::ppi::{PpiPort, PsgFunction};
-use crate::video::{Command, rmr};
+use crate::ppi::PsgFunction;
+use crate::{Config, MissingBank};
 
-/// What a read gives when no chip drives the bus.
-const FLOATING: u8 = 0xFF;
-/// PPI port B's fixed inputs: no printer ready, 50 Hz, made by Amstrad.
-const LINKS: u8 = 0x5E;
+/// The inputs of the PPI's port B that never change: the board's links, and an absent printer.
+const PORT_B_FIXED: u8 = ppi::MADE_BY_AMSTRAD | ppi::FIFTY_HERTZ | ppi::PRINTER_BUSY;
+/// The end of the firmware's reset entry, which is the eight bytes of RST 0.
+const RESET_ENTRY_END: Addr = Addr(8);
 
 impl Board {
     #[inline(always)]
-    pub(super) fn read_port(&mut self, now: Micros, port: u16) -> u8 {
-        let mut value = FLOATING;
-        if selects::crtc(port) {
+    pub fn read_port(&mut self, now: Micros, port: u16) -> u8 {
+        let mut value = FLOATING_BUS;
+        if Device::Crtc.is_selected_by(port) {
             value &= self.read_crtc(now, port);
         }
-        if selects::ppi(port) {
+        if Device::Ppi.is_selected_by(port) {
             value &= self.read_ppi(now, port);
         }
-        if selects::disc(port) {
+        if Device::Disc.is_selected_by(port) {
             value &= self.read_disc(now, port);
         }
         if self.scratch.journal.watches_ports() {
@@ -37,26 +37,26 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(super) fn write_port(&mut self, now: Micros, port: u16, value: u8) {
+    pub fn write_port(&mut self, now: Micros, port: u16, value: u8) {
         if self.scratch.journal.watches_ports() {
             self.report_port(port, value, true);
         }
-        if selects::gate_array(port) {
+        if Device::GateArray.is_selected_by(port) {
             self.write_gate_array(now, value);
         }
-        if selects::ram_expansion(port) && Command::of(value) == Command::Ram {
-            self.memory.page(Paging { ram_configuration: value, ..self.memory.paging() });
+        if Device::RamExpansion.is_selected_by(port) && Command::of(value) == Command::Mmr {
+            self.write_mmr(now, value);
         }
-        if selects::crtc(port) {
+        if Device::Crtc.is_selected_by(port) {
             self.write_crtc(now, port, value);
         }
-        if selects::upper_rom(port) {
+        if Device::RomSelect.is_selected_by(port) {
             self.memory.page(Paging { upper_rom_number: value, ..self.memory.paging() });
         }
-        if selects::ppi(port) {
+        if Device::Ppi.is_selected_by(port) {
             self.write_ppi(now, port, value);
         }
-        if selects::disc(port) {
+        if Device::Disc.is_selected_by(port) {
             self.write_disc(now, port, value);
         }
     }
@@ -66,30 +66,46 @@ impl Board {
         match Command::of(value) {
             Command::Pen => self.video.gate_array.select_pen(value),
             Command::Ink => self.video.set_ink(now, value & 0x1F),
-            Command::ModeAndRoms => self.write_rmr(now, value),
-            Command::Ram => {}
+            Command::Rmr => {
+                if self.scratch.journal.pc < RESET_ENTRY_END && value & LOWER_ROM_OFF == 0 {
+                    self.last_reset = Some(now);
+                }
+                self.write_rmr(now, value);
+            }
+            Command::Mmr => {}
         }
     }
 
     pub fn write_rmr(&mut self, now: Micros, value: u8) {
-        let (lower_rom, upper_rom) =
-            (value & rmr::LOWER_ROM_OFF == 0, value & rmr::UPPER_ROM_OFF == 0);
+        let (lower_rom, upper_rom) = (value & LOWER_ROM_OFF == 0, value & UPPER_ROM_OFF == 0);
         self.memory.page(Paging { lower_rom, upper_rom, ..self.memory.paging() });
         let mode = Mode::from_bits(value);
         if mode != self.video.gate_array.mode() {
             self.catch_up(now);
             self.video.set_mode(mode);
         }
-        if value & rmr::RESET_INTERRUPT != 0 {
+        if value & RESET_INTERRUPT != 0 {
             self.catch_up(now);
             self.video.reset_interrupt();
+        }
+    }
+
+    fn write_mmr(&mut self, now: Micros, value: u8) {
+        let (configuration, pc) = (value & 7, self.scratch.journal.pc);
+        if self.memory.has_expansion() {
+            self.memory.page(Paging { ram_configuration: configuration, ..self.memory.paging() });
+        } else if let Some(missing) = &mut self.missing_bank {
+            missing.configuration = configuration;
+        } else if configuration != 0 {
+            self.missing_bank = Some(MissingBank { at: now, pc, configuration });
+            self.recall();
         }
     }
 
     /// The CRTC's direction is an address line, so even an IN can write it.
     #[inline(never)]
     fn write_crtc(&mut self, now: Micros, port: u16, value: u8) {
-        match selects::crtc_port(port) {
+        match CrtcPort::of(port) {
             CrtcPort::Select => self.video.crtc.select(value),
             CrtcPort::Write if self.video.crtc.is_changed_by(value) => {
                 self.catch_up(now);
@@ -106,17 +122,17 @@ impl Board {
 
     fn read_crtc(&mut self, now: Micros, port: u16) -> u8 {
         self.catch_up(now);
-        self.write_crtc(now, port, FLOATING);
-        match selects::crtc_port(port) {
-            CrtcPort::Status => self.video.crtc.status().unwrap_or(FLOATING),
+        self.write_crtc(now, port, FLOATING_BUS);
+        match CrtcPort::of(port) {
+            CrtcPort::Status => self.video.crtc.status().unwrap_or(FLOATING_BUS),
             CrtcPort::Read => self.video.crtc.read(),
-            _ => FLOATING,
+            _ => FLOATING_BUS,
         }
     }
 
     #[inline(never)]
     fn write_ppi(&mut self, now: Micros, port: u16, value: u8) {
-        let (port, before) = (selects::ppi_port(port), self.ppi);
+        let (port, before) = (PpiPort::of(port), self.ppi);
         self.ppi.write(port, value);
         self.check(|board| finding::ppi_write(&before, &board.ppi, port, value));
         if self.ppi.moves_tape_from(&before) {
@@ -142,7 +158,7 @@ impl Board {
     }
 
     fn read_ppi(&mut self, now: Micros, port: u16) -> u8 {
-        match selects::ppi_port(port) {
+        match PpiPort::of(port) {
             PpiPort::A if !self.ppi.a_is_input() => self.ppi.a(),
             PpiPort::A if self.ppi.psg_function() == PsgFunction::Read => {
                 self.psg.read(self.keyboard.read(self.ppi.keyboard_line()))
@@ -154,16 +170,18 @@ impl Board {
                     self.catch_up(now);
                 }
                 self.hint_at_loop(now);
-                u8::from(self.deck.level(now)) << 7 | LINKS | u8::from(self.video.crtc.in_vsync())
+                let tape = if self.deck.level(now) { ppi::TAPE_IN } else { 0 };
+                let vsync = if self.video.crtc.in_vsync() { ppi::VSYNC } else { 0 };
+                PORT_B_FIXED | tape | vsync
             }
             PpiPort::C => self.ppi.c() | self.ppi.c_inputs(),
-            _ => FLOATING,
+            _ => FLOATING_BUS,
         }
     }
 
     #[inline(never)]
     fn write_disc(&mut self, now: Micros, port: u16, value: u8) {
-        if selects::disc_port(port) == DiscPort::Motor {
+        if DiscPort::of(port) == DiscPort::Motor {
             self.disc.set_motor(now, value & 1 != 0);
         } else {
             self.disc.write(now, value);
@@ -177,9 +195,9 @@ impl Board {
     }
 
     fn read_disc(&mut self, now: Micros, port: u16) -> u8 {
-        match selects::disc_port(port) {
-            _ if !self.has_disc_interface() => FLOATING,
-            DiscPort::Motor => FLOATING,
+        match DiscPort::of(port) {
+            _ if !self.has_disc_interface() => FLOATING_BUS,
+            DiscPort::Motor => FLOATING_BUS,
             DiscPort::Status => {
                 self.hint_at_loop(now);
                 self.disc.status(now)

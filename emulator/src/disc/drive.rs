@@ -5,10 +5,11 @@ use std::ops::{Index, IndexMut};
 use cpc464_media::Disc;
 use cpc464_media::disc::{SectorId, Track};
 use cpc464_spec::Micros;
+use cpc464_spec::fdc::{st0, st3};
 use serde::{Deserialize, Serialize};
 
 use super::command::{Select, Timing};
-use super::status::{st0, st3, when};
+use super::when;
 
 /// From rest until a drive says that it is ready.
 const SPIN_UP: Micros = Micros::millis(400);

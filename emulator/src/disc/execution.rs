@@ -2,12 +2,13 @@
 
 use cpc464_media::disc::{Sector, SectorId, Track, sector_bytes};
 use cpc464_spec::Micros;
+use cpc464_spec::fdc::{msr, st0, st1, st2};
 use serde::{Deserialize, Serialize};
 
 use super::command::{Operation, Request, Scan, Select};
 use super::drive::Drives;
 use super::layout::{self, BYTE, CRC, PREAMBLE, TO_DATA, TO_ID, TO_ID_END, TRACK_BYTES, TURN};
-use super::status::{main, st0, st1, st2, when};
+use super::when;
 
 /// From a command's last byte until the chip shows that it is executing. Some loaders count on
 /// there being such a delay; its length is a guess.
@@ -103,9 +104,9 @@ impl Execution {
 
     /// Its bits of the main status register.
     pub fn status(&self, now: Micros) -> u8 {
-        when(self.wants_byte(now), main::READY)
-            | when(self.is_reading(), main::TO_CPU)
-            | when(!self.uses_dma && now >= self.shown_from, main::EXECUTING)
+        when(self.wants_byte(now), msr::READY)
+            | when(self.is_reading(), msr::TO_CPU)
+            | when(!self.uses_dma && now >= self.shown_from, msr::EXECUTING)
     }
 
     pub fn next_change(&self, now: Micros) -> Micros {

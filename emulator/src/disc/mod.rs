@@ -4,11 +4,11 @@
 //! call carries the time, and the controller works out what the spinning disc has done since.
 //!
 //! ```
-//! use cpc464::disc::{Controller, Drive};
+//! use cpc464::disc::{Fdc, Drive};
 //! use cpc464_media::{Disc, Format};
 //! use cpc464_spec::Micros;
 //!
-//! let mut fdc = Controller::default();
+//! let mut fdc = Fdc::default();
 //! fdc.insert(Micros::ZERO, Drive::A, Disc::formatted(Format::Data));
 //! fdc.set_motor(Micros::ZERO, true);
 //!
@@ -27,25 +27,33 @@ mod command;
 mod drive;
 mod execution;
 mod layout;
-mod status;
 
 use command::Command;
 use cpc464_media::Disc;
 use cpc464_spec::Micros;
+use cpc464_spec::fdc::{msr, st0};
 pub use drive::Drive;
 use drive::Drives;
 use execution::Execution;
 use serde::{Deserialize, Serialize};
-use status::{main, st0};
 
 /// The least time in which the chip takes in a byte of a command.
 const TAKE_BYTE: Micros = Micros(8);
 /// How long the chip stays busy with a Seek or Recalibrate before it leaves the drive to it.
 const SEEK_SET_UP: Micros = Micros(48);
 
-/// The uPD765 and its drives. The times passed to it must never go back.
+/// The status bits if the condition holds, and otherwise none.
+fn when(condition: bool, bits: u8) -> u8 {
+    if condition { bits } else { 0 }
+}
+
+/// The uPD765 floppy disc controller and its drives.
+///
+/// A machine's is read through [`Cpc::fdc`](crate::Cpc::fdc). The methods that take a time are the
+/// chip's pins, for driving one by itself; those times must never go back.
+#[doc(alias = "uPD765")]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Controller {
+pub struct Fdc {
     drives: Drives,
     phase: Phase,
     /// The last byte that went through the data register, which a read at the wrong time gets.
@@ -79,17 +87,17 @@ impl Phase {
     }
 }
 
-impl Controller {
+impl Fdc {
     /// Reads the main status register, at &FB7E.
     pub fn status(&mut self, now: Micros) -> u8 {
         self.catch_up(now);
         self.drives.seeking()
             | match &self.phase {
-                Phase::Command(bytes) if bytes.is_empty() && now >= self.busy_until => main::READY,
-                Phase::Command(bytes) if !bytes.is_empty() && now < self.busy_until => main::BUSY,
-                Phase::Command(_) => main::READY | main::BUSY,
-                Phase::Execution(execution) => main::BUSY | execution.status(now),
-                Phase::Result(_) => main::READY | main::TO_CPU | main::BUSY,
+                Phase::Command(bytes) if bytes.is_empty() && now >= self.busy_until => msr::READY,
+                Phase::Command(bytes) if !bytes.is_empty() && now < self.busy_until => msr::BUSY,
+                Phase::Command(_) => msr::READY | msr::BUSY,
+                Phase::Execution(execution) => msr::BUSY | execution.status(now),
+                Phase::Result(_) => msr::READY | msr::TO_CPU | msr::BUSY,
             }
     }
 
@@ -201,6 +209,20 @@ impl Controller {
         self.commands
     }
 
+    /// Whether a command is part way: some of its bytes have come, or it is moving data.
+    pub fn is_mid_command(&self) -> bool {
+        match &self.phase {
+            Phase::Command(bytes) => !bytes.is_empty(),
+            Phase::Execution(_) => true,
+            Phase::Result(_) => false,
+        }
+    }
+
+    /// Changes what a drive holds with no signal to the chip: the disc was always this one.
+    pub(crate) fn replace(&mut self, drive: Drive, disc: Option<Disc>) -> Option<Disc> {
+        std::mem::replace(&mut self.drives[drive].disc, disc)
+    }
+
     /// Where a drive's head was when the last command came.
     pub fn cylinder(&self, drive: Drive) -> u8 {
         self.drives[drive].cylinder
@@ -238,7 +260,8 @@ impl Controller {
         Phase::default()
     }
 
-    fn catch_up(&mut self, now: Micros) {
+    #[inline]
+    pub(crate) fn catch_up(&mut self, now: Micros) {
         if let Phase::Execution(execution) = &mut self.phase
             && let Some(result) = execution.catch_up(now, &mut self.drives)
         {

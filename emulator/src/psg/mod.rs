@@ -6,21 +6,10 @@ mod synth;
 mod tests;
 
 use cpc464_spec::Micros;
+use cpc464_spec::psg::*;
 use serde::{Deserialize, Serialize};
 
 use self::synth::Synth;
-
-/// The bits that each register has.
-const WIDTHS: [u8; 16] = [8, 4, 8, 4, 8, 4, 5, 8, 5, 5, 5, 8, 8, 4, 8, 8];
-
-const NOISE_PERIOD: u8 = 6;
-pub(crate) const MIXER: u8 = 7;
-const VOLUME_A: u8 = 8;
-const ENVELOPE_PERIOD: u8 = 11;
-const ENVELOPE_SHAPE: u8 = 13;
-const KEYBOARD_PORT: u8 = 14;
-/// The bit of the mixer that makes the keyboard's port an output.
-pub(crate) const PORT_IS_OUTPUT: u8 = 0x40;
 
 /// The AY-3-8912 sound chip, through which the keyboard is also read.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -50,8 +39,8 @@ impl Psg {
     pub(crate) fn read(&self, keys: u8) -> u8 {
         let value = self.registers.get(usize::from(self.selected)).copied().unwrap_or(0xFF);
         match self.selected {
-            KEYBOARD_PORT if self.registers[usize::from(MIXER)] & PORT_IS_OUTPUT == 0 => keys,
-            KEYBOARD_PORT => keys & value,
+            KEYBOARD if self.registers[usize::from(MIXER)] & PORT_IS_OUTPUT == 0 => keys,
+            KEYBOARD => keys & value,
             _ => value,
         }
     }
@@ -59,8 +48,8 @@ impl Psg {
     /// Writes the selected register.
     pub(crate) fn write(&mut self, now: Micros, value: u8) {
         let register = usize::from(self.selected);
-        let Some(width) = WIDTHS.get(register) else { return };
-        let value = value & 0xFF >> (8 - width);
+        let Some(mask) = MASKS.get(register) else { return };
+        let value = value & mask;
         let restart = self.selected == ENVELOPE_SHAPE;
         if restart || value != self.registers[register] {
             self.registers[register] = value;

@@ -1,9 +1,9 @@
 //! The tone, noise and envelope generators, run from edge to edge. Times are in microseconds.
 
+use cpc464_spec::psg::*;
 use serde::{Deserialize, Serialize};
 
 use super::steps::Steps;
-use super::{ENVELOPE_PERIOD, ENVELOPE_SHAPE, MIXER, NOISE_PERIOD, VOLUME_A};
 
 /// The output of each volume, in thousandths of the loudest.
 const LEVELS: [i16; 16] = [0, 10, 14, 21, 31, 46, 64, 107, 127, 205, 292, 373, 493, 635, 806, 1000];
@@ -13,8 +13,6 @@ const PANS: [[i16; 2]; 3] = [[16, 0], [8, 8], [0, 16]];
 const TICK: u64 = 8;
 /// A tone that flips this often is above 20 kHz, and is heard as its average.
 const ULTRASONIC: u64 = 3 * TICK;
-/// The bit of a volume register that hands it to the envelope.
-const FOLLOW_ENVELOPE: u8 = 0x10;
 
 /// A counter that fires once a period.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -148,7 +146,7 @@ impl Synth {
         for (channel, tone) in (0..).zip(&mut self.tones) {
             tone.divider.set_period(now, word(2 * channel) * TICK);
         }
-        self.noise.divider.set_period(now, u64::from(byte(NOISE_PERIOD)).max(1) * 2 * TICK);
+        self.noise.divider.set_period(now, u64::from(byte(NOISE)).max(1) * 2 * TICK);
         let period = word(ENVELOPE_PERIOD) * 2 * TICK;
         if restart_envelope {
             let divider = Divider::starting(now, period);
@@ -157,7 +155,7 @@ impl Synth {
             self.envelope.divider.set_period(now, period);
         }
         self.mixer = byte(MIXER);
-        self.volumes = [0, 1, 2].map(|channel| byte(VOLUME_A + channel));
+        self.volumes = [0, 1, 2].map(|channel| byte(VOLUME + channel));
     }
 
     pub fn is_possible(&self, now: u64) -> bool {

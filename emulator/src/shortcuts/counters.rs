@@ -8,9 +8,10 @@
 use std::sync::LazyLock;
 
 use cpc464_isa::{Effects, Flow, Form, Mnemonic, Opcode, Operand, Prefix, Reg8, Reg16, Regs};
+use cpc464_spec::flag;
+use cpc464_spec::port::Device;
 
-use crate::board::selects;
-use crate::z80::{MainRegisters, flag};
+use crate::z80::MainRegisters;
 
 /// An instruction of the watched turn.
 #[derive(Clone, Copy)]
@@ -107,7 +108,8 @@ impl Knowledge {
         let old = *self;
         // Only the disc interface looks at a port's low byte, so loaders are free to count in C.
         let port = u16::from(step.registers.bytes[Regs::B.index()]) << 8;
-        let ignores_c = form.operands().contains(&Operand::PortC) && !selects::disc(port);
+        let ignores_c =
+            form.operands().contains(&Operand::PortC) && !Device::Disc.is_selected_by(port);
         let reads = if ignores_c { effects.reads - Regs::C } else { effects.reads };
         let steady = (reads & (old.counting | old.unknown)).is_empty();
         self.counting = old.counting - effects.writes;

@@ -26,7 +26,10 @@ use cpc464_spec::Micros;
 use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 
-/// The cassette deck. The times passed to it must never go back.
+/// The cassette deck.
+///
+/// A machine's is read through [`Cpc::deck`](crate::Cpc::deck). The methods that take a time are
+/// for driving one by itself; those times must never go back.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deck {
     tape: Option<Tape>,

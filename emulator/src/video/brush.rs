@@ -1,8 +1,8 @@
 //! Turns one line's bytes into pixels, changing inks and mode along the way.
 
+use cpc464_spec::gate_array::BORDER;
 use cpc464_spec::{Colour, Mode};
 
-use super::gate_array::BORDER;
 use super::monitor::Monitor;
 use super::picture::{CELLS, Change, Line, MODE, Palette, cell_mask};
 

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use cpc464_spec::Colour;
+use cpc464_spec::gate_array::BORDER;
 
 use super::brush::Brush;
-use super::gate_array::BORDER;
 use super::monitor::Monitor;
 use super::picture::{CELLS, Change, Line, Picture};
 

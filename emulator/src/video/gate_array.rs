@@ -1,48 +1,16 @@
 //! The Gate Array's palette, mode and interrupt counter. Its ROM switches are in `memory`.
 
 use cpc464_media::snapshot;
+use cpc464_spec::gate_array::{BORDER, INTERRUPT_LINES};
 use cpc464_spec::{Colour, Micros, Mode};
 use serde::{Deserialize, Serialize};
 
-/// The border's place in the palette, after the 16 pens.
-pub(super) const BORDER: u8 = 16;
-/// Lines between interrupts.
-const INTERRUPT_PERIOD: u8 = 52;
 /// The HSYNC after the start of VSYNC that puts the interrupts in step with the frame.
 const RESYNC_LINE: u8 = 2;
 /// Lines of black from the start of VSYNC.
 const BLANK_LINES: u8 = 26;
 /// The characters of the CRTC's HSYNC that are passed to the monitor.
 pub(super) const MONITOR_HSYNC: std::ops::Range<u8> = 2..6;
-
-/// What the top two bits of a byte sent to the Gate Array's port ask for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Command {
-    Pen,
-    Ink,
-    ModeAndRoms,
-    /// The RAM expansion takes this one, at the same port.
-    Ram,
-}
-
-impl Command {
-    #[inline(always)]
-    pub fn of(byte: u8) -> Self {
-        match byte >> 6 {
-            0 => Self::Pen,
-            1 => Self::Ink,
-            2 => Self::ModeAndRoms,
-            _ => Self::Ram,
-        }
-    }
-}
-
-/// The bits of [`Command::ModeAndRoms`], above the two of the mode.
-pub(crate) mod rmr {
-    pub const LOWER_ROM_OFF: u8 = 0x04;
-    pub const UPPER_ROM_OFF: u8 = 0x08;
-    pub const RESET_INTERRUPT: u8 = 0x10;
-}
 
 /// The Gate Array, which turns bytes into colours and raises the 300 Hz interrupt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,8 +46,8 @@ impl GateArray {
         self.mode
     }
 
-    /// The counter of lines that raises an interrupt at 52.
-    pub fn line_counter(&self) -> u8 {
+    /// R52, the counter of scanlines that raises an interrupt at 52.
+    pub fn r52(&self) -> u8 {
         self.line_counter
     }
 
@@ -145,7 +113,7 @@ impl GateArray {
         self.line_counter = self.line_counter.wrapping_add(1) & 63;
         self.since_vsync += u8::from(self.blanking());
         let resync = self.since_vsync == RESYNC_LINE;
-        let raised = self.line_counter == INTERRUPT_PERIOD || resync && self.line_counter >= 32;
+        let raised = self.line_counter == INTERRUPT_LINES || resync && self.line_counter >= 32;
         if raised || resync {
             self.line_counter = 0;
         }
@@ -158,8 +126,8 @@ impl GateArray {
     /// The fewest HSYNCs that can raise an interrupt, unless a VSYNC starts first.
     pub(super) fn lines_to_interrupt(&self) -> u8 {
         // A snapshot can put the counter past the period, from where a reset would hasten it.
-        let lines = match INTERRUPT_PERIOD.saturating_sub(self.line_counter) {
-            0 => INTERRUPT_PERIOD,
+        let lines = match INTERRUPT_LINES.saturating_sub(self.line_counter) {
+            0 => INTERRUPT_LINES,
             lines => lines,
         };
         match RESYNC_LINE.saturating_sub(self.since_vsync) {
@@ -171,7 +139,7 @@ impl GateArray {
     /// How many lines can pass with nothing to do but count them.
     #[inline]
     pub(super) fn plain_lines(&self) -> u8 {
-        if self.blanking() { 0 } else { (INTERRUPT_PERIOD - 1).saturating_sub(self.line_counter) }
+        if self.blanking() { 0 } else { (INTERRUPT_LINES - 1).saturating_sub(self.line_counter) }
     }
 
     /// Passes no more than [`GateArray::plain_lines`].

@@ -16,6 +16,7 @@ mod repeat;
 use std::ops::Range;
 
 use cpc464_media::Snapshot;
+use cpc464_spec::crtc::video_address;
 use cpc464_spec::{Colour, Micros, Mode};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +27,6 @@ pub use self::deflection::Beam;
 use self::deflection::Deflection;
 pub use self::frame::Frame;
 pub use self::gate_array::GateArray;
-pub(crate) use self::gate_array::{Command, rmr};
 pub use self::monitor::Monitor;
 use self::picture::{Line, Recorder, cell_mask};
 use self::repeat::Model;
@@ -70,7 +70,7 @@ impl Fetch {
         while !bytes.is_empty() {
             let to_block_end = 0x400 - (ma & 0x3FF);
             let (run, rest) = bytes.split_at_mut(bytes.len().min(2 * usize::from(to_block_end)));
-            run.copy_from_slice(&ram[crtc::wire(ma, self.raster).index()..][..run.len()]);
+            run.copy_from_slice(&ram[video_address(ma, self.raster).index()..][..run.len()]);
             (ma, bytes) = (ma + to_block_end, rest);
         }
     }
@@ -108,7 +108,7 @@ impl Video {
     ) -> Self {
         let registers = crtc.registers();
         let length = i64::from(registers[HORIZONTAL_TOTAL]) + 1;
-        let past_hsync = i64::from(crtc.column()) - i64::from(registers[HSYNC_POSITION]);
+        let past_hsync = i64::from(crtc.hcc()) - i64::from(registers[HSYNC_POSITION]);
         let line = crtc.lines_since_vsync() + u16::from(past_hsync >= 0);
         let hsync_start = now.0 as i64 - past_hsync.rem_euclid(length) % Micros::LINE.0 as i64;
         let deflection = Deflection::locked(hsync_start, line);

@@ -1,7 +1,7 @@
 //! The CPU with 64K of RAM and no other chip.
 
-use cpc464_media::snapshot::Registers;
 use cpc464_spec::Micros;
+use cpc464_spec::Registers;
 
 use super::{Bus, Core, Z80};
 

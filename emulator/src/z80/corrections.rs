@@ -3,16 +3,15 @@
 //! iz80 still executes the instruction wherever it can. It is shown another opcode or given other
 //! ports, and its flags are put right afterwards.
 
+use cpc464_spec::flag::*;
+use cpc464_spec::port::FLOATING_BUS;
 use iz80::{Machine, Reg8, Reg16};
 
-use super::flag::*;
 use super::table::{Ending, Entry, Kind};
 use super::{Bus, Core};
 
 const DI: u8 = 0xF3;
 const RETN: u8 = 0x45;
-/// What the floating data bus supplies during an acknowledge. In mode 0 it is RST &38.
-const FLOATING_BUS: u8 = 0xFF;
 
 impl Core {
     /// Runs an instruction that iz80 would get wrong.

@@ -10,26 +10,14 @@ mod tests;
 
 use std::cell::Cell;
 
-use cpc464_media::snapshot::Registers;
 use cpc464_spec::Micros;
+use cpc464_spec::Registers;
 use iz80::{Reg8, Reg16};
 use serde::{Deserialize, Serialize};
 
 pub use self::bare::{BareZ80, PortAccess};
 use self::table::Ending;
 pub(crate) use self::table::{Entry, Kind};
-
-/// The bits of F.
-pub(crate) mod flag {
-    pub const CARRY: u8 = 0x01;
-    pub const SUBTRACT: u8 = 0x02;
-    pub const PARITY: u8 = 0x04;
-    pub const HALF_CARRY: u8 = 0x10;
-    pub const ZERO: u8 = 0x40;
-    pub const SIGN: u8 = 0x80;
-    /// Bits 3 and 5, which have no documented meaning.
-    pub const UNDOCUMENTED: u8 = 0x28;
-}
 
 /// What the adapter needs of a machine, beyond iz80's memory and port access.
 ///

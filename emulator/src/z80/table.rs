@@ -159,7 +159,7 @@ const fn early_if(early: bool) -> Ending {
 
 /// The flag that a condition tests, and its value when the condition holds.
 const fn flag_test(condition: Condition) -> (u8, u8) {
-    use super::flag::{CARRY, PARITY, SIGN, ZERO};
+    use cpc464_spec::flag::{CARRY, PARITY, SIGN, ZERO};
     let flag = [ZERO, CARRY, PARITY, SIGN][condition as usize / 2];
     (flag, flag * (condition as u8 % 2))
 }

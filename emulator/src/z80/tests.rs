@@ -1,10 +1,10 @@
 //! A test for each way in which iz80 is corrected.
 
-use cpc464_media::snapshot::Registers;
 use cpc464_spec::Micros;
+use cpc464_spec::Registers;
+use cpc464_spec::flag::*;
 
 use super::BareZ80;
-use super::flag::*;
 
 const START: u16 = 0x2800;
 

@@ -1,10 +1,11 @@
 //! Any use of the disc controller's ports, on any track.
 
 use arbitrary::{Result, Unstructured};
-use cpc464::disc::{Controller, Drive};
+use cpc464::disc::{Drive, Fdc};
 use cpc464_media::Disc;
 use cpc464_media::disc::{Sector, Track};
 use cpc464_spec::Micros;
+use cpc464_spec::fdc::msr::*;
 
 use crate::disc::assert_written_whole;
 use crate::{Target, noise, samples};
@@ -14,12 +15,6 @@ pub const CONTROLLER: Target =
     Target { name: "controller", seeds: || noise(100, 300), words: b"", property };
 
 const MOST_ACTIONS: usize = 60;
-
-// The main status register.
-const READY: u8 = 0x80;
-const TO_CPU: u8 = 0x40;
-const EXECUTING: u8 = 0x20;
-const BUSY: u8 = 0x10;
 
 /// Something that a program, or its user, does.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +96,7 @@ fn property(input: &[u8]) {
     let next = || if choices.is_empty() { None } else { action(&mut choices).ok() };
     let actions: Vec<_> = std::iter::from_fn(next).take(MOST_ACTIONS).collect();
 
-    let mut fdc = Controller::default();
+    let mut fdc = Fdc::default();
     fdc.insert(Micros::ZERO, Drive::A, disc);
     fdc.insert(Micros::ZERO, Drive::B, Disc::read(&samples::protected_disc()).unwrap());
     fdc.set_motor(Micros::ZERO, true);
@@ -120,7 +115,7 @@ fn property(input: &[u8]) {
 
 /// A program's side of the conversation.
 pub struct Host {
-    pub fdc: Controller,
+    pub fdc: Fdc,
     now: Micros,
     /// Whether it also reads the status when nothing is due, which must change nothing.
     polls: bool,
@@ -130,7 +125,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(fdc: Controller, now: Micros) -> Self {
+    pub fn new(fdc: Fdc, now: Micros) -> Self {
         Self { fdc, now, polls: false, seen: Vec::new(), longest_wait: Micros::ZERO }
     }
 

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use arbitrary::{Result, Unstructured};
 use cpc464::disc::Drive;
+use cpc464::spec::fdc::msr;
+use cpc464::spec::port;
 use cpc464::{Addr, Config, Cpc, Micros};
 use cpc464_media::{Disc, Snapshot, Tape};
 use miniz_oxide::deflate::compress_to_vec_zlib;
@@ -62,15 +64,18 @@ fn machine(command: [u8; 9]) -> Cpc {
     cpc.set_sample_rate(Some(44_100));
 
     let disc = Disc::read(&samples::protected_disc()).unwrap();
-    cpc.disc_controller_mut().insert(Micros::ZERO, Drive::A, disc);
-    cpc.disc_controller_mut().set_motor(Micros::ZERO, true);
-    cpc.deck_mut().insert(Micros::ZERO, Tape::read(&samples::cdt(&samples::BLOCKS)).unwrap());
+    cpc.insert_disc(Drive::A, disc);
+    cpc.write_port(port::DISC_MOTOR, 1);
+    cpc.insert_tape(Tape::read(&samples::cdt(&samples::BLOCKS)).unwrap());
     cpc.run_for(Micros::millis(450));
     cpc.take_samples();
 
-    let mut host = Host::new(cpc.disc_controller().clone(), cpc.now());
-    host.perform(Action::Command(command));
-    *cpc.disc_controller_mut() = host.fdc;
+    for (index, byte) in command.into_iter().enumerate() {
+        if index == 0 || cpc.fdc().clone().status(cpc.now()) & 0xF0 == msr::READY | msr::BUSY {
+            cpc.write_port(port::DISC_DATA, byte);
+        }
+        cpc.run_for(Micros(10));
+    }
     cpc.run_for(Micros::millis(1));
     cpc
 }
@@ -140,11 +145,11 @@ fn property(input: &[u8]) {
     cpc.snapshot();
 
     let now = cpc.now();
-    let mut host = Host::new(cpc.disc_controller().clone(), now);
+    let mut host = Host::new(cpc.fdc().clone(), now);
     host.perform(Action::Serve(1200, 0));
     host.fdc.disc(Drive::A).map(Disc::write);
 
-    let deck = cpc.deck_mut();
+    let mut deck = cpc.deck().clone();
     deck.set_motor(now, true);
     deck.next_change(now + Micros::millis(10));
     (0..100).for_each(|edge| deck.set_output(now + Micros(10_000 + 100 * edge), edge % 2 == 0));

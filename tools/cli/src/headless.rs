@@ -57,7 +57,7 @@ pub fn run(subject: &Subject, options: &Options, outputs: &Outputs) -> Result<()
     interrupt::defer();
     let capture = Capture::start(outputs, outputs.border.unwrap_or_default(), SAMPLE_RATE)?;
     rig.cpc_mut().set_sample_rate(capture.wav.is_some().then_some(SAMPLE_RATE));
-    let writes = rig.cpc().disc_controller().writes(Drive::A);
+    let writes = rig.cpc().fdc().writes(Drive::A);
     let follower = Follower::attach(&mut rig, capture, options.frames);
     let outcome = follower.drive(&mut rig, script, options.frames.unwrap_or(0));
 
@@ -144,7 +144,7 @@ impl Follower {
 }
 
 fn keep_disc(cpc: &Cpc, writes_at_start: u64, outputs: &Outputs) -> Result<()> {
-    let drive = cpc.disc_controller();
+    let drive = cpc.fdc();
     if let Some(path) = &outputs.save_disc {
         let missing = || format!("cannot write {}: there is no disc in the drive", path.display());
         let bytes = drive.disc(Drive::A).map(Disc::write).with_context(missing)?;

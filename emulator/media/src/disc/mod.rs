@@ -7,6 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use amsdos::{Directory, Entry, Format};
+use cpc464_spec::fdc::{st1, st2};
 pub(crate) use dsk::is_dsk;
 use serde::{Deserialize, Serialize};
 
@@ -14,12 +15,6 @@ use crate::limits;
 
 /// The cylinders on a disc that Amstrad's formatter has made.
 const USUAL_CYLINDERS: u8 = 40;
-
-// The bits of a sector's status registers that describe the sector, and not one reading of it.
-const ST1_CRC_ERROR: u8 = 0x20;
-const ST2_DELETED: u8 = 0x40;
-const ST2_DATA_CRC_ERROR: u8 = 0x20;
-const ST2_NO_DATA_MARK: u8 = 0x01;
 
 /// A disc. Clones share their tracks until one is written to.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,22 +113,22 @@ impl Sector {
 
     /// Whether its ID fails its CRC.
     pub fn has_id_error(&self) -> bool {
-        self.st1 & ST1_CRC_ERROR != 0 && !self.has_data_error()
+        self.st1 & st1::CRC_ERROR != 0 && !self.has_data_error()
     }
 
     /// Whether its data fails its CRC.
     pub fn has_data_error(&self) -> bool {
-        self.st2 & ST2_DATA_CRC_ERROR != 0
+        self.st2 & st2::DATA_CRC_ERROR != 0
     }
 
     /// Whether its data carries the "deleted" mark.
     pub fn is_deleted(&self) -> bool {
-        self.st2 & ST2_DELETED != 0
+        self.st2 & st2::CONTROL_MARK != 0
     }
 
     /// Whether no data follows its ID.
     pub fn lacks_data(&self) -> bool {
-        self.st2 & ST2_NO_DATA_MARK != 0
+        self.st2 & st2::MISSING_DATA_MARK != 0
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod sna;
 
+use cpc464_spec::{Colour, Mode, Registers, crtc, gate_array, ppi, psg};
 pub(crate) use sna::is_sna;
 
 use crate::reader::put;
@@ -32,30 +33,6 @@ pub struct Snapshot {
     pub cylinders: [u8; 4],
     /// A whole number of 64K banks, the base RAM first.
     pub ram: Vec<u8>,
-}
-
-/// The Z80's registers.
-#[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Registers {
-    pub af: u16,
-    pub bc: u16,
-    pub de: u16,
-    pub hl: u16,
-    pub af_alt: u16,
-    pub bc_alt: u16,
-    pub de_alt: u16,
-    pub hl_alt: u16,
-    pub ix: u16,
-    pub iy: u16,
-    pub sp: u16,
-    pub pc: u16,
-    pub i: u8,
-    pub r: u8,
-    /// The interrupt mode: 0 to 2.
-    pub im: u8,
-    pub iff1: bool,
-    pub iff2: bool,
 }
 
 /// The Gate Array's registers and counters.
@@ -185,18 +162,17 @@ impl Default for Snapshot {
     /// stack below the screen, and the standard mode 1 screen and inks.
     fn default() -> Self {
         const INKS: [u8; 17] = [1, 24, 20, 6, 26, 0, 2, 8, 10, 12, 14, 16, 18, 22, 1, 16, 1];
-        const CRTC: [u8; 18] = [63, 40, 46, 0x8E, 38, 0, 25, 30, 0, 7, 0, 0, 0x30, 0, 0, 0, 0, 0];
-        const MIXER: usize = 7;
-        let inks = INKS.map(|ink| cpc464_spec::Colour::ALL[usize::from(ink)].hardware());
+        let inks = INKS.map(|ink| Colour::ALL[usize::from(ink)].hardware());
+        let rmr = gate_array::rmr(Mode::One) & !gate_array::RMR;
         let mut psg = Psg::default();
-        psg.registers[MIXER] = 0x3F;
+        psg.registers[usize::from(psg::MIXER)] = psg::ALL_OFF;
         Self {
             cpu: Registers { sp: 0xC000, im: 1, ..Registers::default() },
-            gate_array: GateArray { inks, rmr: 0x0D, ..GateArray::default() },
+            gate_array: GateArray { inks, rmr, ..GateArray::default() },
             ram_config: 0,
             upper_rom: 0,
-            crtc: Crtc { registers: CRTC, ..Crtc::default() },
-            ppi: Ppi { control: 0x82, ..Ppi::default() },
+            crtc: Crtc { registers: crtc::STANDARD, ..Crtc::default() },
+            ppi: Ppi { control: ppi::PORT_A_OUT, ..Ppi::default() },
             psg,
             model: Model::Cpc464,
             disc_motor: false,

@@ -1,6 +1,9 @@
 //! The SNA format: a 256-byte header, RAM, and from version 3 named chunks.
 
-use super::{Crtc, CrtcCounters, GateArray, Model, Ppi, Psg, Registers, Snapshot};
+use cpc464_spec::Registers;
+use cpc464_spec::gate_array::RMR;
+
+use super::{Crtc, CrtcCounters, GateArray, Model, Ppi, Psg, Snapshot};
 use crate::medium::wrong_format;
 use crate::reader::{Reader, put, word_at};
 use crate::{Error, limits};
@@ -12,8 +15,6 @@ const MODELS: [Model; 5] =
     [Model::Cpc464, Model::Cpc664, Model::Cpc6128, Model::Unknown, Model::Plus];
 /// Begins a run of equal bytes in compressed RAM.
 const RUN_MARK: u8 = 0xE5;
-/// The format stores the mode and ROM register with the bits that select it.
-const RMR_COMMAND: u8 = 0x80;
 
 // The CRTC's flags.
 const IN_VSYNC: u8 = 0x01;
@@ -153,7 +154,7 @@ impl Snapshot {
             (at::IFF2, cpu.iff2.into()),
             (at::IM, cpu.im),
             (at::PEN, gate_array.pen),
-            (at::RMR, RMR_COMMAND | gate_array.rmr),
+            (at::RMR, RMR | gate_array.rmr),
             (at::RAM_CONFIG, self.ram_config),
             (at::CRTC_SELECTED, crtc.selected),
             (at::UPPER_ROM, self.upper_rom),

@@ -10,32 +10,18 @@ mod saving;
 
 use cpc464_media::snapshot;
 use cpc464_spec::Addr;
+use cpc464_spec::crtc::{MASKS, STANDARD, video_address};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::forecast::ScanWindow;
 
-pub(crate) const HORIZONTAL_TOTAL: usize = 0;
-pub(crate) const HORIZONTAL_DISPLAYED: usize = 1;
-pub(crate) const HSYNC_POSITION: usize = 2;
-pub(crate) const SYNC_WIDTHS: usize = 3;
-pub(crate) const VERTICAL_TOTAL: usize = 4;
-pub(crate) const VERTICAL_ADJUST: usize = 5;
-pub(crate) const VERTICAL_DISPLAYED: usize = 6;
-pub(crate) const VSYNC_POSITION: usize = 7;
-pub(crate) const INTERLACE_AND_SKEW: usize = 8;
-pub(crate) const MAXIMUM_RASTER: usize = 9;
-pub(crate) const START_HIGH: usize = 12;
-pub(crate) const START_LOW: usize = 13;
-
-/// The bits that each writable register keeps.
-const WIDTHS: [u8; 16] = [8, 8, 8, 8, 7, 5, 7, 7, 8, 5, 7, 5, 6, 8, 6, 8];
-/// The firmware's 50 Hz screen. A real CRTC powers up with anything, which may as well be this.
-const STANDARD: [u8; 18] = [63, 40, 46, 0x8E, 38, 0, 25, 30, 0, 7, 0, 0, 0x30, 0, 0, 0, 0, 0];
-
-/// How the CRTC's MA and RA outputs are wired to RAM.
-#[inline]
-pub(super) fn wire(ma: u16, ra: u8) -> Addr {
-    Addr((ma & 0x3000) << 2 | u16::from(ra & 7) << 11 | (ma & 0x3FF) << 1)
+/// The registers' numbers, as indices.
+macro_rules! indices {
+    ($($name:ident)*) => { $(pub(crate) const $name: usize = cpc464_spec::crtc::$name as usize;)* };
+}
+indices! {
+    HORIZONTAL_TOTAL HORIZONTAL_DISPLAYED HSYNC_POSITION SYNC_WIDTHS VERTICAL_TOTAL VERTICAL_ADJUST
+    VERTICAL_DISPLAYED VSYNC_POSITION INTERLACE_AND_SKEW MAXIMUM_RASTER START_HIGH START_LOW
 }
 
 /// Which maker's CRTC is fitted, by the numbers that CPC programmers use.
@@ -111,6 +97,7 @@ pub struct Crtc {
 }
 
 impl Crtc {
+    /// A real CRTC powers up holding anything, which may as well be the standard screen.
     pub(crate) fn new(kind: CrtcKind) -> Self {
         Self::restored(kind, &snapshot::Crtc { registers: STANDARD, ..Default::default() })
     }
@@ -130,18 +117,18 @@ impl Crtc {
         self.registers
     }
 
-    /// The character in the line.
-    pub fn column(&self) -> u8 {
+    /// HCC, the horizontal character counter, also called C0.
+    pub fn hcc(&self) -> u8 {
         self.column
     }
 
-    /// The character row.
-    pub fn row(&self) -> u8 {
+    /// VCC, the counter of character rows, also called C4.
+    pub fn vcc(&self) -> u8 {
         self.row
     }
 
-    /// The line in the row.
-    pub fn raster(&self) -> u8 {
+    /// VLC, the counter of scanlines in a row, also called C9.
+    pub fn vlc(&self) -> u8 {
         self.raster
     }
 
@@ -166,7 +153,7 @@ impl Crtc {
     }
 
     fn wire(&self, ma: u16) -> Addr {
-        wire(ma, self.raster_address())
+        video_address(ma, self.raster_address())
     }
 
     /// Whether HSYNC is active.
@@ -286,8 +273,7 @@ impl Crtc {
 
     fn kept_by(&self, register: usize, value: u8) -> Option<u8> {
         let no_skew = register == INTERLACE_AND_SKEW && self.kind != CrtcKind::Type0;
-        let width = if no_skew { 2 } else { *WIDTHS.get(register)? };
-        Some(value & 0xFF >> (8 - width))
+        Some(value & if no_skew { 3 } else { *MASKS.get(register)? })
     }
 
     /// Writes the selected register, which is compared with its counter at once.

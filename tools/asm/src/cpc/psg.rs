@@ -1,34 +1,18 @@
 //! The AY-3-8912 sound chip.
 
+pub use cpc464_spec::psg::{
+    ALL_OFF, ENVELOPE_PERIOD, ENVELOPE_SHAPE, FOLLOW_ENVELOPE, KEYBOARD, MIXER, NOISE, TONE, VOLUME,
+};
+
 use super::ports::{PPI_A, PPI_C, PSG_IDLE, PSG_SELECT, PSG_WRITE, send};
 use crate::prelude::*;
 
-/// The low byte of channel A's tone period; the high nibble follows, then channels B and C.
-pub const TONE: u8 = 0;
-/// The noise period.
-pub const NOISE: u8 = 6;
-/// A 1 switches off a channel's tone (bits 0-2) or noise (bits 3-5). Bit 6 must be 0, or the
-/// keyboard cannot be read.
-pub const MIXER: u8 = 7;
-/// Channel A's level, 0 to 15 or [`FOLLOW_ENVELOPE`]; channels B and C follow.
-pub const VOLUME: u8 = 8;
-/// The low byte of the envelope's period; the high byte follows.
-pub const ENVELOPE_PERIOD: u8 = 11;
-/// The envelope's shape. Every write restarts it.
-pub const ENVELOPE_SHAPE: u8 = 13;
-/// The selected keyboard line.
-pub const KEYBOARD: u8 = 14;
-
-/// For [`MIXER`]: no tone and no noise.
-pub const ALL_OFF: u8 = 0x3F;
-/// For [`VOLUME`]: the envelope sets the level.
-pub const FOLLOW_ENVELOPE: u8 = 0x10;
 /// How many registers [`write_all`] sets: tones, noise, mixer and volumes.
 pub const VOICE_REGISTERS: u8 = 11;
 
 /// The tone period nearest to this pitch.
 pub fn period(hertz: f64) -> u16 {
-    (62_500.0 / hertz).round().clamp(1.0, 4095.0) as u16
+    (cpc464_spec::psg::TONE_HERTZ / hertz).round().clamp(1.0, 4095.0) as u16
 }
 
 /// Sets register A to E.

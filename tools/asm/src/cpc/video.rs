@@ -1,5 +1,7 @@
 //! VSYNC, inks, the CRTC and screen addresses.
 
+pub use cpc464_spec::gate_array::PENS;
+
 use super::ports::{self, CRTC_SELECT, GATE_ARRAY, PPI_B};
 use crate::prelude::*;
 
@@ -13,10 +15,8 @@ pub const BYTES_PER_LINE: u16 = 80;
 pub const LINES: u16 = 200;
 /// From one line to the next, within a character row of eight.
 pub const LINE_STRIDE: u16 = 0x800;
-/// How many pens there are.
-pub const PENS: usize = 16;
 /// CRTC registers 0 to 13 for the standard 50 Hz screen.
-pub const STANDARD_CRTC: [u8; 14] = [63, 40, 46, 0x8E, 38, 0, 25, 30, 0, 7, 0, 0, 0x30, 0];
+pub const STANDARD_CRTC: [u8; 14] = *cpc464_spec::crtc::STANDARD.first_chunk().unwrap();
 /// The bits of an address's high byte that count lines within a character row.
 pub const LINE_BITS: u8 = 0x38;
 

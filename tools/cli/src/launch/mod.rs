@@ -117,7 +117,7 @@ impl Launch {
         terminal::tell(format!("{name}: {}", report.summary));
         report.warnings.iter().for_each(|warning| terminal::tell(format!("warning: {warning}")));
         if read_only {
-            rig.cpc_mut().disc_controller_mut().set_write_protected(Drive::A, true);
+            rig.cpc_mut().set_write_protected(Drive::A, true);
         }
         let image = matches!(medium, Medium::Disc(_) | Medium::Tape(_)).then(|| path.into());
         Ok(Started {

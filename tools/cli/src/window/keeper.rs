@@ -68,8 +68,8 @@ impl Keeper {
 
     /// Takes what `cpc` has in its drive and on its new tape as kept already.
     pub fn adopt(&mut self, cpc: &Cpc) {
-        self.disc = cpc.disc_controller().disc(Drive::A).cloned();
-        self.writes = cpc.disc_controller().writes(Drive::A);
+        self.disc = cpc.disc(Drive::A).cloned();
+        self.writes = cpc.fdc().writes(Drive::A);
         // Another machine's tape need not begin with this one's, so it must not replace it.
         let tape = cpc.deck().recording();
         self.tape_file.take_if(|_| self.tape.is_some() && self.tape != tape);
@@ -78,13 +78,12 @@ impl Keeper {
 
     /// Whether the machine has written something that is not in a file yet.
     pub fn is_behind(&self, cpc: &Cpc) -> bool {
-        cpc.disc_controller().writes(Drive::A) != self.writes
-            || cpc.deck().recorded_pulses() != self.pulses
+        cpc.fdc().writes(Drive::A) != self.writes || cpc.deck().recorded_pulses() != self.pulses
     }
 
     /// Keeps the disc if it has changed, and gives any news for the user.
     pub fn keep_disc(&mut self, cpc: &Cpc) -> Result<Option<String>> {
-        let drive = cpc.disc_controller();
+        let drive = cpc.fdc();
         let written = drive.disc(Drive::A).filter(|_| drive.writes(Drive::A) != self.writes);
         let mut news = None;
         if let Some(disc) = written.filter(|&disc| Some(disc) != self.disc.as_ref()) {
@@ -135,6 +134,7 @@ impl Keeper {
 
 #[cfg(test)]
 mod tests {
+    use cpc464::spec::{port, ppi};
     use cpc464::{Config, Micros};
 
     use super::*;
@@ -142,8 +142,12 @@ mod tests {
     /// A machine that has saved a hundred pulses of this `length` to tape.
     fn having_saved(length: Micros) -> Cpc {
         let mut cpc = Cpc::new(&Config::default());
-        cpc.deck_mut().set_motor(Micros::ZERO, true);
-        (1..=100).for_each(|edge| cpc.deck_mut().set_output(length * edge, edge % 2 == 1));
+        cpc.set_halted(true);
+        cpc.write_port(port::PPI_CONTROL, ppi::PORT_A_OUT);
+        for edge in 0..=100 {
+            cpc.write_port(port::PPI_C, ppi::TAPE_MOTOR | (ppi::TAPE_OUT * (edge % 2)));
+            cpc.run_for(length);
+        }
         cpc
     }
 

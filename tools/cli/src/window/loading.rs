@@ -24,7 +24,7 @@ pub struct Loading {
 impl Loading {
     /// Starts to follow `cpc`, which counts as idle until it does something.
     pub fn of(cpc: &Cpc) -> Self {
-        let (drive, recorded) = (cpc.disc_controller(), cpc.deck().recorded_pulses());
+        let (drive, recorded) = (cpc.fdc(), cpc.deck().recorded_pulses());
         let (commands, motor) = (drive.commands(), drive.motor());
         Self { commands, motor, busy: 0, sounding: 0, tape: false, recorded }
     }
@@ -34,7 +34,7 @@ impl Loading {
     /// A motor alone says little: a drive spins for seconds after a load, and some games never
     /// stop it.
     pub fn observe(&mut self, cpc: &Cpc, sound: &[[i16; 2]]) {
-        let (drive, deck) = (cpc.disc_controller(), cpc.deck());
+        let (drive, deck) = (cpc.fdc(), cpc.deck());
         self.busy = match drive.motor() {
             false => 0,
             true if !self.motor => SPIN_UP,
@@ -48,7 +48,7 @@ impl Loading {
         let audible = sound.iter().any(|&sample| differs(sample, sound[0]));
         self.sounding = if audible { AFTER_SOUND } else { self.sounding.saturating_sub(1) };
 
-        let playing = deck.playing() && deck.position(cpc.now()) < deck.length();
+        let playing = deck.playing() && cpc.tape_position() < deck.length();
         self.tape = deck.motor() && (playing || deck.recorded_pulses() != self.recorded);
         self.recorded = deck.recorded_pulses();
     }
@@ -65,6 +65,7 @@ impl Loading {
 #[cfg(test)]
 mod tests {
     use cpc464::disc::Drive;
+    use cpc464::spec::{port, ppi};
     use cpc464::{Config, Micros};
     use cpc464_media::tape::Block;
     use cpc464_media::{Disc, Format, Tape};
@@ -87,14 +88,16 @@ mod tests {
     fn a_drive_hurries_the_machine_only_while_it_works_in_silence() {
         let mut cpc = Cpc::new(&Config::default());
         let mut loading = Loading::of(&cpc);
-        cpc.disc_controller_mut().insert(Micros::ZERO, Drive::A, Disc::formatted(Format::Data));
-        cpc.disc_controller_mut().set_motor(Micros::ZERO, true);
+        cpc.insert_disc(Drive::A, Disc::formatted(Format::Data));
+        cpc.set_halted(true);
+        cpc.write_port(port::DISC_MOTOR, 1);
         assert_eq!(hurried(&mut loading, &cpc, QUIET, 500), SPIN_UP);
 
-        for (second, sound, expected) in [(1, QUIET, AFTER_COMMAND), (2, MUSIC, 0)] {
+        for (sound, expected) in [(QUIET, AFTER_COMMAND), (MUSIC, 0)] {
             const RECALIBRATE: [u8; 2] = [0x07, 0];
-            for (millis, byte) in (1000 * second..).zip(RECALIBRATE) {
-                cpc.disc_controller_mut().write(Micros::millis(millis), byte);
+            for byte in RECALIBRATE {
+                cpc.run_for(Micros::millis(1));
+                cpc.write_port(port::DISC_DATA, byte);
             }
             assert_eq!(hurried(&mut loading, &cpc, sound, 500), expected);
         }
@@ -104,11 +107,12 @@ mod tests {
     fn a_tape_hurries_the_machine_until_it_ends() {
         let mut cpc = Cpc::new(&Config::default());
         let mut loading = Loading::of(&cpc);
-        cpc.deck_mut().insert(Micros::ZERO, Tape::from_iter([Block::Pause(100)]));
+        cpc.insert_tape(Tape::from_iter([Block::Pause(100)]));
         assert_eq!(hurried(&mut loading, &cpc, QUIET, 1), 0);
-        cpc.deck_mut().set_motor(Micros::ZERO, true);
+        cpc.write_port(port::PPI_CONTROL, ppi::PORT_A_OUT);
+        cpc.write_port(port::PPI_C, ppi::TAPE_MOTOR);
         assert_eq!(hurried(&mut loading, &cpc, MUSIC, 1), 1);
-        cpc.deck_mut().wind_to(Micros::ZERO, Micros::NEVER);
+        cpc.wind_tape(Micros::NEVER);
         assert_eq!(hurried(&mut loading, &cpc, QUIET, 1), 0);
     }
 }

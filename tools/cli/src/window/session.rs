@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
 
     /// Sets out the discs and tapes as they are when `image` has just been started.
     fn stock_shelf(&mut self, image: Option<PathBuf>) {
-        let has_disc = self.cpc().disc_controller().disc(Drive::A).is_some();
+        let has_disc = self.cpc().disc(Drive::A).is_some();
         self.latest = image.is_some().then_some(0);
         self.in_drive = self.latest.filter(|_| has_disc);
         self.keeper.file = image.as_deref().filter(|_| has_disc).map(DiscFile::at);
@@ -122,7 +122,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn rewind_tape(&mut self) -> Result<()> {
-        ensure!(self.cpc().deck().tape().is_some(), "There is no tape in the deck");
+        ensure!(self.cpc().tape().is_some(), "There is no tape in the deck");
         self.history.alter("rewind".into()).rewind_tape();
         Ok(())
     }
@@ -185,15 +185,12 @@ impl<'a> Session<'a> {
         let state = Cpc::from_state(&files::read(&path)?);
         let mut cpc = state.with_context(|| format!("cannot read {}", path.display()))?;
 
-        let (now, drive) = (cpc.now(), self.cpc().disc_controller());
-        let loaded = cpc.disc_controller_mut();
-        match drive.disc(Drive::A) {
-            disc if disc == loaded.disc(Drive::A) => {}
-            Some(disc) => loaded.insert(now, Drive::A, disc.clone()),
+        match self.cpc().disc(Drive::A) {
+            disc if disc == cpc.disc(Drive::A) => {}
+            Some(disc) => cpc.insert_disc(Drive::A, disc.clone()),
             None => self.keeper.file = None,
         }
-        loaded
-            .set_write_protected(Drive::A, self.cpc().disc_controller().write_protected(Drive::A));
+        cpc.set_write_protected(Drive::A, self.cpc().fdc().write_protected(Drive::A));
         cpc.release_keys();
         self.replace(Rig::new(cpc));
         self.keeper.adopt(self.history.rig().cpc());
@@ -203,7 +200,7 @@ impl<'a> Session<'a> {
     /// Changes to another machine. A rewind can undo that, if the two have saved the same.
     fn replace(&mut self, rig: Rig) {
         let saved = |cpc: &Cpc| {
-            let drive = cpc.disc_controller();
+            let drive = cpc.fdc();
             (drive.disc(Drive::A).cloned(), drive.writes(Drive::A), cpc.deck().recorded_pulses())
         };
         if saved(rig.cpc()) != saved(self.cpc()) {

@@ -60,9 +60,9 @@ impl Player<'_> {
             states.into_iter().filter(|(_, on)| *on).map(|(name, on)| (name.into(), on)).collect();
 
         let cpc = self.session.cpc();
-        let (drive, deck) = (cpc.disc_controller(), cpc.deck());
+        let (drive, deck) = (cpc.fdc(), cpc.deck());
         if deck.tape().is_some() {
-            let (position, length) = (clock(deck.position(cpc.now())), clock(deck.length()));
+            let (position, length) = (clock(cpc.tape_position()), clock(deck.length()));
             lamps.push((format!("TAPE {position}/{length}"), deck.motor()));
         } else if deck.motor() {
             lamps.push(("TAPE".into(), true));

@@ -49,7 +49,7 @@ fn a_quick_load_takes_the_machine_back_but_not_the_disc() {
     fs::remove_dir_all(desktop.folder.path("states")).unwrap();
     let rig = desktop.machine();
     assert_eq!(rig.screen_text(), "Note:");
-    let in_drive = rig.cpc().disc_controller().disc(cpc464::disc::Drive::A).unwrap().write();
+    let in_drive = rig.cpc().disc(cpc464::disc::Drive::A).unwrap().write();
     assert_eq!(notes_on(&in_drive).unwrap(), "kept");
     desktop.close();
     assert_eq!(notes_on(&desktop.folder.read("a.dsk")).unwrap(), "kept");

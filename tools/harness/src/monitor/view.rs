@@ -130,9 +130,9 @@ pub(super) fn crtc(rig: &Rig) -> String {
     let state = format!(
         "CRTC type {}: column {}, row {}, raster {}, address {}; HSYNC {}, VSYNC {}; last frame {} lines",
         crtc.kind().number(),
-        crtc.column(),
-        crtc.row(),
-        crtc.raster(),
+        crtc.hcc(),
+        crtc.vcc(),
+        crtc.vlc(),
         crtc.address(),
         on(crtc.in_hsync()),
         on(crtc.in_vsync()),
@@ -151,7 +151,7 @@ pub(super) fn gate_array(rig: &Rig) -> String {
         format!(
             "mode {}; interrupt counter {} of 52, {} pending",
             chip.mode() as u8,
-            chip.line_counter(),
+            chip.r52(),
             if chip.interrupt_pending() { "one" } else { "none" },
         ),
         format!(
@@ -193,7 +193,7 @@ pub(super) fn psg(rig: &Rig) -> String {
 }
 
 pub(super) fn drives(rig: &Rig) -> String {
-    let (controller, deck) = (rig.cpc().disc_controller(), rig.cpc().deck());
+    let (controller, deck) = (rig.cpc().fdc(), rig.cpc().deck());
     let drives = [Drive::A, Drive::B].map(|drive| {
         let disc = match controller.disc(drive) {
             None => "empty",
@@ -209,7 +209,7 @@ pub(super) fn drives(rig: &Rig) -> String {
     let tape = deck.tape().map_or("empty".into(), |_| {
         format!(
             "at {:.1} s of {:.1} s",
-            deck.position(rig.now()).as_seconds(),
+            rig.cpc().tape_position().as_seconds(),
             deck.length().as_seconds()
         )
     });

@@ -103,10 +103,9 @@ impl Rig {
 
     /// Puts a disc in drive A or a tape in the deck, in place of the one that is there.
     pub fn insert(&mut self, medium: impl Bootable) -> Result {
-        let now = self.now();
         match medium.medium()? {
-            Medium::Disc(disc) => self.cpc.disc_controller_mut().insert(now, Drive::A, disc),
-            Medium::Tape(tape) => self.cpc.deck_mut().insert(now, tape),
+            Medium::Disc(disc) => self.cpc.insert_disc(Drive::A, disc),
+            Medium::Tape(tape) => self.cpc.insert_tape(tape),
             _ => return Err(Error::invalid("only a disc or a tape can be inserted")),
         }
         Ok(())
@@ -120,24 +119,21 @@ impl Rig {
         self.insert(&medium).map_err(|error| error.at(path.display()))?;
         let is_disc = matches!(medium, Medium::Disc(_));
         if is_disc {
-            self.cpc.disc_controller_mut().set_write_protected(Drive::A, read_only);
+            self.cpc.set_write_protected(Drive::A, read_only);
         }
         Ok(is_disc)
     }
 
     /// Winds the tape back to its start.
     pub fn rewind_tape(&mut self) {
-        let now = self.now();
-        self.cpc.deck_mut().rewind(now);
+        self.cpc.wind_tape(Micros::ZERO);
     }
 
     /// Runs until nothing is left to type, and the disc and the tape have been still for 3 s.
     /// Returns the time that took, which is none if there is no disc or tape.
     pub fn run_until_loaded(&mut self) -> Result<Micros> {
-        let motion =
-            |rig: &Self| (rig.cpc.disc_controller().commands(), rig.cpc.deck().position(rig.now()));
-        let is_empty =
-            self.cpc.disc_controller().disc(Drive::A).is_none() && self.cpc.deck().tape().is_none();
+        let motion = |rig: &Self| (rig.cpc.fdc().commands(), rig.cpc.tape_position());
+        let is_empty = self.cpc.disc(Drive::A).is_none() && self.cpc.tape().is_none();
         let (mut last, mut since) = (motion(self), self.now());
         self.run_until("loading to end", |rig| {
             if rig.is_typing() || motion(rig) != last {

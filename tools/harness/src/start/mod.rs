@@ -112,7 +112,7 @@ impl Start {
         let choice = Choice::new(disc, name)?;
         let firmware = Firmware::of(&self.config);
         let mut rig = Rig::new(Cpc::new(&self.config));
-        rig.cpc_mut().disc_controller_mut().insert(Micros::ZERO, Drive::A, disc.clone());
+        rig.cpc_mut().insert_disc(Drive::A, disc.clone());
         if !self.has_disc_rom() {
             self.warn("no disc ROM is fitted, so the firmware cannot read the disc");
         }
@@ -157,7 +157,7 @@ impl Start {
         }
         let firmware = Firmware::of(&self.config);
         let mut rig = Rig::new(Cpc::new(&self.config));
-        rig.cpc_mut().deck_mut().insert(Micros::ZERO, tape.clone());
+        rig.cpc_mut().insert_tape(tape.clone());
         if firmware.is_free() && name.is_none() {
             return Ok(rig);
         }
@@ -187,7 +187,7 @@ impl Start {
             disc.add_file(&file)?;
             let mut rig = self.disc(&disc, Some("DISC"))?;
             // The disc is thrown away at the end, so it must not seem to keep what is saved.
-            rig.cpc_mut().disc_controller_mut().set_write_protected(Drive::A, true);
+            rig.cpc_mut().set_write_protected(Drive::A, true);
             rig
         } else {
             let mut tape = Tape::default();
