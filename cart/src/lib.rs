@@ -8,44 +8,23 @@
 //! # Ok::<(), cpc464_asm::BuildError>(())
 //! ```
 //!
-//! [`memory`] has the map, [`interrupt`] the frame's timetable and [`screen`] the main loop.
+//! There are four layers, each of which imports only those before it: [`engine`], [`level`],
+//! [`rules`] and [`screens`].
 
 #![recursion_limit = "4096"]
 
-pub mod actor;
-pub mod art;
-mod asset;
-pub mod combat;
-pub mod enemy;
-pub mod flask;
-pub mod grid;
-pub mod hero;
-pub mod input;
-pub mod interrupt;
-pub mod items;
+pub mod engine;
 pub mod level;
-mod lines;
-mod maths;
-pub mod memory;
-pub mod message;
-
-pub mod panel;
-mod pile;
-pub mod play;
 mod release;
-pub mod run;
-pub mod screen;
+pub mod rules;
 pub mod screens;
-pub mod sound;
-pub mod sprite;
-mod table;
-pub mod text;
-pub mod video;
-pub mod view;
 
 use cpc464_asm::cpc::ports;
 use cpc464_asm::prelude::*;
 pub use release::release;
+
+use crate::engine::{interrupt, maths, memory, screen, video};
+use crate::screens::panel;
 
 /// Builds the game. Its image may be loaded in any way, and is entered with interrupts off.
 pub fn link() -> Result<Program, BuildError> {
@@ -68,5 +47,7 @@ fn start(a: &mut Asm) {
     a.ld(SP, memory::STACK + memory::STACK.size());
     a.call(video::set_up);
     a.call(interrupt::install);
+    a.ld(HL, screens::table);
+    a.ld(DE, screen::BACKGROUND.pointer(level::generate_a_slice));
     a.jp(screen::main_loop);
 }

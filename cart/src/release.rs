@@ -3,7 +3,7 @@
 use cpc464_asm::prelude::*;
 use cpc464_asm::{Release, ReleaseError};
 
-use crate::art;
+use crate::engine::art;
 
 /// The [linked](crate::link) game, packed, behind its loading picture.
 pub fn release(game: &Program) -> Result<Release, ReleaseError> {

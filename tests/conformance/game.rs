@@ -1,8 +1,9 @@
 //! Antidote in MAME, under the free firmware.
 
+use antidote::engine::memory::{LINE_STRIDE, PLAY_ROWS, ROW_BYTES, SCREEN, panel_at};
+use antidote::engine::{screen, video, view};
 use antidote::level::map::{COLUMNS, MAPS, SIDE};
-use antidote::memory::{LINE_STRIDE, PLAY_ROWS, ROW_BYTES, SCREEN, panel_at};
-use antidote::{hero, screen, video, view};
+use antidote::rules::hero;
 use cpc464::Frame;
 use cpc464_asm::prelude::Mode;
 use cpc464_harness::{Addr, Colour, Key, Result, Rig};

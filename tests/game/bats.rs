@@ -1,9 +1,9 @@
 //! The bat's behaviour.
 
-use antidote::actor::Actor;
-use antidote::enemy::bat::{self, HEARING, SURE_DISTANCE};
-use antidote::enemy::strategy;
-use antidote::hero;
+use antidote::rules::actor::Actor;
+use antidote::rules::enemy::bat::{self, HEARING, SURE_DISTANCE};
+use antidote::rules::enemy::strategy;
+use antidote::rules::hero;
 use cpc464_harness::{Key, Result};
 
 use crate::skeletons::notices;
@@ -78,7 +78,7 @@ fn its_error_shrinks_with_distance_and_vanishes_when_close() -> Result {
 #[test]
 fn it_too_corners_a_hero_who_is_against_a_wall() -> Result {
     let mut game = Game::scene(&room(20, 20, &[((8, 19), '@'), ((8, 15), 'B')]))?;
-    game.set(HERO, Actor::FACING, antidote::input::RIGHT);
+    game.set(HERO, Actor::FACING, antidote::engine::input::RIGHT);
     let bat = game.actor(game.enemy());
     let mut total = 0;
     for _ in 0..200 {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use antidote::actor::{ACTORS, Actor, species};
-use antidote::art::tile;
-use antidote::combat::{self, LEAST_ARMOUR, MOST_ARMOUR};
-use antidote::{hero, run, screen};
+use antidote::engine::art::tile;
+use antidote::engine::screen;
+use antidote::rules::actor::{ACTORS, Actor, species};
+use antidote::rules::combat::{self, LEAST_ARMOUR, MOST_ARMOUR};
+use antidote::rules::{hero, run};
 use cpc464_harness::{Colour, Key, Result};
 
 use crate::stage::{Game, HERO};

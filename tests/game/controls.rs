@@ -1,8 +1,9 @@
 //! Keys, the joystick and the pause menu.
 
-use antidote::actor::Actor;
-use antidote::sprite::{SPRITES, Sprite};
-use antidote::{hero, input, run, screen, sound};
+use antidote::engine::sprite::{SPRITES, Sprite};
+use antidote::engine::{input, screen, sound};
+use antidote::rules::actor::Actor;
+use antidote::rules::{hero, run};
 use cpc464_harness::Key::*;
 use cpc464_harness::{Key, Result};
 
@@ -94,9 +95,12 @@ fn pausing_stops_the_world() -> Result {
     game.run_frames(20)?;
     for key in [P, Esc, Space] {
         game.choose(&[key])?;
-        let before = game.bytes(antidote::actor::ACTORS)?;
+        let before = game.bytes(antidote::rules::actor::ACTORS)?;
         game.run_frames(50)?;
-        assert_eq!((game.screen(), game.bytes(antidote::actor::ACTORS)?), (screen::PAUSE, before));
+        assert_eq!(
+            (game.screen(), game.bytes(antidote::rules::actor::ACTORS)?),
+            (screen::PAUSE, before)
+        );
         game.press(key)?;
         game.settle()?;
     }
@@ -128,7 +132,7 @@ fn a_seed_fixes_the_run_and_no_seed_picks_one() -> Result {
         let state = (
             game.cell(HERO),
             game.get(HERO, Actor::HEALTH),
-            game.bytes(antidote::flask::BREWS)?,
+            game.bytes(antidote::rules::flask::BREWS)?,
             seen,
         );
         Ok((game.word(run::SEED)?, state))

@@ -1,6 +1,6 @@
 //! What the monitor shows, and when.
 
-use antidote::screen;
+use antidote::engine::screen;
 use cpc464_harness::{Key, Micros, Result, assert_frame};
 
 use crate::stage::{CAVE, Game, MINE, RUINS};

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use antidote::actor::Actor;
-use antidote::art::tile;
-use antidote::flask::{self, brew};
-use antidote::items::{self, points};
-use antidote::{hero, level, run, video};
+use antidote::engine::art::tile;
+use antidote::engine::video;
+use antidote::level;
+use antidote::rules::actor::Actor;
+use antidote::rules::flask::{self, brew};
+use antidote::rules::items::{self, points};
+use antidote::rules::{hero, run};
 use cpc464_harness::Key::{Down, Left, Right};
 use cpc464_harness::{Result, assert_frame};
 
@@ -83,7 +85,7 @@ fn a_region_has_its_own_colours() -> Result {
     for (x, y) in (0..64).map(|sector| (sector % 8 * 10, sector / 8 * 10)) {
         game.write(hero::CELL, &[x, y])?;
         if game.call(level::room_at).e(x).d(y).run()?.a != 0 {
-            game.call(antidote::play::notice_surroundings).run()?;
+            game.call(antidote::screens::play::notice_surroundings).run()?;
             palettes.insert(game.bytes(video::PALETTE)?);
         }
     }

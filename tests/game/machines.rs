@@ -1,6 +1,6 @@
 //! The game on every kind of 464.
 
-use antidote::screen;
+use antidote::engine::screen;
 use cpc464::{Config, CrtcKind, RamFill};
 use cpc464_harness::{Key, Result};
 

@@ -9,6 +9,7 @@ mod combat;
 mod controls;
 mod frames;
 mod items;
+mod layers;
 mod loading;
 mod machines;
 mod map_screen;

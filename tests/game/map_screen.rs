@@ -1,8 +1,10 @@
 //! The map screen.
 
-use antidote::level::map_screen::{self, CURSOR};
+use antidote::engine::{screen, text, view};
 use antidote::level::{self, LEVEL, Level, Thing, bonus, sector, thing};
-use antidote::{flask, hero, play, screen, text, view};
+use antidote::rules::{flask, hero};
+use antidote::screens::map::{self as map_screen, CURSOR};
+use antidote::screens::play;
 use cpc464_harness::{Key, Micros, Result, assert_frame};
 
 use crate::stage::{CAVE, Cell, Game, HERO, MINE, RUINS};

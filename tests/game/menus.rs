@@ -1,8 +1,9 @@
 //! The menus, worked through the keyboard and the joystick.
 
-use antidote::actor::species;
+use antidote::engine::{input, screen, sound};
+use antidote::rules::actor::species;
+use antidote::rules::run;
 use antidote::screens::scores::{self, Entry};
-use antidote::{input, run, screen, sound};
 use cpc464_harness::Key::*;
 use cpc464_harness::{Key, Result, assert_frame};
 

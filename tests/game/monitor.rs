@@ -3,9 +3,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::LazyLock;
 
-use antidote::art::{TILES, pen};
-use antidote::sprite::{self, Page, SPRITES, Sprite};
-use antidote::{video, view};
+use antidote::engine::art::{TILES, pen};
+use antidote::engine::sprite::{self, Page, SPRITES, Sprite};
+use antidote::engine::{video, view};
 use cpc464_asm::prelude::Mode;
 use cpc464_harness::{Colour, Picture, Result};
 
@@ -16,7 +16,10 @@ const SIDE: usize = view::PIXELS as usize;
 /// The artwork for the image at each address.
 static PICTURES: LazyLock<HashMap<usize, cpc464_asm::cpc::Picture>> = LazyLock::new(|| {
     let address = |name: &str| PROGRAM.address(name).expect("it is linked").0.into();
-    sprite::images::frames().into_iter().map(|(name, picture)| (address(&name), picture)).collect()
+    antidote::rules::images::frames()
+        .into_iter()
+        .map(|(name, picture)| (address(&name), picture))
+        .collect()
 });
 
 /// The pen of each pixel of the play area, and how many sprites are among them.

@@ -1,9 +1,11 @@
 //! Sight, hearing, and the skeleton's behaviour.
 
-use antidote::actor::{Actor, action};
-use antidote::enemy::skeleton::{HEARING, SIGHT};
-use antidote::enemy::strategy;
-use antidote::{grid, hero, input};
+use antidote::engine::input;
+use antidote::rules::actor::{Actor, action};
+use antidote::rules::enemy::skeleton::{HEARING, SIGHT};
+use antidote::rules::enemy::strategy;
+use antidote::rules::hero;
+use antidote::rules::sight;
 use cpc464_harness::{Key, Result};
 
 use crate::stage::{Cell, Game, HERO, distance, room};
@@ -37,7 +39,7 @@ fn sight_is_a_bresenham_line_that_walls_stop() -> Result {
         };
         let clear =
             (1..length).all(|step| !walls.contains(&(along(x, dx, step), along(y, dy, step))));
-        let seen = game.call(grid::clear_line_to_hero).e(x as u8).d(y as u8).run()?.carry;
+        let seen = game.call(sight::clear_line_to_hero).e(x as u8).d(y as u8).run()?.carry;
         assert_eq!(seen, clear, "from {x}, {y}");
     }
     Ok(())
@@ -128,7 +130,7 @@ fn blocked_by_another_it_flips_its_parity_and_takes_the_other_axis() -> Result {
     let mut game = chase(&room(20, 20, &[((4, 4), 'S'), ((5, 4), 'Z'), ((9, 9), '@')]))?;
     let skeleton = game.enemy_at((4, 4));
     game.set(skeleton, Actor::PARITY, 0);
-    game.run_to(antidote::actor::begin_move)?;
+    game.run_to(antidote::rules::actor::begin_move)?;
     game.run_frames(1)?;
     assert_eq!((game.cell(skeleton), game.get(skeleton, Actor::PARITY) % 2), ((4, 5), 1));
     Ok(())

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use antidote::actor::Actor;
-use antidote::enemy::slime::{FLIGHT_TICKS, SLIMES, SPEED, Slime};
+use antidote::engine::input;
 use antidote::level::map;
-use antidote::{hero, input};
+use antidote::rules::actor::Actor;
+use antidote::rules::enemy::slime::{FLIGHT_TICKS, SLIMES, SPEED, Slime};
+use antidote::rules::hero;
 use cpc464_harness::{Key, Result};
 
 use crate::stage::{Cell, Game, HERO, room};

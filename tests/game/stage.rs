@@ -3,10 +3,12 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
 
-use antidote::actor::{ACTORS, Actor, SLOTS, action};
+use antidote::engine::{interrupt, screen, view};
 use antidote::level::map::{self, MAPS, NEXT_ROW, SIDE};
 use antidote::level::{self, LEVEL, Level, bonus, thing};
-use antidote::{hero, interrupt, play, run, screen, view};
+use antidote::rules::actor::{ACTORS, Actor, SLOTS, action};
+use antidote::rules::{hero, run};
+use antidote::screens::play;
 use cpc464::Config;
 use cpc464_asm::Program;
 use cpc464_harness::{Addr, Key, Picture, Result, Rig};
@@ -165,7 +167,7 @@ impl Game {
         self.run_to(play::update)?;
         let seed = self.word(run::SEED)?;
         self.call(level::begin_level).hl(seed).a(depth).run()?;
-        self.call(play::descend).run()?;
+        self.call(antidote::rules::run::descend).run()?;
         self.run_to(play::enter)?;
         self.settle()?;
         Ok(self)
@@ -219,7 +221,7 @@ impl Game {
         self.write_byte("BUILDING", 0)?;
         self.write("record::NEXT", &record)?;
         self.write(MAPS, &maps)?;
-        self.call(play::descend).run()?;
+        self.call(antidote::rules::run::descend).run()?;
         self.run_to(play::enter)?;
         self.run_to(play::update)?;
         Ok(self)

@@ -1,9 +1,9 @@
 //! Sliding from view to view.
 
-use antidote::actor::Actor;
-use antidote::enemy::strategy;
-use antidote::view::{self, slide};
-use antidote::{screen, sprite};
+use antidote::engine::view::{self, slide};
+use antidote::engine::{screen, sprite};
+use antidote::rules::actor::Actor;
+use antidote::rules::enemy::strategy;
 use cpc464_harness::{Key, Picture, Result};
 
 use crate::monitor::{self, Intended};

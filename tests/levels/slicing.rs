@@ -104,7 +104,7 @@ fn all_of_the_map_beyond_a_small_level_is_wall() -> Result {
 
 #[test]
 fn the_generator_leaves_room_on_its_stack_for_an_interrupt() -> Result {
-    const ROOM: usize = antidote::interrupt::STACK_NEEDED as usize;
+    const ROOM: usize = antidote::engine::interrupt::STACK_NEEDED as usize;
     const UNTOUCHED: [u8; ROOM] = [0xA5; ROOM];
     let mut rig = sweep::rig();
     rig.write(GENERATOR_STACK, &UNTOUCHED)?;

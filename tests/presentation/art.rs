@@ -1,6 +1,6 @@
 //! The pictures, as the Z80 unpacks them and as a player must be able to tell them apart.
 
-use antidote::art::{self, Scenery, panel, pen, sprites, tile};
+use antidote::engine::art::{self, Scenery, panel, pen, sprites, tile};
 use antidote::level::kind;
 use cpc464_asm::cpc::Picture;
 use cpc464_asm::cpc::blit::TILE_SIZE;
@@ -42,7 +42,7 @@ fn each_kind_unpacks_its_tiles_rules_and_inks_in_time() -> Result {
             let inks = rig.call(art::scenery_inks).a(kind).c(region).run()?.hl;
             rig.call(art::use_inks).hl(inks).run()?;
             let palette = scenery.palette(region).map(Colour::firmware);
-            assert_eq!(rig.bytes(antidote::video::PALETTE)?, palette);
+            assert_eq!(rig.bytes(antidote::engine::video::PALETTE)?, palette);
         }
     }
     Ok(())

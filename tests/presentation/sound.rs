@@ -1,6 +1,6 @@
 //! The Z80 driver against the scores, and the sound that the emulator makes of them.
 
-use antidote::sound::{self, Instrument, Pitch, Score, effect, tune};
+use antidote::engine::sound::{self, Instrument, Pitch, Score, effect, tune};
 use cpc464_asm::cpc::ports;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig};

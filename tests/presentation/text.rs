@@ -1,7 +1,7 @@
 //! The font and its routines.
 
-use antidote::art::pen;
-use antidote::{text, video};
+use antidote::engine::art::pen;
+use antidote::engine::{text, video};
 use cpc464_harness::{Addr, Micros, Result, Rig, assert_frame};
 
 use crate::title;

@@ -7,7 +7,7 @@ use cpc464_asm::prelude::*;
 
 use super::record::{KINDS, LEVEL, Level, NEXT, kind};
 use super::{cave, dice, map, mine, placement, recipes, ruins, sector};
-use crate::interrupt;
+use crate::engine::interrupt;
 
 /// The longest that [`generate`] takes for each unit of its budget.
 pub const SLICE: Micros = Micros(1000);
@@ -157,4 +157,11 @@ pub(super) fn forget_contents(a: &mut Asm) {
     });
     a.ld([HL], A);
     a.ret();
+}
+
+/// Works on the next level for one slice.
+pub(crate) fn generate_a_slice(a: &mut Asm) {
+    a.implements(crate::engine::screen::BACKGROUND);
+    a.ld(A, 1);
+    a.fall_into(generate);
 }

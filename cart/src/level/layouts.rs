@@ -3,7 +3,7 @@
 use cpc464_asm::prelude::*;
 
 use super::sectors::sector;
-use crate::asset::{Drawing, NotationError, Sheet, asset};
+use crate::engine::asset::{Drawing, NotationError, Sheet, asset};
 
 /// The styles of mine chambers come first, then those of each region of ruins, then two annexes.
 pub(super) const MINE_STYLES: u8 = 8;

@@ -9,13 +9,13 @@ use cpc464_asm::prelude::*;
 
 use super::generator::pause;
 use super::sectors::sector;
-use crate::maths::rotate_down;
-use crate::table::point_at;
+use crate::engine::maths::rotate_down;
+use crate::engine::table::point_at;
 
 /// The map's width and height in cells. What a smaller level leaves of it is wall.
 pub const SIDE: u8 = sector::GRID * sector::SIDE;
 /// The cells in a byte.
-pub(super) const CELLS_A_BYTE: u8 = 8;
+pub(crate) const CELLS_A_BYTE: u8 = 8;
 /// The map's width in bytes.
 pub const COLUMNS: usize = (SIDE / CELLS_A_BYTE) as usize;
 

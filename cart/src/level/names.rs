@@ -6,7 +6,7 @@ use cpc464_asm::prelude::*;
 use super::layouts;
 use super::record::{LEVEL, Level};
 use super::sectors::{room_at, sector};
-use crate::{table, text};
+use crate::engine::{table, text};
 
 const ADJECTIVES: [&str; 16] = [
     "Silent", "Cold", "Dusty", "Old", "Black", "Damp", "Lost", "Grim", "Broken", "Pale", "Bleak",
@@ -14,8 +14,8 @@ const ADJECTIVES: [&str; 16] = [
 ];
 /// The nouns for a cave's views, whose styles follow those that have a layout.
 const CAVE_NOUNS: [&str; 4] = ["Grotto", "Hollow", "Cavern", "Chasm"];
-pub(super) const FIRST_CAVE_STYLE: u8 = layouts::STYLES;
-pub(super) const CAVE_STYLES: u8 = CAVE_NOUNS.len() as u8;
+pub(crate) const FIRST_CAVE_STYLE: u8 = layouts::STYLES;
+pub(crate) const CAVE_STYLES: u8 = CAVE_NOUNS.len() as u8;
 
 /// The longest name, with the 0 that ends it.
 pub const LONGEST_NAME: usize = 16;
@@ -49,7 +49,7 @@ pub fn room_name_at(a: &mut Asm) {
 }
 
 /// As [`room_name_at`], and leaves the text of that as it is.
-pub(super) fn caption_name_at(a: &mut Asm) {
+pub(crate) fn caption_name_at(a: &mut Asm) {
     name_room(a, caption_name);
 }
 

@@ -12,9 +12,9 @@ use cpc464_asm::prelude::*;
 
 use super::map::is_wall;
 use super::sectors::{STEPS, sector, steps};
-use crate::maths::{scale, swap_nibbles};
-use crate::table::point_at;
-use crate::view;
+use crate::engine::maths::{scale, swap_nibbles};
+use crate::engine::table::point_at;
+use crate::engine::view;
 
 /// The width and height of a beat, and of a quarter of it.
 const BEAT: u8 = sector::GRID;

@@ -10,9 +10,9 @@ use super::recipes::{END, GUARDED_BIT, HERO, LEVELS_OF_GROWTH, Line, WHOLE};
 use super::record::{Level, NEXT, RANKS, Thing, add_thing, bonus, thing};
 use super::sectors::{corner_of, region_of, sector, view_of};
 use super::{dice, layouts, map};
-use crate::actor;
-use crate::maths::{at_most, scale, swap_nibbles};
-use crate::table::point_at;
+use crate::engine::maths::{at_most, scale, swap_nibbles};
+use crate::engine::sprite;
+use crate::engine::table::point_at;
 
 /// Things are never nearer than this, which leaves room for a guard.
 const LEAST_APART: u8 = 2;
@@ -132,7 +132,7 @@ fn add_enemy(a: &mut Asm) {
     a.call(view_of);
     point_at(a, ENEMIES_IN_VIEW);
     a.ld(A, [HL]);
-    a.cp(actor::ENEMIES);
+    a.cp(sprite::ACTORS - 1);
     a.ret_if(Zero);
     a.inc([HL]);
     a.call(dice::roll);

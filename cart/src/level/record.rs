@@ -5,7 +5,7 @@ use std::ops::Add;
 use cpc464_asm::prelude::*;
 
 use super::sectors::sector;
-use crate::maths::scale;
+use crate::engine::maths::scale;
 
 /// The values of [`Level::KIND`].
 pub mod kind {
@@ -59,7 +59,7 @@ pub mod bonus {
     /// The first of the four colours of flask.
     pub const FLASK: u8 = 0;
     /// More health.
-    pub const HEART: u8 = FLASK + crate::flask::COLOURS;
+    pub const HEART: u8 = FLASK + crate::engine::art::pen::DYES.len() as u8;
     /// More damage.
     pub const SWORD: u8 = HEART + 1;
     /// More score.

@@ -9,8 +9,8 @@ use super::map::{self, NEXT_ROW};
 use super::record::{Level, NEXT};
 use super::sectors::{STEPS, corner_of, sector};
 use super::{dice, layouts, mine};
-use crate::grid::WAYS;
-use crate::maths::{scale, scale_hl};
+use crate::engine::grid::WAYS;
+use crate::engine::maths::{scale, scale_hl};
 
 /// Which of a side's eight cells [`open_side`] opens.
 pub(super) const NARROW: u8 = 0b0001_0000;

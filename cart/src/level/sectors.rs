@@ -3,7 +3,7 @@
 use cpc464_asm::prelude::*;
 
 use super::record::{LEVEL, Level};
-use crate::maths::swap_nibbles;
+use crate::engine::maths::swap_nibbles;
 
 /// A sector's number is `16 × y + x`, so a step off the 8 by 8 grid sets a bit of [`OFF_GRID`].
 /// The number indexes its room byte in [`Level::SECTORS`], and its style byte lies eight further
@@ -45,10 +45,10 @@ pub mod sector {
 }
 
 /// The steps in a sector's number that go up, right, down and left.
-pub(super) const STEPS: [i8; 4] = [-(sector::ROW as i8), 1, sector::ROW as i8, -1];
+pub(crate) const STEPS: [i8; 4] = [-(sector::ROW as i8), 1, sector::ROW as i8, -1];
 
 /// [`STEPS`] as a table.
-pub(super) fn steps(a: &mut Asm) {
+pub(crate) fn steps(a: &mut Asm) {
     STEPS.into_iter().for_each(|step| a.db(step));
 }
 
@@ -85,7 +85,7 @@ pub fn region_at(a: &mut Asm) {
 }
 
 /// The region in the room byte A.
-pub(super) fn region_of(a: &mut Asm) {
+pub(crate) fn region_of(a: &mut Asm) {
     a.takes(A).returns(A);
     a.and(sector::REGION);
     (sector::REGION_SHIFT..8).for_each(|_| a.rlca());
@@ -107,7 +107,7 @@ pub fn explore_view(a: &mut Asm) {
 }
 
 /// The top left cell of sector A.
-pub(super) fn corner_of(a: &mut Asm) {
+pub(crate) fn corner_of(a: &mut Asm) {
     a.takes(A).returns(DE).clobbers(A);
     a.ld(D, A);
     a.call(first_cell);
@@ -136,7 +136,7 @@ fn first_cell(a: &mut Asm) {
 }
 
 /// The view, 0 to 15, that holds sector L.
-pub(super) fn view_of(a: &mut Asm) {
+pub(crate) fn view_of(a: &mut Asm) {
     a.takes(L).returns(A);
     a.ld(A, L);
     a.rrca();

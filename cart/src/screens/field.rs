@@ -3,9 +3,9 @@
 use cpc464_asm::prelude::*;
 
 use super::{GLOW, key_names};
-use crate::art::pen;
-use crate::sound::{self, effect};
-use crate::{input, text};
+use crate::engine::art::pen;
+use crate::engine::sound::{self, effect};
+use crate::engine::{input, text};
 
 /// The bytes that each character is given: those of the widest.
 pub const CELL: u16 = 3;

@@ -5,11 +5,12 @@ use cpc464_asm::prelude::*;
 use super::field::{self, Field};
 use super::scores::{self, LATEST};
 use super::{DISMISS, backdrop, leave_for, page};
-use crate::art::{illustration, pen};
-use crate::screen::{self, STAGE};
-use crate::sound::{self, tune};
-use crate::table::text_at;
-use crate::{input, run, text};
+use crate::engine::art::{illustration, pen};
+use crate::engine::screen::{self, STAGE};
+use crate::engine::sound::{self, tune};
+use crate::engine::table::text_at;
+use crate::engine::{input, text};
+use crate::rules::run;
 
 const LEFT: u16 = 10;
 const VALUES: u16 = 30;

@@ -2,8 +2,8 @@
 
 use cpc464_asm::prelude::*;
 
-use crate::table::text_at;
-use crate::text;
+use crate::engine::table::text_at;
+use crate::engine::text;
 
 /// The character on a key, or its name. The joystick's switches and Esc, whose meanings are fixed,
 /// have none.

@@ -3,10 +3,10 @@
 use cpc464_asm::prelude::*;
 
 use super::GLOW;
-use crate::input::pressed;
-use crate::sound::{self, effect};
-use crate::table::word_at;
-use crate::{input, text};
+use crate::engine::input::pressed;
+use crate::engine::sound::{self, effect};
+use crate::engine::table::word_at;
+use crate::engine::{input, text};
 
 const ARROW: &str = ">";
 /// The bytes from an arrow to its item.

@@ -5,22 +5,26 @@
 mod field;
 pub mod game_over;
 mod key_names;
+pub mod map;
 mod menu;
 pub mod options;
 mod page;
+pub mod panel;
 pub mod pause;
+pub mod play;
 pub mod scores;
 pub mod story;
 pub mod title;
 
 use cpc464_asm::prelude::*;
 
-use crate::art::{self, illustration};
-use crate::interrupt::FRAME;
-use crate::maths::rotate_down;
-use crate::sound::{self, effect};
-use crate::table::point_at;
-use crate::{input, screen, video};
+use crate::engine::art::{self, illustration};
+use crate::engine::interrupt::FRAME;
+use crate::engine::maths::rotate_down;
+use crate::engine::screen::STAGE;
+use crate::engine::sound::{self, effect};
+use crate::engine::table::point_at;
+use crate::engine::{input, screen, video};
 
 /// The pen that pulses: the reaper's eyes, and whatever awaits the player.
 const GLOW: u8 = 3;
@@ -75,4 +79,16 @@ fn leave_for(a: &mut Asm) {
     a.call(screen::go);
     a.ld(A, effect::MENU_SELECT);
     a.jp(sound::play_effect);
+}
+
+/// Each screen's routines, in order of number.
+pub(crate) fn table(a: &mut Asm) {
+    a.pointers(STAGE, &[&title::enter, &title::update, &pulse]);
+    a.pointers(STAGE, &[&story::enter, &story::update, &pulse]);
+    a.pointers(STAGE, &[&options::enter, &options::update, &pulse]);
+    a.pointers(STAGE, &[&play::enter, &play::update, &play::draw]);
+    a.pointers(STAGE, &[&map::enter, &map::update, &map::draw]);
+    a.pointers(STAGE, &[&pause::enter, &pause::update, &pause::draw]);
+    a.pointers(STAGE, &[&game_over::enter, &game_over::update, &pulse]);
+    a.pointers(STAGE, &[&scores::enter, &scores::update, &pulse]);
 }

@@ -4,13 +4,14 @@ use cpc464_asm::prelude::*;
 
 use super::field::{self, Field};
 use super::{DISMISS, backdrop, key_names, leave_for, menu, page};
-use crate::art::{illustration, pen};
-use crate::input::pressed;
-use crate::memory::ROW_BYTES;
-use crate::screen::{self, STAGE};
-use crate::sound::{self, effect};
-use crate::table::{text_at, word_from};
-use crate::{input, run, text};
+use crate::engine::art::{illustration, pen};
+use crate::engine::input::pressed;
+use crate::engine::memory::ROW_BYTES;
+use crate::engine::screen::{self, STAGE};
+use crate::engine::sound::{self, effect};
+use crate::engine::table::{text_at, word_from};
+use crate::engine::{input, text};
+use crate::rules::run;
 
 const LEFT: u16 = 36;
 const VALUES: u16 = 56;

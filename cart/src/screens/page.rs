@@ -5,9 +5,9 @@
 
 use cpc464_asm::prelude::*;
 
-use crate::art::pen;
-use crate::memory::{ROW_BYTES, SCREEN};
-use crate::text;
+use crate::engine::art::pen;
+use crate::engine::memory::{ROW_BYTES, SCREEN};
+use crate::engine::text;
 
 /// Adds a line to the page being built, `x` bytes from the left.
 #[track_caller]

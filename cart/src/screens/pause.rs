@@ -3,12 +3,14 @@
 use cpc464_asm::prelude::*;
 
 use super::{leave_for, menu, menu_inks, page, pulse};
-use crate::art::{self, pen};
-use crate::input::pressed;
-use crate::memory::ROW_BYTES;
-use crate::screen::{self, STAGE};
-use crate::sound::{self, effect};
-use crate::{flask, input, message, panel, run, text, video};
+use crate::engine::art::{self, pen};
+use crate::engine::input::pressed;
+use crate::engine::memory::ROW_BYTES;
+use crate::engine::screen::{self, STAGE};
+use crate::engine::sound::{self, effect};
+use crate::engine::{input, message, text, video};
+use crate::rules::{flask, run};
+use crate::screens::panel;
 
 const LEFT: u16 = 10;
 const SWITCHES: u16 = LEFT + 16;

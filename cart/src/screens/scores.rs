@@ -3,11 +3,12 @@
 use cpc464_asm::prelude::*;
 
 use super::{DISMISS, GLOW, backdrop, leave_for, page};
-use crate::art::{illustration, pen};
-use crate::input::pressed;
-use crate::memory::ROW_BYTES;
-use crate::screen::{self, STAGE};
-use crate::{run, text};
+use crate::engine::art::{illustration, pen};
+use crate::engine::input::pressed;
+use crate::engine::memory::ROW_BYTES;
+use crate::engine::screen::{self, STAGE};
+use crate::engine::text;
+use crate::rules::run;
 
 record! {
     /// One run.

@@ -3,11 +3,11 @@
 use cpc464_asm::prelude::*;
 
 use super::{DISMISS, backdrop, leave_for, page};
-use crate::art::illustration::{self, FIRST_ICON_ROW};
-use crate::art::pen;
-use crate::input;
-use crate::input::pressed;
-use crate::screen::{self, STAGE};
+use crate::engine::art::illustration::{self, FIRST_ICON_ROW};
+use crate::engine::art::pen;
+use crate::engine::input;
+use crate::engine::input::pressed;
+use crate::engine::screen::{self, STAGE};
 
 /// The letters of the help that are typed in a frame: a power of two.
 const HELP_LETTERS: u8 = 4;

@@ -3,10 +3,10 @@
 use cpc464_asm::prelude::*;
 
 use super::{backdrop, leave_for, menu, page};
-use crate::art::{illustration, pen};
-use crate::run;
-use crate::screen::{self, STAGE};
-use crate::sound::{self, tune};
+use crate::engine::art::{illustration, pen};
+use crate::engine::screen::{self, STAGE};
+use crate::engine::sound::{self, tune};
+use crate::rules::run;
 
 const LEFT: u16 = 35;
 

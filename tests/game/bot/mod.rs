@@ -9,9 +9,12 @@ mod sight;
 
 use std::collections::VecDeque;
 
-use antidote::actor::{Actor, species};
-use antidote::memory::{PANEL_STRIP_BYTES, SCREEN, STACK, panel_at};
-use antidote::{hero, level, play, run, screen, video};
+use antidote::engine::memory::{PANEL_STRIP_BYTES, SCREEN, STACK, panel_at};
+use antidote::engine::{screen, video};
+use antidote::level;
+use antidote::rules::actor::{Actor, species};
+use antidote::rules::{hero, run};
+use antidote::screens::play;
 use cpc464::Cpc;
 use cpc464_asm::SymbolKind;
 use cpc464_harness::{Addr, Key, Result, WriteGuard};

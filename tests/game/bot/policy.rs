@@ -6,9 +6,9 @@
 
 use std::collections::VecDeque;
 
-use antidote::art::tile;
-use antidote::flask::brew;
-use antidote::{hero, items};
+use antidote::engine::art::tile;
+use antidote::rules::flask::brew;
+use antidote::rules::{hero, items};
 
 use super::sight::{CELLS, Enemy, Glimpse, Memory, index};
 use crate::stage::{Cell, distance};

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use antidote::actor::{ACTORS, Actor, SLOTS, action, species};
-use antidote::art::tile;
-use antidote::enemy::strategy;
+use antidote::engine::art::tile;
+use antidote::engine::view::{self, slide};
 use antidote::level::map::{MAPS, SIDE, has_wall};
-use antidote::view::{self, slide};
-use antidote::{flask, hero};
+use antidote::rules::actor::{ACTORS, Actor, SLOTS, action, species};
+use antidote::rules::enemy::strategy;
+use antidote::rules::{flask, hero};
 use cpc464_harness::Result;
 
 use crate::stage::{Cell, Game};

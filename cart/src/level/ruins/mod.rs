@@ -14,7 +14,7 @@ use super::record::{Level, NEXT};
 use super::rooms::{self, CLAIMED, Side};
 use super::sectors::sector;
 use super::{dice, layouts};
-use crate::maths::scale;
+use crate::engine::maths::scale;
 
 /// The grid's width and height.
 pub(super) const SECTORS: u8 = sector::GRID;

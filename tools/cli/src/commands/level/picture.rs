@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use antidote::art::{self, Scenery, sprites};
-use antidote::input::DOWN;
+use antidote::engine::art::{self, Scenery, sprites};
+use antidote::engine::input::DOWN;
 use antidote::level::{self, LEVEL, Level, Thing, thing};
-use antidote::view;
 use cpc464_harness::{Picture, Result, Rig};
 
 /// A tile's width and height in CPC pixels, each of which is twice as wide as it is high.
@@ -22,7 +21,7 @@ pub fn draw(rig: &mut Rig) -> Result<Picture> {
 
     let (mut tiles, mut regions) = (Vec::new(), Vec::new());
     for cell in (0..side * side).map(|n| (n / side * 256 + n % side) as u16) {
-        tiles.push(rig.call(view::terrain_at).de(cell).run()?.a);
+        tiles.push(rig.call(antidote::rules::ground::terrain_at).de(cell).run()?.a);
         regions.push(rig.call(level::region_at).de(cell).run()?.a);
     }
 
@@ -32,7 +31,7 @@ pub fn draw(rig: &mut Rig) -> Result<Picture> {
     for number in 0..u16::from(field(Level::THING_COUNT)) {
         let start = Level::THINGS + number * Thing::SIZE;
         let cell = index(field(start + Thing::X), field(start + Thing::Y));
-        let lying = rig.call(view::tile_of).ix((LEVEL, start)).run()?;
+        let lying = rig.call(antidote::rules::ground::tile_of).ix((LEVEL, start)).run()?;
         match field(start + Thing::KIND) {
             _ if lying.carry => tiles[cell] = lying.a,
             thing::SKELETON => actors[cell] = Some(standing(sprites::skeleton())),

@@ -1,0 +1,226 @@
+//! Choosing the tile for a cell.
+
+use cpc464_asm::prelude::*;
+
+use crate::engine::art::{self, tile};
+use crate::engine::maths::scale;
+use crate::engine::table::point_at;
+use crate::engine::view::{self, ORIGIN, SIZE, place_of, touch, wrap};
+use crate::level::map::SIDE;
+use crate::level::{self, LEVEL, Level, Thing, thing};
+
+/// The length of `shuffle`.
+const SHUFFLED: u8 = 128;
+
+/// Gives in A the floor or wall for the map's cell DE. It depends on which of the cell and its
+/// four neighbours are walls, and on a hash of the cell that picks among the variants.
+pub fn terrain_at(a: &mut Asm) {
+    a.takes(DE).returns(A).clobbers(C | HL);
+    a.call(walls_around);
+    a.ld(H, high(shuffle));
+    a.ld(A, E);
+    a.or(low(shuffle));
+    a.ld(L, A);
+    a.ld(A, [HL]);
+    a.xor(D);
+    a.or(low(shuffle));
+    a.ld(L, A);
+    a.ld(A, [HL]);
+    a.and(art::VARIANTS - 1);
+    a.ld(L, A);
+    a.ld(A, C);
+    scale(a, art::VARIANTS);
+    a.or(L);
+    a.ld(L, A);
+    a.ld(H, high(art::TILE_RULES));
+    a.ld(A, [HL]);
+    a.ret();
+}
+
+/// Gives in bits 4 to 0 of C whether there is wall at DE, and to its north, east, south and west.
+/// It steps about the bit map, whose pages are columns of eight cells, for speed.
+fn walls_around(a: &mut Asm) {
+    a.takes(DE).returns(C).clobbers(A | HL);
+    a.push(BC);
+    a.call(level::cell_bit);
+    a.ld(B, A);
+    a.ld(C, 0);
+    let shift_in_wall = |a: &mut Asm| {
+        a.and([HL]);
+        a.add(A, u8::MAX);
+    };
+    shift_in_wall(a);
+    a.rl(C);
+    for (axis, edge) in [(Reg8::D, 0), (Reg8::E, SIDE - 1), (Reg8::D, SIDE - 1), (Reg8::E, 0)] {
+        a.ld(A, axis);
+        a.cp(edge);
+        a.scf();
+        a.when(NotZero, |a| {
+            a.push(HL);
+            a.ld(A, B);
+            match (axis, edge) {
+                (Reg8::D, 0) => a.dec(L),
+                (Reg8::D, _) => a.inc(L),
+                (_, 0) => {
+                    a.rlca();
+                    a.when(Carry, |a| a.dec(H));
+                }
+                _ => {
+                    a.rrca();
+                    a.when(Carry, |a| a.inc(H));
+                }
+            }
+            shift_in_wall(a);
+            a.pop(HL);
+        });
+        a.rl(C);
+    }
+    a.ld(A, C);
+    a.pop(BC);
+    a.ld(C, A);
+    a.ret();
+}
+
+/// The numbers below [`SHUFFLED`] in no order, for Pearson's hash.
+fn shuffle(a: &mut Asm) {
+    a.aligned(SHUFFLED.into());
+    let mut numbers: Vec<_> = (0..SHUFFLED).collect();
+    numbers.sort_by_key(|&number| (u32::from(number) + 7).pow(3).wrapping_mul(0x9E37_79B9));
+    a.bytes(numbers);
+}
+
+/// Gives in A the tile of the thing at IX and sets carry, if it is one that lies still.
+pub fn tile_of(a: &mut Asm) {
+    a.takes(IX).returns(Carry).may_return(A).clobbers(HL);
+    a.ld(A, [IX + Thing::KIND]);
+    point_at(a, thing_tiles);
+    a.ld(A, [HL]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.add(A, [IX + Thing::ARG]);
+    a.scf();
+    a.ret();
+}
+
+/// The first tile of each kind of thing, to which its argument is added; or 0.
+fn thing_tiles(a: &mut Asm) {
+    a.same_page();
+    let tiles = [
+        (thing::STAIRS, tile::STAIRS_SHUT),
+        (thing::POTION, tile::POTION),
+        (thing::ARMOUR, tile::ARMOUR),
+        (thing::BONUS, tile::FLASK),
+        (thing::KEY, tile::KEY),
+        (thing::LOCK, tile::LOCK),
+        (thing::SECRET, tile::SECRET),
+        (thing::CORPSE, tile::CORPSE),
+    ];
+    for kind in 0..thing::KINDS {
+        a.db(tiles.iter().find(|(other, _)| *other == kind).map_or(0, |&(_, tile)| tile));
+    }
+}
+
+/// Makes the view the one that holds cell DE. Nothing is drawn.
+pub fn look_at(a: &mut Asm) {
+    a.takes(DE).clobbers(A | BC | DE | HL | IX);
+    a.call(view::move_to);
+    a.ld(DE, 0);
+    a.ld(BC, pair(SIZE, SIZE));
+    a.fall_into(fill);
+}
+
+/// Chooses the tiles of B rows of C cells from the view's cell DE. Nothing is drawn.
+pub(crate) fn fill(a: &mut Asm) {
+    a.takes(BC | DE).clobbers(A | BC | DE | HL | IX);
+    a.ld(HL, [ORIGIN]);
+    a.add(HL, DE);
+    a.push(HL);
+    a.call(place_of);
+    a.pop(DE);
+    a.saving(BC | DE, |a| {
+        a.count_down(B, |a| {
+            a.call(fill_row);
+            a.inc(D);
+        });
+    });
+    a.ld(HL, LEVEL + Level::THINGS + Thing::X);
+    a.ld(A, [LEVEL + Level::THING_COUNT]);
+    a.count_down(A, |a| {
+        a.saving(AF, |a| {
+            a.ld(A, [HL]);
+            a.inc(HL);
+            a.sub(E);
+            a.cp(C);
+            a.when(Carry, |a| {
+                a.ld(A, [HL]);
+                a.sub(D);
+                a.cp(B);
+                a.call_if(Carry, lay_thing);
+            });
+            (1..Thing::SIZE).for_each(|_| a.inc(HL));
+        });
+    });
+    a.ret();
+}
+
+/// Chooses the terrain of C cells from the map's cell DE, which is at place HL. Moves HL down a
+/// row.
+fn fill_row(a: &mut Asm) {
+    a.takes(C | DE | HL).returns(HL).clobbers(A);
+    a.push(BC);
+    a.push(DE);
+    a.push(HL);
+    a.ld(B, C);
+    a.count_down(B, |a| {
+        a.saving(HL, |a| a.call(terrain_at));
+        a.ld([HL], A);
+        a.inc(E);
+        a.inc(HL);
+        wrap(a);
+    });
+    a.pop(HL);
+    a.ld(C, SIZE);
+    a.add(HL, BC);
+    wrap(a);
+    a.pop(DE);
+    a.pop(BC);
+    a.ret();
+}
+
+/// Puts the thing whose y is at HL in the view. A corpse covers nothing but floor.
+fn lay_thing(a: &mut Asm) {
+    a.takes(HL).clobbers(A | IX);
+    a.push(BC);
+    a.push(DE);
+    a.push(HL);
+    a.ld(DE, -(Thing::Y as i16));
+    a.add(HL, DE);
+    a.copy_pair(IX, HL);
+    a.call(tile_of);
+    a.block(|a, end| {
+        a.jump_if(NoCarry, end);
+        a.ld(C, A);
+        Thing::load_cell(a, IX);
+        a.call(view::locate);
+        a.call(place_of);
+        a.ld(A, [HL]);
+        a.cp(tile::OBJECTS);
+        a.when(NoCarry, |a| {
+            a.ld(A, [IX + Thing::KIND]);
+            a.cp(thing::CORPSE);
+            a.jump_if(Zero, end);
+        });
+        a.ld([HL], C);
+    });
+    a.pop(HL);
+    a.pop(DE);
+    a.pop(BC);
+    a.ret();
+}
+
+/// The map's cell DE goes back to showing its floor or wall.
+pub(crate) fn retile(a: &mut Asm) {
+    a.takes(DE).clobbers(A | C | DE | HL);
+    a.call(terrain_at);
+    a.jp(touch);
+}
