@@ -32,6 +32,7 @@ mod medium;
 mod name;
 mod reader;
 pub mod snapshot;
+pub mod symbols;
 pub mod tape;
 
 pub use disc::{Disc, Format};

@@ -6,6 +6,7 @@ mod cdt;
 mod dsk;
 mod samples;
 mod sna;
+mod symbols;
 mod tape_files;
 mod wav;
 

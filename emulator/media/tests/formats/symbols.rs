@@ -1,0 +1,76 @@
+//! Symbol files, as each tool writes them.
+
+use cpc464_media::symbols::{Error, read};
+
+/// Each symbol as `name=ADDRESS`, with `#` before the value of a constant.
+fn listed(text: &str) -> String {
+    let symbols = read(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
+    let sign = |is_constant| if is_constant { "#" } else { "" };
+    let symbols = symbols.iter().map(|it| (&it.name, sign(it.is_constant), it.address.0));
+    symbols
+        .map(|(name, sign, value)| format!("{name}={sign}{value:X}"))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn every_tools_line_gives_the_same_symbol() {
+    for text in [
+        "draw\t\tEQU 0ABC0H",
+        "draw: equ 0x0000ABC0 ; sjasmplus",
+        "draw=$abc0",
+        "draw #ABC0 B0 L",
+        "draw #ABC0 B0",
+        "draw #ABC0",
+        "0:ABC0 draw",
+        "02:2BC0 draw",
+        ":ABC0 draw",
+        "ABC0 draw",
+        "label draw 43968 0;",
+        "DEF draw 0xABC0\nLOAD obj/game.ihx",
+        "\x0cASxxxx Linker V03.00\n_CODE 00004000 00001000 = 4096. bytes\n  0000ABC0  draw  main",
+        "\u{feff}; mine\r\n\r\nWIDE #FFFFFFFF B0 A\r\ndraw EQU 43968\r\n\x1a",
+    ] {
+        assert_eq!(listed(text), "draw=ABC0", "{text}");
+    }
+}
+
+#[test]
+fn sjasmplus_gives_offsets_into_pages() {
+    let text = "01:000A 0>lp\n:3FFD NEG1\n03:0000 SCREEN\n00:0005 cnt\n01:0004 main\n06:0010 far\n";
+    assert_eq!(listed(text), "0>lp=400A SCREEN=C000 cnt=5 main=4004 far=4010");
+}
+
+#[test]
+fn rasm_runs_its_variables_together_before_its_constants() {
+    let labels = "0:4004 MAIN\n12:0100 LOW\n";
+    for (rest, constants) in [
+        ("CNT 00050100 SYNCHRO\nFFFFFFFD MINUS\nC000 SCREEN\n", " SYNCHRO=#100 SCREEN=#C000"),
+        ("CNT 0005DEF 00020100 SYNCHRO\n", " SYNCHRO=#100"),
+        ("ADD 0005", ""),
+    ] {
+        assert_eq!(listed(&[labels, rest].concat()), ["MAIN=4004 LOW=100", constants].concat());
+    }
+}
+
+#[test]
+fn rasms_own_format_is_one_line_of_statements() {
+    let text = "brk 16384 0;label MAIN 16388 0;comz 16388 0 the label of 2;romlabel FAR 49152 5;\
+                alias MINUS -3;alias ENT.Y 1 idx;acebreak EXEC addr=1;";
+    assert_eq!(listed(text), "MAIN=4004 FAR=C000 ENT.Y=#1");
+}
+
+#[test]
+fn names_that_look_like_keywords_or_numbers_are_names() {
+    let text = "LOAD #10 B0 L\nFACE #20\ndef EQU 030H\nDEF #40 B0";
+    assert_eq!(listed(text), "LOAD=10 FACE=20 def=30 DEF=40");
+    assert_eq!(listed("label equ 16 ; first\nbrk EQU 32"), "label=10 brk=20");
+}
+
+#[test]
+fn what_is_no_symbol_file_is_refused() {
+    let line = Error::Line { number: 2, text: "ld a,(hl)".into() };
+    assert_eq!(read("a EQU 1\r  ld a,(hl)\n"), Err(line));
+    assert_eq!(read("ASxxxx Assembler V02.00\nHexadecimal [16-Bits]"), Err(Error::Unlinked));
+    assert_eq!(read("; nothing"), Err(Error::Empty));
+}
