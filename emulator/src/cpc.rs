@@ -13,7 +13,7 @@ use crate::tape::Deck;
 use crate::z80::Z80;
 use crate::{
     Beam, Config, Crtc, Frame, GateArray, MissingBank, Monitor, Paging, Ppi, Psg, RamSize,
-    Registers, Run, Stop,
+    Registers, RomSlot, Run, Stop,
 };
 
 /// An Amstrad CPC 464. It has a disc interface while it has the disc ROM or a disc.
@@ -57,15 +57,6 @@ impl Cpc {
     pub fn reset(&mut self) {
         self.cpu = Z80::after_reset();
         self.board.reset();
-    }
-
-    /// When the firmware last started: after power-on or RESET, or because a program reached
-    /// address 0.
-    ///
-    /// The code there, in ROM and in the firmware's copy in RAM, pages in the lower ROM. That OUT
-    /// is what is noted, a few microseconds after address 0, so this costs a run nothing.
-    pub fn last_reset(&self) -> Option<Micros> {
-        self.board.last_reset
     }
 
     /// The time since power-on.
@@ -162,6 +153,16 @@ impl Cpc {
     /// The lower ROM and then BASIC: 32K.
     pub fn firmware(&self) -> &[u8] {
         self.board.memory.firmware()
+    }
+
+    /// The 16K of a ROM. Upper ROM 0 is BASIC; any other number gives `None` if nothing is fitted.
+    pub fn rom(&self, slot: RomSlot) -> Option<&[u8]> {
+        self.board.memory.rom(slot)
+    }
+
+    /// Fits a ROM of up to 16K to the running machine, in place of any other in that slot.
+    pub fn fit_rom(&mut self, slot: RomSlot, rom: &[u8]) {
+        self.board.memory.fit_rom(slot, rom);
     }
 
     /// All RAM, whatever is paged in: the base 64K, and then any expansion.

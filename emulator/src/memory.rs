@@ -1,5 +1,6 @@
 //! RAM, ROMs, and which of them the CPU sees.
 
+use cpc464_media::snapshot::RomSlot;
 use cpc464_spec::gate_array::RAM_CONFIGURATIONS;
 use cpc464_spec::{Addr, Micros};
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,11 @@ use crate::{Config, RamSize, Rom};
 
 /// The unit of paging, and the size of a ROM.
 pub(crate) const PAGE: usize = 0x4000;
+
+// Values of [`Memory::rom_index`].
+const LOWER_ROM: u16 = 1;
+const BASIC: u16 = 2;
+const FIRST_EXPANSION_ROM: u16 = 3;
 
 /// The latches that decide what the CPU sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +59,9 @@ pub(crate) struct Memory {
     reads: [usize; 4],
     #[serde(skip)]
     writes: [usize; 4],
+    /// The [`Memory::rom_index`] of each quarter.
+    #[serde(skip)]
+    rom_indices: [u16; 4],
 }
 
 impl Memory {
@@ -68,8 +77,15 @@ impl Memory {
         config.expansion_roms.values().for_each(|rom| fit(Some(rom), PAGE));
         let rom_numbers = config.expansion_roms.keys().copied().collect();
         let paging = Paging::AFTER_RESET;
-        let mut memory =
-            Self { bytes, ram_size, rom_numbers, paging, reads: [0; 4], writes: [0; 4] };
+        let mut memory = Self {
+            bytes,
+            ram_size,
+            rom_numbers,
+            paging,
+            reads: [0; 4],
+            writes: [0; 4],
+            rom_indices: [0; 4],
+        };
         memory.page(paging);
         memory
     }
@@ -84,17 +100,71 @@ impl Memory {
         self.writes = RAM_CONFIGURATIONS[usize::from(ram_configuration)]
             .map(|block| usize::from(block) * PAGE);
         self.reads = self.writes;
+        self.rom_indices = [0; 4];
         if paging.lower_rom {
-            self.reads[0] = self.ram_size;
+            self.show_rom(0, LOWER_ROM);
         }
         if paging.upper_rom {
-            let fitted = self.rom_numbers.iter().position(|&n| n == paging.upper_rom_number);
-            self.reads[3] = self.ram_size + fitted.map_or(1, |index| index + 2) * PAGE;
+            self.show_rom(3, self.expansion_rom(paging.upper_rom_number).unwrap_or(BASIC));
         }
+    }
+
+    fn show_rom(&mut self, quarter: usize, index: u16) {
+        (self.reads[quarter], self.rom_indices[quarter]) = (self.rom_start(index), index);
+    }
+
+    fn expansion_rom(&self, number: u8) -> Option<u16> {
+        let place = self.rom_numbers.iter().position(|&fitted| fitted == number)?;
+        Some(FIRST_EXPANSION_ROM + place as u16)
+    }
+
+    fn rom_start(&self, index: u16) -> usize {
+        self.ram_size + usize::from(index - LOWER_ROM) * PAGE
+    }
+
+    /// Which of the ROMs in `bytes` a read of `address` comes from, counting from 1, or 0 for RAM.
+    #[inline(always)]
+    pub fn rom_index(&self, address: u16) -> u16 {
+        self.rom_indices[usize::from(address) / PAGE]
+    }
+
+    /// The ROM with a [`Memory::rom_index`].
+    pub fn rom_slot(&self, index: u16) -> Option<RomSlot> {
+        match index {
+            0 => None,
+            LOWER_ROM => Some(RomSlot::Lower),
+            BASIC => Some(RomSlot::Upper(0)),
+            _ => Some(RomSlot::Upper(self.rom_numbers[usize::from(index - FIRST_EXPANSION_ROM)])),
+        }
+    }
+
+    fn index_of(&self, slot: RomSlot) -> Option<u16> {
+        match slot {
+            RomSlot::Lower => Some(LOWER_ROM),
+            RomSlot::Upper(number) => self.expansion_rom(number).or((number == 0).then_some(BASIC)),
+        }
+    }
+
+    /// The 16K in a slot, if it is the firmware's or an expansion ROM is fitted there.
+    pub fn rom(&self, slot: RomSlot) -> Option<&[u8]> {
+        Some(&self.bytes[self.rom_start(self.index_of(slot)?)..][..PAGE])
+    }
+
+    /// Puts a ROM in a slot, in place of any other. Past its end it reads &FF.
+    pub fn fit_rom(&mut self, slot: RomSlot, rom: &[u8]) {
+        if let (None, RomSlot::Upper(number)) = (self.index_of(slot), slot) {
+            self.rom_numbers.push(number);
+            self.bytes.resize(self.bytes.len() + PAGE, 0);
+        }
+        let start = self.rom_start(self.index_of(slot).expect("the slot has been made"));
+        let padded = rom.iter().chain(std::iter::repeat(&0xFF));
+        self.bytes[start..][..PAGE].iter_mut().zip(padded).for_each(|(to, from)| *to = *from);
+        self.page(self.paging);
     }
 
     pub fn is_possible(&self) -> bool {
         self.ram_size == RamSize::holding(self.ram_size).bytes()
+            && self.rom_numbers.len() <= 256
             && self.bytes.len() == self.ram_size + (2 + self.rom_numbers.len()) * PAGE
     }
 

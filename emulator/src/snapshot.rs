@@ -5,8 +5,9 @@ use cpc464_spec::Addr;
 use cpc464_spec::gate_array::{LOWER_ROM_OFF, RESET_INTERRUPT, UPPER_ROM_OFF};
 
 use crate::disc::Drive;
+use crate::memory::PAGE;
 use crate::z80::Z80;
-use crate::{Config, Cpc, Paging, Ppi, RamSize, Registers};
+use crate::{Config, Cpc, Paging, Ppi, RamSize, Registers, RomSlot};
 
 const DRIVES: [Drive; 2] = [Drive::A, Drive::B];
 
@@ -18,14 +19,16 @@ impl Cpc {
         cpc
     }
 
-    /// Takes up a snapshot's registers and RAM, and fits 128K if it needs that.
+    /// Takes up a snapshot's registers and RAM, fits any ROMs that it carries, and fits 128K if it
+    /// needs that.
     ///
-    /// ROMs, media, the CRTC's type and the clock stay. RAM past 128K is left out.
+    /// Other ROMs, media, the CRTC's type and the clock stay. RAM past 128K is left out.
     pub fn load_snapshot(&mut self, snapshot: &Snapshot) {
         let (now, board) = (self.board.now, &mut self.board);
         self.cpu = Z80::new(Registers { im: snapshot.cpu.im.min(2), ..snapshot.cpu });
         board.memory.grow(RamSize::holding(snapshot.ram.len()));
         board.memory.ram_mut().iter_mut().zip(&snapshot.ram).for_each(|(to, from)| *to = *from);
+        snapshot.roms.iter().for_each(|(&slot, rom)| board.memory.fit_rom(slot, rom));
         board.memory.page(Paging {
             upper_rom_number: snapshot.upper_rom,
             ram_configuration: snapshot.ram_config,
@@ -45,8 +48,17 @@ impl Cpc {
         }
     }
 
-    /// The machine as a snapshot. To lose nothing, clone it or use [`Cpc::save_state`].
+    /// The machine as a snapshot, with no ROMs. To lose nothing, clone it or use
+    /// [`Cpc::save_state`].
     pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_carrying(|_, _| false)
+    }
+
+    /// [`Cpc::snapshot`], carrying each of the fitted ROMs for which `carry` is true.
+    pub fn snapshot_carrying(&self, mut carry: impl FnMut(RomSlot, &[u8]) -> bool) -> Snapshot {
+        let slots = [RomSlot::Lower].into_iter().chain((0..=u8::MAX).map(RomSlot::Upper));
+        let fitted = slots.filter_map(|slot| Some((slot, self.rom(slot)?)));
+        let carried = fitted.filter(|&(slot, rom)| carry(slot, rom));
         let (paging, ppi, psg) = (self.paging(), self.ppi(), self.psg());
         let mut gate_array = self.gate_array().saved();
         gate_array.rmr |= if paging.lower_rom { 0 } else { LOWER_ROM_OFF };
@@ -62,10 +74,23 @@ impl Cpc {
             crtc: self.crtc().saved(),
             ppi: snapshot::Ppi { a: ppi.a(), b: ppi.b(), c: ppi.c(), control: ppi.control() },
             psg: snapshot::Psg { selected: psg.selected(), registers: psg.registers() },
-            model: Model::Cpc464,
+            model: self.model(),
             disc_motor: self.board.disc.motor(),
             cylinders: [a, b, 0, 0],
             ram: self.ram().to_vec(),
+            roms: carried.map(|(slot, rom)| (slot, rom.to_vec())).collect(),
+            symbols: Vec::new(),
+        }
+    }
+
+    /// The model whose firmware is fitted, going by the mark and version in BASIC's ROM header.
+    /// Other emulators choose their ROMs by it.
+    fn model(&self) -> Model {
+        match self.firmware()[PAGE + 1..] {
+            [1, 1, ..] => Model::Cpc664,
+            // The 6128's BASIC is 1.2; 1.3 and 1.4 are its translations and the Plus's.
+            [1, 2..=4, ..] => Model::Cpc6128,
+            _ => Model::Cpc464,
         }
     }
 }

@@ -6,5 +6,6 @@ mod gate_array;
 mod interrupts;
 mod monitor;
 mod programs;
+mod roms;
 mod sound_and_keys;
 mod states;

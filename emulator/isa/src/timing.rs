@@ -16,6 +16,9 @@ pub struct Timing {
     pub us_taken: u8,
     /// For port access, the whole microseconds before the one in which it takes effect.
     pub io_after: Option<u8>,
+    /// If it writes memory, the whole microseconds before the one of its first write. A second
+    /// write follows in the next.
+    pub write_after: Option<u8>,
     /// Whether it ends so early in its last microsecond that an interrupt costs one less.
     pub quick_interrupt: bool,
     /// The same, if the condition holds or the instruction repeats.
@@ -40,6 +43,10 @@ impl Opcode {
                 (Ini | Ind | Inir | Indr, _) | (In, [_, Operand::PortC]) => Some(size + 1),
                 (In | Out, _) => Some(size),
                 _ => None,
+            },
+            write_after: match after_first_write(&form) {
+                Some(after) => Some(size + extra_taken - after - 1),
+                None => None,
             },
             quick_interrupt,
             quick_interrupt_taken,
@@ -72,6 +79,23 @@ const fn beyond_fetching(form: &Form) -> (u8, u8) {
         (_, operands) => memory(operands, 2),
     };
     (always, always)
+}
+
+/// The whole microseconds that follow an instruction's first write, if it is taken or repeats.
+const fn after_first_write(form: &Form) -> Option<u8> {
+    use Operand::{At, AtWord};
+    Some(match (form.mnemonic, form.operands()) {
+        (Ex, [At(_), _]) | (Ldir | Lddr, _) => 2,
+        (Push | Call | Rst | Ldi | Ldd | Inir | Indr, _) | (Ld, [AtWord, Operand::Reg16(_)]) => 1,
+        (Ini | Ind | Rld | Rrd, _) => 0,
+        (Ld, [to, _]) if to.is_memory() => 0,
+        (Inc | Dec | Set | Res | Rlc | Rrc | Rl | Rr | Sla | Sra | Sll | Srl, operands)
+            if memory(operands, 1) > 0 =>
+        {
+            0
+        }
+        _ => return None,
+    })
 }
 
 /// The cost of so many accesses to an 8-bit memory operand, if there is one.
@@ -124,6 +148,26 @@ mod tests {
         let codes = [(0xD3, 0), (0xED, 0x49), (0xED, 0xA3), (0xDB, 0), (0xED, 0x78), (0xED, 0xA2)];
         let landing = codes.map(|(first, second)| timing(first, second).io_after.unwrap() + 1);
         assert_eq!(landing, [3, 3, 5, 3, 4, 4]);
+    }
+
+    #[test]
+    fn a_first_write_lands_on_the_measured_microsecond() {
+        // ld (hl),a; ld (nn),hl; push de; call z; ldi; ldir; ex (sp),hl; inc (ix+d); ini; inir
+        let codes = [
+            (0x77, 0),
+            (0x22, 0),
+            (0xD5, 0),
+            (0xCC, 0),
+            (0xED, 0xA0),
+            (0xED, 0xB0),
+            (0xE3, 0),
+            (0xDD, 0x34),
+            (0xED, 0xA2),
+            (0xED, 0xB2),
+        ];
+        let landing = codes.map(|(first, second)| timing(first, second).write_after.unwrap() + 1);
+        assert_eq!(landing, [2, 4, 3, 4, 4, 4, 4, 6, 5, 5]);
+        assert_eq!(timing(0xCB, 0x46).write_after, None);
     }
 
     #[test]

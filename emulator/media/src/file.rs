@@ -7,6 +7,11 @@ use cpc464_spec::Addr;
 use crate::reader::{put, word_at};
 use crate::{Error, Name};
 
+/// CP/M's unit of file length.
+pub(crate) const RECORD: usize = 128;
+/// Ctrl-Z, which ends text.
+pub(crate) const END_OF_TEXT: u8 = 0x1A;
+
 /// What a file holds, by its header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -151,6 +156,15 @@ impl File {
         [&header, self.data.as_slice()].concat()
     }
 
+    /// The file up to its Ctrl-Z, if it is text. Other data with no header has no known end, so it
+    /// stays whole, with whatever fills its last record.
+    pub fn without_padding(mut self) -> Self {
+        if self.kind == Kind::Ascii {
+            self.data.truncate(text_length(&self.data).unwrap_or(self.data.len()));
+        }
+        self
+    }
+
     /// An empty file with the fields that disc and tape headers share.
     pub(crate) fn from_header(name: Name, header: &[u8]) -> Self {
         Self {
@@ -182,6 +196,19 @@ impl File {
     pub(crate) fn unstorable(&self, cause: &'static str) -> Error {
         Error::Unstorable { name: self.name.clone(), cause }
     }
+}
+
+/// Where text ends, if `data` is text, a Ctrl-Z in its last record, and then only padding.
+fn text_length(data: &[u8]) -> Option<usize> {
+    let is_text = |byte: &u8| byte.is_ascii_whitespace() || !byte.is_ascii_control();
+    let (text, rest) = data.split_at(data.iter().position(|byte| !is_text(byte))?);
+    let rest = rest.strip_prefix(&[END_OF_TEXT]).filter(|rest| rest.len() < RECORD)?;
+    let is_filler = rest.iter().all(|&byte| byte == rest[0] && matches!(byte, 0 | END_OF_TEXT));
+    // AMSDOS leaves whatever its buffer held. It writes one Ctrl-Z, so a second is the real end.
+    let is_stale = !rest.contains(&END_OF_TEXT)
+        && data.len().is_multiple_of(RECORD)
+        && (text.ends_with(b"\n") || rest.iter().all(is_text));
+    (is_filler || is_stale).then_some(text.len())
 }
 
 fn header_sum(header: &[u8]) -> u16 {

@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | [`Disc`] | DSK, extended DSK; the AMSDOS files on it | the same |
 //! | [`Tape`] | CDT, WAV; the firmware's files on it | the same |
-//! | [`Snapshot`] | SNA versions 1 to 3 | version 3, uncompressed |
+//! | [`Snapshot`] | SNA versions 1 to 3, with any ROMs and symbols | version 3, uncompressed |
 //! | [`File`] | a file with an AMSDOS header | the same |
 //!
 //! [`Medium::read`] tells them apart by content. Readers take any bytes without panicking and
@@ -27,6 +27,7 @@ pub mod basic;
 pub mod disc;
 mod error;
 mod file;
+mod foreign;
 pub mod limits;
 mod medium;
 mod name;

@@ -1,6 +1,6 @@
 //! Recognising a file by its content.
 
-use crate::{Disc, Error, File, Snapshot, Tape, disc, snapshot, tape};
+use crate::{Disc, Error, File, Snapshot, Tape, disc, foreign, snapshot, tape};
 
 /// Anything that a CPC can be started from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,34 +69,13 @@ impl Medium {
 
     /// What bytes are, going by how they begin, for telling a user who passed the wrong file.
     pub fn identify(bytes: &[u8]) -> Option<&'static str> {
-        const SIGNATURES: [(&[u8], &str); 16] = [
-            (b"mv - cpc", "a disc image"),
-            (b"extended", "a disc image"),
-            (b"zxtape!", "a tape image"),
-            (b"mv - sna", "a snapshot"),
-            (b"<!doctype", "a web page (download the file itself, not the page that shows it)"),
-            (b"<html", "a web page (download the file itself, not the page that shows it)"),
-            (b"version https://git-lfs", "a Git LFS pointer (`git lfs pull` fetches the file)"),
-            (b"pk\x03\x04", "a zip archive"),
-            (b"7z\xBC\xAF", "a 7-Zip archive (unpack it first)"),
-            (b"rar!", "a RAR archive (unpack it first)"),
-            (b"\x1F\x8B\x08", "a gzip archive (unpack it first)"),
-            (b"caps\0", "an IPF flux image (convert it to an extended DSK)"),
-            (b"hxcpicfe", "an HFE flux image (convert it to an extended DSK)"),
-            (b"compressed square wave", "a CSW recording (convert it to CDT or WAV)"),
-            (b"\x89png", "a PNG picture"),
-            (b"\x7Felf", "a program for this computer"),
-        ];
-        let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start();
-        let begins =
-            |with: &[u8]| text.get(..with.len()).is_some_and(|t| t.eq_ignore_ascii_case(with));
-        if bytes.is_empty() {
-            Some("an empty file")
-        } else if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"AMS!") {
-            Some("a cartridge for the CPC Plus")
-        } else {
-            SIGNATURES.iter().find(|(signature, _)| begins(signature)).map(|&(_, what)| what)
-        }
+        foreign::unsupported_medium(bytes).or_else(|| foreign::other_file(bytes))
+    }
+
+    /// What bytes are, if they begin as a disc, tape, snapshot or cartridge in a format that is not
+    /// read. The first 128 are enough. The text says how to convert it, where that can be done.
+    pub fn unsupported(bytes: &[u8]) -> Option<&'static str> {
+        foreign::unsupported_medium(bytes)
     }
 }
 

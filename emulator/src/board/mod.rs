@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::keyboard::Keyboard;
 use crate::memory::{Memory, Paging};
-use crate::observe::Journal;
 use crate::ppi::Ppi;
 use crate::psg::Psg;
-use crate::shortcuts::Patience;
+use crate::run::observe::Journal;
+use crate::run::skip::Backoff;
 use crate::video::{ScanWindow, Video};
 use crate::{Config, MissingBank, disc, tape, z80};
 
@@ -22,9 +22,14 @@ pub(crate) struct Scratch {
     pub deadline: Micros,
     /// When it next pauses: at the deadline, or sooner to look for a loop.
     pub pause: Micros,
-    pub patience: Patience,
+    pub backoff: Backoff,
     /// When the present instruction reaches its port.
     pub port_time: Micros,
+    /// When it makes its next write to memory.
+    pub write_time: Micros,
+    /// The [`Memory::rom_index`] of the last instruction.
+    pub rom_index: u16,
+    pub rom_watcher_stopped: bool,
     pub window: ScanWindow,
     pub journal: Journal,
 }
@@ -47,8 +52,6 @@ pub(crate) struct Board {
     pub disc: disc::Fdc,
     pub deck: tape::Deck,
     #[serde(default)]
-    pub last_reset: Option<Micros>,
-    #[serde(default)]
     pub missing_bank: Option<MissingBank>,
     #[serde(skip)]
     pub scratch: Scratch,
@@ -65,7 +68,6 @@ impl Board {
             keyboard: Keyboard::default(),
             disc: disc::Fdc::default(),
             deck: tape::Deck::default(),
-            last_reset: None,
             missing_bank: None,
             scratch: Scratch::default(),
         }
@@ -87,12 +89,12 @@ impl Board {
         self.video.run_to(time, self.memory.ram());
     }
 
-    /// Writes RAM in the last microsecond before `end`, after any fetch that it must not affect.
+    /// Writes RAM. The video shows the new byte if it fetches it at `time` or later.
     #[inline(always)]
-    pub fn write(&mut self, end: Micros, address: u16, value: u8) {
-        let (time, target) = (end.0.wrapping_sub(1), self.memory.target(address));
-        if self.scratch.window.may_show(time, target) {
-            self.write_behind_beam(Micros(time), target, value);
+    pub fn write_at(&mut self, time: Micros, address: u16, value: u8) {
+        let target = self.memory.target(address);
+        if self.scratch.window.may_show(time.0, target) {
+            self.write_behind_beam(time, target, value);
         } else {
             self.memory.store(target, value);
         }
@@ -110,38 +112,22 @@ impl Board {
     }
 
     /// Stops the CPU after this instruction.
-    fn recall(&mut self) {
+    pub fn end_slice(&mut self) {
         (self.scratch.deadline, self.scratch.pause) = (Micros::ZERO, Micros::ZERO);
     }
 }
 
-impl iz80::Machine for Board {
-    #[inline]
-    fn peek(&mut self, address: u16) -> u8 {
-        self.memory.read(address)
-    }
-
-    #[inline]
-    fn poke(&mut self, address: u16, value: u8) {
-        self.write(self.now, address, value);
-    }
-
-    fn port_in(&mut self, port: u16) -> u8 {
-        self.read_port(self.scratch.port_time, port)
-    }
-
-    fn port_out(&mut self, port: u16, value: u8) {
-        self.write_port(self.scratch.port_time, port, value);
-    }
-}
-
-/// The board, or something that wraps it to watch the CPU's accesses. Each is a [`z80::Bus`].
-pub(crate) trait HasBoard: iz80::Machine {
+/// The board, or something that wraps it to see the CPU's accesses. Each is a [`z80::Bus`].
+pub(crate) trait Tap {
     fn board(&self) -> &Board;
     fn board_mut(&mut self) -> &mut Board;
+    fn before_read(&mut self, _address: u16) {}
+    fn before_write(&mut self, _address: u16, _value: u8) {}
+    fn before_input(&mut self, _port: u16) {}
+    fn before_output(&mut self, _port: u16, _value: u8) {}
 }
 
-impl HasBoard for Board {
+impl Tap for Board {
     #[inline(always)]
     fn board(&self) -> &Board {
         self
@@ -153,7 +139,42 @@ impl HasBoard for Board {
     }
 }
 
-impl<T: HasBoard> z80::Bus for T {
+impl<T: Tap> z80::Bus for T {
+    #[inline(always)]
+    fn read(&mut self, address: u16) -> u8 {
+        self.before_read(address);
+        self.board().memory.read(address)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8) {
+        self.before_write(address, value);
+        let board = self.board_mut();
+        let time = board.scratch.write_time;
+        board.scratch.write_time = Micros(time.0.wrapping_add(1));
+        board.write_at(time, address, value);
+    }
+
+    #[inline(always)]
+    fn input(&mut self, port: u16) -> u8 {
+        self.before_input(port);
+        let board = self.board_mut();
+        board.read_port(board.scratch.port_time, port)
+    }
+
+    #[inline(always)]
+    fn output(&mut self, port: u16, value: u8) {
+        self.before_output(port, value);
+        let board = self.board_mut();
+        board.write_port(board.scratch.port_time, port, value);
+    }
+
+    #[inline(always)]
+    fn expect_write(&mut self, after: u8) {
+        let board = self.board_mut();
+        board.scratch.write_time = Micros(board.now.0.wrapping_add(after.into()));
+    }
+
     #[inline(always)]
     fn code(&self, address: u16) -> u8 {
         self.board().memory.read(address)
@@ -174,13 +195,13 @@ impl<T: HasBoard> z80::Bus for T {
 
     #[inline(always)]
     fn halted(&mut self) {
-        self.board_mut().recall();
+        self.board_mut().end_slice();
     }
 
     #[inline(always)]
     fn enabled_interrupts(&mut self) {
         if self.board().video.gate_array.interrupt_pending() {
-            self.board_mut().recall();
+            self.board_mut().end_slice();
         }
     }
 }

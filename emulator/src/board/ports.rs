@@ -2,20 +2,18 @@
 
 use cpc464_spec::gate_array::{Command, LOWER_ROM_OFF, RESET_INTERRUPT, UPPER_ROM_OFF};
 use cpc464_spec::port::{CrtcPort, Device, DiscPort, FLOATING_BUS, PpiPort};
-use cpc464_spec::{Addr, Micros, Mode, ppi};
+use cpc464_spec::{Micros, Mode, ppi};
 
 use super::Board;
 use crate::disc::Drive;
-use crate::finding::{self, Finding};
 use crate::memory::Paging;
-use crate::observe::EventKind;
 use crate::ppi::PsgFunction;
+use crate::run::finding::{self, Finding};
+use crate::run::observe::EventKind;
 use crate::{Config, MissingBank};
 
 /// The inputs of the PPI's port B that never change: the board's links, and an absent printer.
 const PORT_B_FIXED: u8 = ppi::MADE_BY_AMSTRAD | ppi::FIFTY_HERTZ | ppi::PRINTER_BUSY;
-/// The end of the firmware's reset entry, which is the eight bytes of RST 0.
-const RESET_ENTRY_END: Addr = Addr(8);
 
 impl Board {
     #[inline(always)]
@@ -66,12 +64,7 @@ impl Board {
         match Command::of(value) {
             Command::Pen => self.video.gate_array.select_pen(value),
             Command::Ink => self.video.set_ink(now, value & 0x1F),
-            Command::Rmr => {
-                if self.scratch.journal.pc < RESET_ENTRY_END && value & LOWER_ROM_OFF == 0 {
-                    self.last_reset = Some(now);
-                }
-                self.write_rmr(now, value);
-            }
+            Command::Rmr => self.write_rmr(now, value),
             Command::Mmr => {}
         }
     }
@@ -98,7 +91,7 @@ impl Board {
             missing.configuration = configuration;
         } else if configuration != 0 {
             self.missing_bank = Some(MissingBank { at: now, pc, configuration });
-            self.recall();
+            self.end_slice();
         }
     }
 
@@ -113,7 +106,7 @@ impl Board {
                 self.video.write_crtc(value);
                 self.scratch.window = self.video.scan_window();
                 if self.video.crtc.selection_times_syncs() {
-                    self.recall();
+                    self.end_slice();
                 }
             }
             _ => {}
@@ -208,14 +201,14 @@ impl Board {
 
     /// A program that reads a status is probably waiting in a loop.
     fn hint_at_loop(&mut self, now: Micros) {
-        if now >= self.scratch.patience.next_hint {
+        if now >= self.scratch.backoff.next_hint {
             self.scratch.pause = Micros::ZERO;
         }
     }
 
     fn report(&mut self, kind: EventKind) {
         if self.scratch.journal.note(self.scratch.port_time, kind) {
-            self.recall();
+            self.end_slice();
         }
     }
 

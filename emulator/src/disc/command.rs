@@ -84,7 +84,8 @@ pub enum Operation {
     Format { size_code: u8, sectors: u8, gap: u8, filler: u8 },
 }
 
-/// What a scan looks for: a sector that compares so with the CPU's bytes, at the first that differs.
+/// What a scan looks for: a sector that compares so with the CPU's bytes, at the first that
+/// differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scan {
     Equal,

@@ -46,7 +46,7 @@ impl Tally {
 
 /// The video's events so far.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct History {
+pub(crate) struct VideoEvents {
     pub vsyncs: Tally,
     pub interrupts: Tally,
     pub flybacks: Tally,
@@ -82,7 +82,7 @@ pub(crate) struct Video {
     at: u64,
     pub crtc: Crtc,
     pub gate_array: GateArray,
-    pub history: History,
+    pub history: VideoEvents,
     deflection: Deflection,
     recorder: Recorder,
 }
@@ -91,7 +91,7 @@ impl Video {
     pub fn new(kind: CrtcKind) -> Self {
         let inks = [Colour::Black.hardware(); 17];
         let gate_array = cpc464_media::snapshot::GateArray { inks, ..Default::default() };
-        Self::assemble(Micros::ZERO, Crtc::new(kind), &gate_array, History::default())
+        Self::assemble(Micros::ZERO, Crtc::new(kind), &gate_array, VideoEvents::default())
     }
 
     pub fn restore(&mut self, now: Micros, snapshot: &Snapshot) {
@@ -104,7 +104,7 @@ impl Video {
         now: Micros,
         crtc: Crtc,
         gate_array: &cpc464_media::snapshot::GateArray,
-        history: History,
+        history: VideoEvents,
     ) -> Self {
         let registers = crtc.registers();
         let length = i64::from(registers[HORIZONTAL_TOTAL]) + 1;
@@ -118,7 +118,7 @@ impl Video {
     }
 
     pub fn is_possible(&self, now: Micros) -> bool {
-        let History { vsyncs, interrupts, flybacks, .. } = self.history;
+        let VideoEvents { vsyncs, interrupts, flybacks, .. } = self.history;
         self.at == now.0
             && [vsyncs, interrupts, flybacks].iter().all(|it| it.count <= now.0 && it.last <= now)
             && self.crtc.is_possible()

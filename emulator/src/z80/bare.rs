@@ -102,26 +102,24 @@ impl BareZ80 {
     }
 }
 
-impl iz80::Machine for FlatBus {
-    fn peek(&mut self, address: u16) -> u8 {
+impl Bus for FlatBus {
+    fn read(&mut self, address: u16) -> u8 {
         self.code(address)
     }
 
-    fn poke(&mut self, address: u16, value: u8) {
+    fn write(&mut self, address: u16, value: u8) {
         self.memory[usize::from(address)] = value;
     }
 
-    fn port_in(&mut self, port: u16) -> u8 {
+    fn input(&mut self, port: u16) -> u8 {
         self.log.push(PortAccess { port, value: self.input, write: false });
         self.input
     }
 
-    fn port_out(&mut self, port: u16, value: u8) {
+    fn output(&mut self, port: u16, value: u8) {
         self.log.push(PortAccess { port, value, write: true });
     }
-}
 
-impl Bus for FlatBus {
     fn code(&self, address: u16) -> u8 {
         self.memory[usize::from(address)]
     }

@@ -8,7 +8,7 @@ use cpc464_spec::port::FLOATING_BUS;
 use iz80::{Machine, Reg8, Reg16};
 
 use super::table::{Ending, Entry, Kind};
-use super::{Bus, Core};
+use super::{Bus, Core, Direct};
 
 const DI: u8 = 0xF3;
 const RETN: u8 = 0x45;
@@ -28,6 +28,7 @@ impl Core {
             // iz80 moves B on the wrong side of the access, and B is the port's high byte.
             Kind::BlockOut => self.cpu.execute_instruction(&mut Skewed::<_, 0xFF00>(bus)),
             Kind::BlockIn => self.cpu.execute_instruction(&mut Skewed::<_, 0x0100>(bus)),
+            Kind::ExchangeStack => self.cpu.execute_instruction(&mut HighByteFirst(bus)),
             Kind::LonePrefix => self.set_pc(pc.wrapping_add(1)),
             Kind::Halt => {
                 let size = u16::from(entry.fetches);
@@ -41,22 +42,22 @@ impl Core {
                 bus.enabled_interrupts();
             }
             Kind::EnableInterrupts => {
-                self.cpu.execute_instruction(bus);
+                self.cpu.execute_instruction(Direct::to(bus));
                 bus.enabled_interrupts();
             }
             Kind::ReadSpecial => {
                 let r = self.r();
                 self.set8(Reg8::R, r);
-                self.cpu.execute_instruction(bus);
+                self.cpu.execute_instruction(Direct::to(bus));
                 let a = self.get8(Reg8::A);
                 let zero = if a == 0 { ZERO } else { 0 };
                 self.set_flags(!(PARITY | CARRY), a & (SIGN | UNDOCUMENTED) | zero);
             }
             Kind::WriteRefresh => {
-                self.cpu.execute_instruction(bus);
+                self.cpu.execute_instruction(Direct::to(bus));
                 self.refresh = self.get8(Reg8::R);
             }
-            _ => self.cpu.execute_instruction(bus),
+            _ => self.cpu.execute_instruction(Direct::to(bus)),
         }
         if entry.repeats() && self.pc() == pc {
             self.repeat(entry, bus);
@@ -72,7 +73,7 @@ impl Core {
             (1, 0..=5 | 7) => None,
             (_, 4) => Some(Reg8::H),
             (_, 5) => Some(Reg8::L),
-            _ => return self.cpu.execute_instruction(bus),
+            _ => return self.cpu.execute_instruction(Direct::to(bus)),
         };
         let mut recoded = Recoded::new(bus, 3, code & !7 | MEMORY);
         self.cpu.execute_instruction(&mut recoded);
@@ -102,7 +103,10 @@ impl Core {
     pub fn acknowledge(&mut self, bus: &mut impl Bus) {
         let vectored = self.cpu.immutable_registers().get_interrupt_mode().1 == 2;
         let early = matches!(self.ending, Ending::Early | Ending::ReadingIff);
-        bus.spend(if vectored { 7 } else { 5 } - u8::from(early));
+        // The two pushes end mode 1's five microseconds. Mode 2 then reads its vector.
+        let before_pushes = 3 - u8::from(early);
+        bus.expect_write(before_pushes);
+        bus.spend(before_pushes + if vectored { 4 } else { 2 });
         if self.ending == Ending::ReadingIff {
             self.set_flags(PARITY, 0);
         }
@@ -112,10 +116,10 @@ impl Core {
         let (pc, sp) = (self.pc(), self.get(Reg16::SP));
         self.cpu.execute_instruction(&mut Constant(DI));
         let [high, low] = pc.to_be_bytes();
-        bus.poke(sp.wrapping_sub(1), high);
-        bus.poke(sp.wrapping_sub(2), low);
+        bus.write(sp.wrapping_sub(1), high);
+        bus.write(sp.wrapping_sub(2), low);
         let vector = u16::from_be_bytes([self.get8(Reg8::I), FLOATING_BUS]);
-        let handler = if vectored { bus.peek16(vector) } else { 0x0038 };
+        let handler = if vectored { Direct::to(bus).peek16(vector) } else { 0x0038 };
         self.set(Reg16::SP, sp.wrapping_sub(2));
         self.set_pc(handler);
     }
@@ -129,18 +133,41 @@ impl Core {
 /// A bus whose port addresses are moved by a constant.
 struct Skewed<'a, B, const BY: u16>(&'a mut B);
 
-impl<B: Machine, const BY: u16> Machine for Skewed<'_, B, BY> {
+impl<B: Bus, const BY: u16> Machine for Skewed<'_, B, BY> {
     fn peek(&mut self, address: u16) -> u8 {
-        self.0.peek(address)
+        self.0.read(address)
     }
     fn poke(&mut self, address: u16, value: u8) {
-        self.0.poke(address, value);
+        self.0.write(address, value);
     }
     fn port_in(&mut self, port: u16) -> u8 {
-        self.0.port_in(port.wrapping_add(BY))
+        self.0.input(port.wrapping_add(BY))
     }
     fn port_out(&mut self, port: u16, value: u8) {
-        self.0.port_out(port.wrapping_add(BY), value);
+        self.0.output(port.wrapping_add(BY), value);
+    }
+}
+
+/// A bus on which a word is written from its high byte down, as EX (SP),HL does.
+struct HighByteFirst<'a, B>(&'a mut B);
+
+impl<B: Bus> Machine for HighByteFirst<'_, B> {
+    fn peek(&mut self, address: u16) -> u8 {
+        self.0.read(address)
+    }
+    fn poke(&mut self, address: u16, value: u8) {
+        self.0.write(address, value);
+    }
+    fn poke16(&mut self, address: u16, value: u16) {
+        let [high, low] = value.to_be_bytes();
+        self.0.write(address.wrapping_add(1), high);
+        self.0.write(address, low);
+    }
+    fn port_in(&mut self, port: u16) -> u8 {
+        self.0.input(port)
+    }
+    fn port_out(&mut self, port: u16, value: u8) {
+        self.0.output(port, value);
     }
 }
 
@@ -158,21 +185,21 @@ impl<'a, B> Recoded<'a, B> {
     }
 }
 
-impl<B: Machine> Machine for Recoded<'_, B> {
+impl<B: Bus> Machine for Recoded<'_, B> {
     fn peek(&mut self, address: u16) -> u8 {
-        let byte = self.bus.peek(address);
+        let byte = self.bus.read(address);
         self.reads_before = self.reads_before.wrapping_sub(1);
         if self.reads_before == u8::MAX { self.code } else { byte }
     }
     fn poke(&mut self, address: u16, value: u8) {
         self.written = value;
-        self.bus.poke(address, value);
+        self.bus.write(address, value);
     }
     fn port_in(&mut self, port: u16) -> u8 {
-        self.bus.port_in(port)
+        self.bus.input(port)
     }
     fn port_out(&mut self, port: u16, value: u8) {
-        self.bus.port_out(port, value);
+        self.bus.output(port, value);
     }
 }
 

@@ -3,6 +3,7 @@
 //! [`BareZ80`] is the same CPU with nothing but RAM around it, for checking instructions alone.
 
 mod bare;
+mod bus;
 mod corrections;
 mod table;
 #[cfg(test)]
@@ -12,37 +13,14 @@ use std::cell::Cell;
 
 use cpc464_spec::Micros;
 use cpc464_spec::Registers;
-use iz80::{Reg8, Reg16};
+pub(crate) use iz80::{Reg8, Reg16};
 use serde::{Deserialize, Serialize};
 
 pub use self::bare::{BareZ80, PortAccess};
+pub(crate) use self::bus::Bus;
+use self::bus::Direct;
 use self::table::Ending;
 pub(crate) use self::table::{Entry, Kind};
-
-/// What the adapter needs of a machine, beyond iz80's memory and port access.
-///
-/// An instruction's time is spent before it runs, so its accesses see the time at which it ends.
-pub(crate) trait Bus: iz80::Machine {
-    /// A byte of code, read with no effect on anything.
-    fn code(&self, address: u16) -> u8;
-
-    /// The four bytes from `address`, which hold any instruction that starts there.
-    fn code_at(&self, address: u16) -> [u8; 4] {
-        [0, 1, 2, 3].map(|offset| self.code(address.wrapping_add(offset)))
-    }
-
-    /// Moves the clock on.
-    fn spend(&mut self, us: u8);
-
-    /// The instruction at `pc`, about to start, will reach a port after so many microseconds.
-    fn expect_port(&mut self, _pc: u16, _after: u8) {}
-
-    /// The CPU has halted, and must not be run again before an interrupt.
-    fn halted(&mut self) {}
-
-    /// The CPU may have enabled interrupts, so one that waits must be looked at again.
-    fn enabled_interrupts(&mut self) {}
-}
 
 /// The CPU at rest: plain data, unlike iz80's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -283,11 +261,12 @@ impl Core {
             _ => return self.execute_corrected(kind, entry, bus),
         };
         self.charge(entry, taken, bus);
-        self.cpu.execute_instruction(bus);
+        self.cpu.execute_instruction(Direct::to(bus));
     }
 
     #[inline(always)]
     fn charge(&mut self, entry: &Entry, taken: bool, bus: &mut impl Bus) {
+        bus.expect_write(entry.write_after);
         bus.spend(entry.us.wrapping_add(if taken { entry.extra } else { 0 }));
         self.refresh = self.refresh.wrapping_add(entry.fetches);
         self.ending = entry.ending[usize::from(taken)];

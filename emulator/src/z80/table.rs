@@ -42,6 +42,8 @@ pub enum Kind {
     BlockOut,
     /// DD CB or FD CB, whose code follows the displacement.
     IndexedBits,
+    /// EX (SP),HL, IX or IY.
+    ExchangeStack,
     /// DD or FD before another prefix.
     LonePrefix,
     /// HALT.
@@ -58,7 +60,7 @@ pub enum Kind {
 
 /// One opcode's row.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(8))]
+#[repr(align(16))]
 pub struct Entry {
     pub kind: Kind,
     /// Microseconds, if no branch is taken.
@@ -69,6 +71,8 @@ pub struct Entry {
     pub detail: u8,
     /// The value of the flag that takes the branch.
     pub wanted: u8,
+    /// Microseconds before the first write to memory.
+    pub write_after: u8,
     pub fetches: u8,
     /// The ending if no branch is taken, and if one is.
     pub ending: [Ending; 2],
@@ -116,7 +120,16 @@ const fn entry(opcode: Opcode) -> Entry {
         _ => return instruction(opcode),
     };
     let ending = [Ending::Normal; 2];
-    Entry { kind, us: 0, extra: 0, detail: page as u8, wanted: 0, fetches: 0, ending }
+    Entry {
+        kind,
+        us: 0,
+        extra: 0,
+        detail: page as u8,
+        wanted: 0,
+        write_after: 0,
+        fetches: 0,
+        ending,
+    }
 }
 
 const fn instruction(opcode: Opcode) -> Entry {
@@ -129,6 +142,7 @@ const fn instruction(opcode: Opcode) -> Entry {
         (Halt, _) => Kind::Halt,
         (Ei, _) => Kind::EnableInterrupts,
         (Reti | Retn, _) => Kind::InterruptReturn,
+        (Ex, [Operand::At(_), _]) => Kind::ExchangeStack,
         (Djnz, _) => Kind::Djnz,
         (In | Out, _) => Kind::Port,
         (Ldi | Ldd | Ldir | Lddr, _) => Kind::Copy,
@@ -150,7 +164,20 @@ const fn instruction(opcode: Opcode) -> Entry {
         Kind::ReadSpecial => [Ending::ReadingIff; 2],
         _ => [early_if(timing.quick_interrupt), early_if(timing.quick_interrupt_taken)],
     };
-    Entry { kind, us: timing.us, extra, detail, wanted, fetches: timing.fetches, ending }
+    let write_after = match timing.write_after {
+        Some(after) => after,
+        None => 0,
+    };
+    Entry {
+        kind,
+        us: timing.us,
+        extra,
+        detail,
+        wanted,
+        write_after,
+        fetches: timing.fetches,
+        ending,
+    }
 }
 
 const fn early_if(early: bool) -> Ending {

@@ -16,7 +16,8 @@ pub fn to_unicode(code: u8) -> char {
     char::from_u32(offset + u32::from(code)).expect("none of these is a surrogate")
 }
 
-/// The reverse of [`to_unicode`]. It also undoes what word processors and web pages do to a listing.
+/// The reverse of [`to_unicode`]. It also undoes what word processors and web pages do to a
+/// listing.
 pub fn from_unicode(character: char) -> Option<u8> {
     Some(match character {
         '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' => b' ',

@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{Disc, Sector, Track, USUAL_CYLINDERS};
+use crate::file::{END_OF_TEXT, RECORD};
 use crate::reader::put;
 use crate::{Error, File, Name};
 
 const SIZE_CODE: u8 = 2;
 const SECTOR: usize = 512;
 const BLOCK: usize = 1024;
-const RECORD: usize = 128;
 const EXTENT: usize = 16 * BLOCK;
 const DIRECTORY_BLOCKS: [u8; 2] = [0, 1];
 /// What formatting leaves in a sector, and so the user number of a free directory slot.
 const EMPTY: u8 = 0xE5;
-const END_OF_TEXT: u8 = 0x1A;
 
 // Offsets in a directory slot.
 const SLOT_BYTES: usize = 32;
@@ -218,7 +217,8 @@ impl Disc {
         Ok(bytes)
     }
 
-    /// Saves a file for user 0. If that fails, the disc is as it was.
+    /// Saves a file for user 0, unless there is one of that name. If it fails, the disc is as it
+    /// was.
     pub fn add_file(&mut self, file: &File) -> Result<(), Error> {
         file.check_length()?;
         if !file.name.is_valid_on_disc() {
@@ -252,6 +252,19 @@ impl Disc {
             .ok_or_else(|| file.unstorable("the disc's free space is not formatted"))?;
         *self = changed;
         Ok(())
+    }
+
+    /// Erases a listed file as AMSDOS does, by freeing its directory slots, even if it is
+    /// read-only.
+    pub fn remove_file(&mut self, entry: &Entry) -> Result<(), Error> {
+        let (format, mut slots) = self.directory_slots()?;
+        let its_slots = (slots.as_chunks_mut::<SLOT_BYTES>().0.iter_mut()).filter(|slot| {
+            slot[USER] == entry.user && Name::from_fields(&slot[NAME..]) == entry.name
+        });
+        if its_slots.map(|slot| slot[USER] = EMPTY).count() == 0 {
+            return Err(Error::NoSuchFile(entry.name.clone()));
+        }
+        self.write_blocks(format, &DIRECTORY_BLOCKS, &slots).ok_or(Error::NoDirectory)
     }
 
     /// The format, which track 0 gives, and the bytes of its directory.

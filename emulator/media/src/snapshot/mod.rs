@@ -1,14 +1,17 @@
 //! Snapshots: the state of a machine, as the SNA format holds it.
 
+mod chunks;
 mod sna;
 
-use cpc464_spec::{Colour, Mode, Registers, crtc, gate_array, ppi, psg};
+use std::collections::BTreeMap;
+
+use cpc464_spec::{Addr, Colour, Mode, Registers, crtc, gate_array, ppi, psg};
 pub(crate) use sna::is_sna;
 
 use crate::reader::put;
 use crate::{Error, File, Kind};
 
-/// A machine's registers and RAM. It holds no ROMs and no media.
+/// A machine's registers and RAM. It may carry ROMs and symbols, but no media.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Snapshot {
     /// The Z80.
@@ -33,6 +36,28 @@ pub struct Snapshot {
     pub cylinders: [u8; 4],
     /// A whole number of 64K banks, the base RAM first.
     pub ram: Vec<u8>,
+    /// The ROMs that it carries, of [`Snapshot::ROM`] bytes each. Most snapshots have none.
+    pub roms: BTreeMap<RomSlot, Vec<u8>>,
+    /// The symbols that an assembler put in it, in its order.
+    pub symbols: Vec<Symbol>,
+}
+
+/// A place for a ROM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RomSlot {
+    /// The operating system's, at &0000.
+    Lower,
+    /// One at &C000, by its number: 0 is BASIC and 7 the disc ROM.
+    Upper(u8),
+}
+
+/// A label or a constant of the program in a snapshot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    /// Its name, which may hold any character.
+    pub name: String,
+    /// Its value, whichever bank or ROM it is in.
+    pub addr: Addr,
 }
 
 /// The Gate Array's registers and counters.
@@ -137,6 +162,8 @@ impl std::fmt::Display for Model {
 impl Snapshot {
     /// The size of a bank of RAM.
     pub const BANK: usize = 0x1_0000;
+    /// The size of a ROM.
+    pub const ROM: usize = 0x4000;
 
     /// The [default](Self::default) machine, about to enter a binary that needs no firmware.
     ///
@@ -178,6 +205,8 @@ impl Default for Snapshot {
             disc_motor: false,
             cylinders: [0; 4],
             ram: vec![0; Self::BANK],
+            roms: BTreeMap::new(),
+            symbols: Vec::new(),
         }
     }
 }

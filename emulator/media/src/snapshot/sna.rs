@@ -1,4 +1,4 @@
-//! The SNA format: a 256-byte header, RAM, and from version 3 named chunks.
+//! The SNA format: a 256-byte header, RAM, and from version 3 [named chunks](super::chunks).
 
 use cpc464_spec::Registers;
 use cpc464_spec::gate_array::RMR;
@@ -13,8 +13,6 @@ const HEADER_BYTES: usize = 0x100;
 /// By their number in the header; every higher number is a Plus too.
 const MODELS: [Model; 5] =
     [Model::Cpc464, Model::Cpc664, Model::Cpc6128, Model::Unknown, Model::Plus];
-/// Begins a run of equal bytes in compressed RAM.
-const RUN_MARK: u8 = 0xE5;
 
 // The CRTC's flags.
 const IN_VSYNC: u8 = 0x01;
@@ -94,7 +92,10 @@ impl Snapshot {
         put(&mut h, 0, if version >= 3 { header } else { &header[..at::END_OF_VERSION_2] });
 
         let [a, b, c, control] = std::array::from_fn(|port| h[at::PPI + port]);
-        Ok(Self {
+        let size = usize::from(word_at(header, at::RAM_KILOBYTES)) * 1024;
+        let mut ram = rest.take(size).ok_or(Error::Truncated("its RAM".into()))?.to_vec();
+        ram.resize(size.next_multiple_of(Self::BANK), 0);
+        let mut snapshot = Self {
             cpu: read_cpu(&h),
             gate_array: GateArray {
                 pen: h[at::PEN] & 0x1F,
@@ -124,8 +125,17 @@ impl Snapshot {
             },
             disc_motor: h[at::DISC_MOTOR] != 0,
             cylinders: std::array::from_fn(|drive| h[at::CYLINDERS + drive]),
-            ram: read_ram(header, rest)?,
-        })
+            ram,
+            roms: Default::default(),
+            symbols: Vec::new(),
+        };
+        if version >= 3 {
+            snapshot.read_chunks(rest)?;
+        }
+        if snapshot.ram.is_empty() {
+            return Err(Error::Damaged("it holds no RAM".into()));
+        }
+        Ok(snapshot)
     }
 
     /// An uncompressed SNA file of version 3.
@@ -175,7 +185,7 @@ impl Snapshot {
         ] {
             h[offset] = byte;
         }
-        [&h, self.ram.as_slice()].concat()
+        [&h, self.ram.as_slice(), &self.write_chunks()].concat()
     }
 }
 
@@ -206,48 +216,4 @@ fn read_counters(h: &[u8]) -> CrtcCounters {
         in_hsync: h[at::CRTC_FLAGS] & IN_HSYNC != 0,
         in_adjust: h[at::CRTC_FLAGS] & IN_ADJUST != 0,
     }
-}
-
-/// The plain dump that the header counts, overlaid with any `MEM0` to `MEM8` chunks.
-fn read_ram(header: &[u8], mut rest: Reader) -> Result<Vec<u8>, Error> {
-    let size = usize::from(word_at(header, at::RAM_KILOBYTES)) * 1024;
-    let mut ram = rest.take(size).ok_or(Error::Truncated("its RAM".into()))?.to_vec();
-    ram.resize(size.next_multiple_of(Snapshot::BANK), 0);
-
-    while let Some(name) = rest.take(4).filter(|_| header[at::VERSION] >= 3) {
-        let chunk = rest.counted(4);
-        if let [b'M', b'E', b'M', digit @ b'0'..=b'8'] = *name {
-            let chunk = chunk.ok_or(Error::Truncated("its RAM".into()))?;
-            let start = usize::from(digit - b'0') * Snapshot::BANK;
-            ram.resize(ram.len().max(start + Snapshot::BANK), 0);
-            expand(chunk, &mut ram[start..][..Snapshot::BANK])
-                .ok_or(Error::Damaged("its compressed RAM does not unpack to 64K".into()))?;
-        } else if chunk.is_none() {
-            break;
-        }
-    }
-    if ram.is_empty() {
-        return Err(Error::Damaged("it holds no RAM".into()));
-    }
-    Ok(ram)
-}
-
-/// Undoes the run-length coding of a chunk. Assemblers leave out the zeros at a bank's end.
-fn expand(chunk: &[u8], mut bank: &mut [u8]) -> Option<()> {
-    if chunk.len() == bank.len() {
-        bank.copy_from_slice(chunk);
-        return Some(());
-    }
-    let mut chunk = Reader(chunk);
-    while let Some(byte) = chunk.byte() {
-        let (count, value) = match byte {
-            RUN_MARK => match chunk.byte()? {
-                0 => (1, RUN_MARK),
-                count => (count.into(), chunk.byte()?),
-            },
-            _ => (1, byte),
-        };
-        bank.split_off_mut(..count)?.fill(value);
-    }
-    Some(())
 }

@@ -54,8 +54,8 @@ pub struct Bits {
 /// A part of a tape. The numbers are those of the CDT blocks that store each.
 ///
 /// A pause first holds the level for a millisecond, to finish the last pulse, and then stays low.
-/// What follows it begins high. The TZX text has it begin low, with no edge, but tapes whose loaders
-/// mind the polarity load only this way.
+/// What follows it begins high. The TZX text has it begin low, with no edge, but tapes whose
+/// loaders mind the polarity load only this way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Block {
     /// &10 and &11: a pilot tone, two sync pulses, data and a pause.
@@ -167,6 +167,16 @@ impl Block {
         match self {
             Self::Samples { levels, .. } => levels.len() as u64,
             _ => self.steps() as u64,
+        }
+    }
+
+    /// The level of the pulse that follows it, given that of its own first pulse.
+    pub(super) fn level_after(&self, high: bool) -> bool {
+        match (self, self.steps()) {
+            _ if self.pause_ticks() > 0 => true,
+            (Self::Level(level), _) => *level,
+            (Self::Samples { levels, .. }, samples @ 1..) => bit(levels, samples - 1),
+            (_, pulses) => high ^ (pulses % 2 == 1),
         }
     }
 

@@ -11,9 +11,9 @@
 //! let mut tape = Tape::default();
 //! tape.add_file(&loader, Baud::FAST)?;
 //!
-//! let (zero, one) = (Ticks::from_micros(100), Ticks::from_micros(200));
-//! let bits = Bits::new(zero, one, b"the rest of the game");
-//! tape.push(Block::Turbo { pilot: one, pilot_pulses: 2000, sync: [zero; 2], bits, pause_ms: 500 });
+//! let (zero, one) = (Ticks::from_micros(100), Ticks::from_micros(200)); let bits = Bits::new(zero,
+//! one, b"the rest of the game"); tape.push(Block::Turbo { pilot: one, pilot_pulses: 2000, sync:
+//! [zero; 2], bits, pause_ms: 500 });
 //!
 //! assert_eq!(Tape::read(&tape.write())?, tape);
 //! assert_eq!(tape.file("loader")?, loader);

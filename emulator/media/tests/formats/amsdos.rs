@@ -118,3 +118,33 @@ fn a_missing_sector_spoils_one_file_only() {
     disc.track_mut(0, 0).unwrap().sectors.remove(0);
     assert_eq!(disc.directory(), Err(Error::NoDirectory));
 }
+
+#[test]
+fn a_file_with_no_header_is_cut_at_ctrl_z_only_if_it_is_text() {
+    let kept = |start: &[u8], filler| {
+        let mut record = start.to_vec();
+        record.resize(128, filler);
+        File::ascii("X", record).without_padding().data.len()
+    };
+    for filler in [0x1A, 0, 0xE5] {
+        assert_eq!(kept(b"BOB\x1A", filler), 3);
+        assert_eq!(kept(b"BOB\x1A\x01\0", filler), 128);
+        assert_eq!(kept(b"BOB\x1AALICE\x1A", filler), 128);
+        assert_eq!(kept(b"\x01\x02\x1A", filler), 128);
+    }
+    assert_eq!(kept(b"10 END\r\n\x1A\x01\xC9stale", 0), 8);
+    assert_eq!(File::ascii("X", *b"BOB\x1A\x01\0").without_padding().data.len(), 6);
+}
+
+#[test]
+fn removing_a_file_frees_its_room_and_spares_the_rest() {
+    let mut disc = Disc::formatted(Format::Data);
+    disc.add_file(&program("KEPT", 100)).unwrap();
+    let before = disc.directory().unwrap();
+    disc.add_file(&program("BIG", 40_000)).unwrap();
+    let entry = disc.directory().unwrap().find("BIG").unwrap().clone();
+    disc.remove_file(&entry).unwrap();
+    assert_eq!(disc.directory().unwrap().free_bytes(), before.free_bytes());
+    assert_eq!(disc.file("KEPT"), Ok(program("KEPT", 100)));
+    assert!(disc.remove_file(&entry).is_err());
+}

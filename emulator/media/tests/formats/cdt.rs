@@ -68,6 +68,15 @@ fn recordings_and_symbols_set_their_own_levels() {
 }
 
 #[test]
+fn packed_blocks_begin_and_end_with_an_edge_at_either_level() {
+    let (odd, pause): (&[u8], &[u8]) = (&pulse(1), &[0x20, 2, 0]);
+    assert_eq!(signal(&[odd, SYMBOLS, odd]), [-1, 9, -9, 3, -11, 1]);
+    assert_eq!(signal(&[odd, odd, SYMBOLS]), [-1, 1, -9, 9, -3, 11]);
+    assert_eq!(signal(&[pause, SYMBOLS]), [-7000, 9, -9, 3, -11]);
+    assert_eq!(signal(&[odd, SQUARE_WAVE, odd]), [-1, 200, -100, 30_000, -1]);
+}
+
+#[test]
 fn remarks_and_what_follows_the_last_block_are_silent() {
     for trailer in [&b"Dumped by someone, 1999"[..], b"\r\n", &[0x1A; 100], &[0; 100], b" "] {
         assert_eq!(signal(&[&pulse(1), &REMARKS.concat(), &pulse(2), trailer]), [-1, 2]);
@@ -78,8 +87,10 @@ fn remarks_and_what_follows_the_last_block_are_silent() {
 
 #[test]
 fn a_tape_with_every_kind_of_block_plays_each_in_turn() {
-    let alone = BLOCKS.map(|block| Tape::read(&cdt(&[block])).unwrap().blocks().to_vec());
-    assert_eq!(Tape::read(&cdt(&BLOCKS)).unwrap().blocks(), alone.concat());
+    let lengths = |blocks: &[&[u8]]| -> Vec<u64> {
+        Tape::read(&cdt(blocks)).unwrap().blocks().iter().map(Block::ticks).collect()
+    };
+    assert_eq!(lengths(&BLOCKS), BLOCKS.map(|block| lengths(&[block])).concat());
 }
 
 #[test]

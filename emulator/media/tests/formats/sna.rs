@@ -1,7 +1,7 @@
 //! Snapshots of each version.
 
 use cpc464_media::Snapshot;
-use cpc464_media::snapshot::Model;
+use cpc464_media::snapshot::{Model, RomSlot};
 
 use crate::refusal;
 use crate::samples::{compressed_snapshot, program, sna_chunk, sna_header};
@@ -54,4 +54,33 @@ fn a_program_must_fit_below_the_top_of_memory() {
     let snapshot = Snapshot::running(&program("X", 0xF000)).unwrap();
     assert_eq!((snapshot.cpu.pc, &snapshot.ram[0x1000..][..3]), (0x1003, &[0, 7, 14][..]));
     assert!(Snapshot::running(&program("X", 0xF001)).is_err());
+}
+
+fn with_chunks(chunks: &[(&str, &[u8])]) -> Vec<u8> {
+    let chunks = chunks.iter().flat_map(|(name, body)| sna_chunk(name, body));
+    [sna_header(3, 64), vec![0; 0x10000], chunks.collect()].concat()
+}
+
+#[test]
+fn roms_are_read_compressed_or_not_and_written_back() {
+    let file = with_chunks(&[("LOWR", &[7; 0x4000]), ("RM1F", &[0xE5, 32, 42]), ("RMXY", b"?")]);
+    let snapshot = Snapshot::read(&file).unwrap();
+    assert!(snapshot.roms.keys().eq(&[RomSlot::Lower, RomSlot::Upper(31)]));
+    assert_eq!(snapshot.roms[&RomSlot::Lower], [7; 0x4000]);
+    assert_eq!(snapshot.roms[&RomSlot::Upper(31)][30..34], [42, 42, 0, 0]);
+    assert_eq!(Snapshot::read(&snapshot.write()), Ok(snapshot));
+
+    assert!(refusal(&file[..0x10200]).contains("ends inside its ROM"));
+    assert!(refusal(&with_chunks(&[("RM00", &[1; 0x4001])])).contains("does not unpack to 16K"));
+}
+
+#[test]
+fn symbols_are_read_in_both_of_rasm_s_forms() {
+    let winape = b"\x04MAIN\0\0\0\0\0\0\x40\x04\x03CUT\0";
+    let ace =
+        b"brk 1 0;label MAIN 16388 1;romlabel IN_ROM 49152 5;comz 3 0 x;alias N 7;alias BIG 70000;";
+    let snapshot = Snapshot::read(&with_chunks(&[("SYMB", winape), ("REMU", ace)])).unwrap();
+    let symbols: Vec<_> = snapshot.symbols.iter().map(|it| (&*it.name, it.addr.0)).collect();
+    assert_eq!(symbols, [("MAIN", 0x4004), ("IN_ROM", 0xC000), ("N", 7)]);
+    assert_eq!(Snapshot::read(&snapshot.write()), Ok(snapshot));
 }

@@ -11,15 +11,22 @@ use crate::tape::levels::Levels;
 use crate::tape::{Block, Ticks};
 
 /// Unpacks a block of either kind, and counts the memory that this takes.
-pub(super) fn unpack(id: u8, body: &[u8], room: &mut Room) -> Result<Vec<Block>, Error> {
+///
+/// `high` is the level of the next pulse, by which the block begins with an edge.
+pub(super) fn unpack(
+    id: u8,
+    body: &[u8],
+    high: bool,
+    room: &mut Room,
+) -> Result<Vec<Block>, Error> {
     let read = if id == id::SQUARE_WAVE { square_wave } else { symbols };
-    let blocks = read(&mut Reader(body), room);
+    let blocks = read(&mut Reader(body), high, room);
     room.check()?;
     blocks.ok_or_else(|| Error::Damaged(format!("a block of type &{id:02X} makes no sense")))
 }
 
 /// A CSW recording: the number of samples in each pulse, perhaps deflated.
-fn square_wave(r: &mut Reader, room: &mut Room) -> Option<Vec<Block>> {
+fn square_wave(r: &mut Reader, mut high: bool, room: &mut Room) -> Option<Vec<Block>> {
     const PLAIN: u8 = 1;
     const DEFLATED: u8 = 2;
     let (pause_ms, rate, compression, _pulses) = (r.word()?, r.number(3)?, r.byte()?, r.take(4)?);
@@ -34,14 +41,14 @@ fn square_wave(r: &mut Reader, room: &mut Room) -> Option<Vec<Block>> {
         _ => return None,
     };
     room.take(runs.len())?;
-    let (mut runs, mut levels, mut high) = (Reader(&runs), Levels::default(), false);
+    let (mut runs, mut levels) = (Reader(&runs), Levels::default());
     while let Some(short) = runs.byte() {
         let samples = if short == 0 { runs.number(4)? } else { short.into() };
         room.take(samples / 8)?;
         levels.push_run(high, samples);
         high = !high;
     }
-    Some(vec![levels.into_block(rate as u32, pause_ms)])
+    Some(vec![levels.into_block(rate as u32, 0), Block::Level(high), Block::Pause(pause_ms)])
 }
 
 /// The sizes of the pilot, or of the data, in a block of symbols.
@@ -70,9 +77,9 @@ impl Part {
 }
 
 /// Generalised data: two alphabets of pulse patterns, one for the pilot and one for the data.
-fn symbols(r: &mut Reader, room: &mut Room) -> Option<Vec<Block>> {
+fn symbols(r: &mut Reader, high: bool, room: &mut Room) -> Option<Vec<Block>> {
     let (pause_ms, pilot, data) = (r.word()?, Part::read(r)?, Part::read(r)?);
-    let mut signal = Signal { pulses: Vec::new(), room };
+    let mut signal = Signal { begins_high: high, pulses: Vec::new(), room };
 
     let alphabet = pilot.read_alphabet(r)?;
     for _ in 0..pilot.length {
@@ -87,11 +94,12 @@ fn symbols(r: &mut Reader, room: &mut Room) -> Option<Vec<Block>> {
         signal.add(alphabet.get(bits.fold(0, |symbol, bit| symbol << 1 | bit))?)?;
     }
     signal.pulses.shrink_to_fit();
-    Some(vec![Block::Level(false), Block::Pulses(signal.pulses), Block::Pause(pause_ms)])
+    Some(vec![Block::Pulses(signal.pulses), Block::Pause(pause_ms)])
 }
 
-/// Pulses that begin low, so that their number gives the next one's level.
+/// Pulses of alternate levels.
 struct Signal<'a> {
+    begins_high: bool,
     pulses: Vec<Ticks>,
     room: &'a mut Room,
 }
@@ -101,7 +109,7 @@ impl Signal<'_> {
     fn add(&mut self, symbol: &[u8]) -> Option<()> {
         self.room.take(symbol.len() + 1)?;
         let mut symbol = Reader(symbol);
-        let next_is_high = self.pulses.len() % 2 == 1;
+        let next_is_high = self.begins_high ^ (self.pulses.len() % 2 == 1);
         // It begins with an edge, with none, low or high.
         let keeps_level = match symbol.byte()? & 3 {
             0 => false,

@@ -88,17 +88,19 @@ pub(super) fn unroll(stored: &[&[u8]], mut room: Room) -> Result<Tape, Error> {
     let mut order = Order { next: 0, looping: None, calling: None, jumped };
     let mut blocks = Vec::new();
     let (mut visits, mut pulses, mut ticks) = (0, 0, 0);
+    let mut high = false;
     while let Some(&bytes) = stored.get(order.next) {
         let block = read_block(&mut Reader(bytes)).expect("it was read when the file was split");
         order.pass(&block);
         let before = blocks.len();
         match block {
             Stored::Plays(block) => blocks.push(block),
-            Stored::Packed(id, body) => blocks.extend(packed::unpack(id, body, &mut room)?),
+            Stored::Packed(id, body) => blocks.extend(packed::unpack(id, body, high, &mut room)?),
             _ => {}
         }
 
         let added = &blocks[before..];
+        high = added.iter().fold(high, |high, block| block.level_after(high));
         visits += 1;
         pulses += added.iter().map(Block::weight).sum::<u64>();
         ticks += added.iter().map(Block::ticks).sum::<u64>();

@@ -40,7 +40,7 @@ impl Board {
     /// The settings that leave no trace once they are put back.
     pub(super) fn latches(&self) -> impl PartialEq + use<> {
         let selections = (self.psg.selected(), self.video.gate_array.pen());
-        (self.memory.paging(), self.ppi, selections, self.last_reset, self.missing_bank)
+        (self.memory.paging(), self.ppi, selections, self.missing_bank)
     }
 
     /// Whether an OUT would change nothing but [`Board::latches`].

@@ -4,8 +4,8 @@ use std::ops::{BitOr, ControlFlow};
 
 use cpc464_spec::{Addr, Micros};
 
-use crate::board::{Board, HasBoard};
-use crate::video::History;
+use crate::board::{Board, Tap};
+use crate::video::VideoEvents;
 use crate::{Cpc, Finding};
 
 /// Something that watches a run.
@@ -108,7 +108,8 @@ impl BitOr for Interests {
 /// Something that happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
-    /// When: the start of an instruction or acknowledge, or the microsecond of anything else.
+    /// When: the start of an instruction or acknowledge; for a read, its last microsecond; and the
+    /// very microsecond of anything else.
     pub at: Micros,
     /// The instruction that caused it. For the video's events and for an interrupt, where the CPU
     /// had got to.
@@ -175,7 +176,7 @@ impl Journal {
 
 impl Board {
     /// Notes what the video has done since `before`.
-    pub(crate) fn note_video(&mut self, pc: Addr, before: &History, next_line: Option<Micros>) {
+    pub(crate) fn note_video(&mut self, pc: Addr, before: &VideoEvents, next_line: Option<Micros>) {
         let (journal, history) = (&mut self.scratch.journal, &self.video.history);
         journal.pc = pc;
         if let Some(start) = next_line.filter(|&start| start <= self.now) {
@@ -204,46 +205,30 @@ pub(crate) struct Traced<'a> {
     pub code_bytes: u8,
 }
 
-impl Traced<'_> {
-    fn note(&mut self, kind: EventKind) {
-        self.board.scratch.journal.note(self.board.now - Micros(1), kind);
-    }
-}
-
-impl iz80::Machine for Traced<'_> {
-    fn peek(&mut self, address: u16) -> u8 {
-        let (memory, value) = (&self.board.memory, self.board.memory.read(address));
-        if self.code_bytes > 0 {
-            self.code_bytes -= 1;
-        } else {
-            let ram = Some(memory.source(address)).filter(|&source| source < memory.ram().len());
-            self.note(EventKind::Read { addr: Addr(address), value, ram });
-        }
-        value
-    }
-
-    fn poke(&mut self, address: u16, new: u8) {
-        let ram = self.board.memory.target(address);
-        let old = self.board.memory.ram()[ram];
-        self.note(EventKind::Write { addr: Addr(address), ram, old, new });
-        self.board.poke(address, new);
-    }
-
-    fn port_in(&mut self, port: u16) -> u8 {
-        self.board.port_in(port)
-    }
-
-    fn port_out(&mut self, port: u16, value: u8) {
-        self.board.port_out(port, value);
-    }
-}
-
-impl HasBoard for Traced<'_> {
+impl Tap for Traced<'_> {
     fn board(&self) -> &Board {
         self.board
     }
 
     fn board_mut(&mut self) -> &mut Board {
         self.board
+    }
+
+    fn before_read(&mut self, address: u16) {
+        if self.code_bytes > 0 {
+            self.code_bytes -= 1;
+            return;
+        }
+        let Board { memory, scratch, now, .. } = &mut *self.board;
+        let ram = Some(memory.source(address)).filter(|&source| source < memory.ram().len());
+        let read = EventKind::Read { addr: Addr(address), value: memory.read(address), ram };
+        scratch.journal.note(*now - Micros(1), read);
+    }
+
+    fn before_write(&mut self, address: u16, new: u8) {
+        let Board { memory, scratch, .. } = &mut *self.board;
+        let ram = memory.target(address);
+        let write = EventKind::Write { addr: Addr(address), ram, old: memory.ram()[ram], new };
+        scratch.journal.note(scratch.write_time, write);
     }
 }

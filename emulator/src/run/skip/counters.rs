@@ -1,9 +1,9 @@
-//! How many more turns of a counting loop will take the same path.
+//! How many more iterations of a counting loop will take the same path.
 //!
-//! One turn has been watched, and moved each register by some stride. Those strides are followed
-//! through the turn's instructions. If each register that the turn depends on comes out with the
-//! stride that it went in with, then by induction every turn moves it so, for as long as no counter
-//! reaches a value at which a tested flag would change.
+//! One iteration has been watched, and moved each register by some stride. Those strides are
+//! followed through the iteration's instructions. If each register that the iteration depends on
+//! comes out with the stride that it went in with, then by induction every iteration moves it so,
+//! for as long as no counter reaches a value at which a tested flag would change.
 
 use std::sync::LazyLock;
 
@@ -13,7 +13,7 @@ use cpc464_spec::port::Device;
 
 use crate::z80::MainRegisters;
 
-/// An instruction of the watched turn.
+/// An instruction of the watched iteration.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub opcode: Opcode,
@@ -46,30 +46,31 @@ const FLAGS: [(Regs, u8); 5] = [
     (Regs::HALF_CARRY, flag::HALF_CARRY | flag::SUBTRACT),
 ];
 
-/// A byte that an instruction uses: its value in the watched turn, and its change per turn.
+/// A byte that an instruction uses: its value in the watched iteration, and its change per
+/// iteration.
 #[derive(Clone, Copy)]
 struct Value {
     now: u8,
     stride: u8,
 }
 
-/// What is known of the registers at one point of the turn.
+/// What is known of the registers at one point of the iteration.
 #[derive(Clone, Copy)]
-struct Knowledge {
+struct Strides {
     strides: [u8; BYTES],
-    /// Those that change from turn to turn by their stride.
+    /// Those that change from iteration to iteration by their stride.
     counting: Regs,
     /// Those that change in some other way.
     unknown: Regs,
-    /// How many more turns the knowledge holds for.
-    turns: u64,
+    /// How many more iterations the knowledge holds for.
+    iterations: u64,
 }
 
-/// How many turns after the watched one will take its path, if the inputs stay the same.
-pub(super) fn like_turns(turn: &[Step], after: &MainRegisters) -> u64 {
-    let before = &turn[0].registers;
+/// How many iterations after the watched one will take its path, if the inputs stay the same.
+pub(super) fn repeating_iterations(iteration: &[Step], after: &MainRegisters) -> u64 {
+    let before = &iteration[0].registers;
     let mut start =
-        Knowledge { strides: [0; BYTES], counting: Regs::NONE, unknown: Regs::NONE, turns: 255 };
+        Strides { strides: [0; BYTES], counting: Regs::NONE, unknown: Regs::NONE, iterations: 255 };
     for (register, (new, old)) in Regs::ALL.members().zip(after.bytes.iter().zip(before.bytes)) {
         start.set(register, new.wrapping_sub(old));
     }
@@ -80,7 +81,7 @@ pub(super) fn like_turns(turn: &[Step], after: &MainRegisters) -> u64 {
     }
 
     let (mut end, mut written, mut needed) = (start, Regs::NONE, Regs::NONE);
-    for step in turn {
+    for step in iteration {
         let (form, effects) = decoded(step.opcode);
         needed |= effects.reads - written;
         written |= effects.writes;
@@ -90,17 +91,17 @@ pub(super) fn like_turns(turn: &[Step], after: &MainRegisters) -> u64 {
     }
     let keeps_stride = |one: Regs| start.strides.get(one.index()) == end.strides.get(one.index());
     let known = (needed & (start.unknown | end.unknown)).is_empty();
-    if known && needed.members().all(keeps_stride) { end.turns } else { 0 }
+    if known && needed.members().all(keeps_stride) { end.iterations } else { 0 }
 }
 
-/// Moves each register on by so many more turns' worth.
-pub(super) fn advance(before: &MainRegisters, after: &mut MainRegisters, turns: u64) {
+/// Moves each register on by so many more iterations' worth.
+pub(super) fn advance(before: &MainRegisters, after: &mut MainRegisters, iterations: u64) {
     for (new, old) in after.bytes.iter_mut().zip(before.bytes) {
-        *new = new.wrapping_add(new.wrapping_sub(old).wrapping_mul(turns as u8));
+        *new = new.wrapping_add(new.wrapping_sub(old).wrapping_mul(iterations as u8));
     }
 }
 
-impl Knowledge {
+impl Strides {
     /// Follows one instruction, unless it lets a changing value steer or address something.
     fn follow(&mut self, step: &Step, form: &Form, effects: Effects) -> Option<()> {
         use Mnemonic::*;
@@ -188,7 +189,7 @@ impl Knowledge {
         self.set(register, value.stride);
     }
 
-    /// Keeps to the turns in which `value` neither reaches `pivot`, passes it nor wraps.
+    /// Keeps to the iterations in which `value` neither reaches `pivot`, passes it nor wraps.
     fn stay_clear(&mut self, Value { now, stride }: Value, pivot: u8) {
         let stride = stride as i8;
         // Counting down is counting up, mirrored.
@@ -197,8 +198,8 @@ impl Knowledge {
             Some(distance) => distance.saturating_sub(1),
             None => u8::MAX - now,
         };
-        if let Some(turns) = room.checked_div(stride.unsigned_abs()) {
-            self.turns = self.turns.min(turns.into());
+        if let Some(iterations) = room.checked_div(stride.unsigned_abs()) {
+            self.iterations = self.iterations.min(iterations.into());
         }
     }
 }

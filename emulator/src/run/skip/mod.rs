@@ -1,27 +1,29 @@
-//! Ways to reach the state that stepping would, sooner. None knows any particular program.
+//! Skipping: ways to reach the state that stepping would, sooner. None knows any particular
+//! program.
 //!
-//! Each leaves a pass of what it skips to iz80, which so still produces every flag.
+//! Each leaves one pass of what it skips to the CPU, which therefore still produces every flag.
 
+mod backoff;
 mod blocks;
 mod counters;
-mod loops;
+mod iteration;
+mod long_loops;
 mod padding;
-mod patience;
 mod ports;
-mod recurrence;
+mod short_loops;
 #[cfg(test)]
 mod tests;
-mod watch;
 
-pub(crate) use self::patience::Patience;
+pub(crate) use self::backoff::Backoff;
 use crate::board::Board;
-use crate::traps::Traps;
+use crate::run::traps::Traps;
 use crate::z80::{Core, Entry, Kind};
 
 impl Board {
-    /// Runs the instruction at PC, whose row is `entry`, and any run of its like that follows.
+    /// Runs the instruction at PC, whose row is `entry`, and any repeats of it that follow.
     ///
-    /// Each common kind has an arm of its own, so that one jump of the host's reaches its code.
+    /// Each common kind has an arm of its own, so that its code is reached by a single indirect
+    /// jump.
     #[inline(always)]
     pub fn execute_with_repeats(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
         use Kind::*;
@@ -49,17 +51,23 @@ impl Board {
         }
     }
 
-    /// Watches the CPU run on for a while and, if it is only waiting, skips the turns to come.
+    /// Whether a skip must not pass over the instruction at `pc`.
+    #[inline(always)]
+    fn must_look_at(&self, pc: u16, traps: &impl Traps) -> bool {
+        traps.is_breakpoint(pc) || !self.stays_in_rom_or_ram(pc)
+    }
+
+    /// Watches the CPU run on for a while and, if it is only waiting, skips the iterations to come.
     #[inline(never)]
     pub fn look_for_loop(&mut self, core: &mut Core, traps: &impl Traps) {
         let mut loop_ends = self.skip_short_loop(core, traps);
         if loop_ends.is_none()
-            && self.scratch.patience.allows_long_look(self.now)
+            && self.scratch.backoff.allows_long_look(self.now)
             && !self.must_stop(core, traps)
         {
-            loop_ends = self.skip_recurrence(core, traps);
-            self.scratch.patience.took_long_look(self.now, loop_ends.is_some());
+            loop_ends = self.skip_long_loop(core, traps);
+            self.scratch.backoff.took_long_look(self.now, loop_ends.is_some());
         }
-        self.scratch.patience.took_look(self.now, loop_ends);
+        self.scratch.backoff.took_look(self.now, loop_ends);
     }
 }

@@ -3,8 +3,8 @@
 use cpc464_media::Snapshot;
 use cpc464_spec::{Addr, Micros};
 
-use super::Patience;
-use crate::traps::NoTraps;
+use super::Backoff;
+use crate::run::traps::RomTrap;
 use crate::z80::Core;
 use crate::{Config, Cpc, Registers, Run};
 
@@ -19,9 +19,9 @@ fn jump_with_stack(code: &[u8], sp: u16) -> u64 {
     cpc.set_registers(Registers { bc: 0xF510, de: 0x00F0, hl: 0x8000, sp, ..cpc.registers() });
     cpc.run(Run::until(Micros::LINE).or_breakpoints(&[Addr(0)]));
     let (start, mut core) = (cpc.now(), Core::start(&cpc.cpu));
-    cpc.board.scratch.patience = Patience::default();
+    cpc.board.scratch.backoff = Backoff::default();
     cpc.board.scratch.deadline = start + Micros::millis(10);
-    cpc.board.look_for_loop(&mut core, &NoTraps);
+    cpc.board.look_for_loop(&mut core, &RomTrap::default());
     (cpc.now() - start).0
 }
 

@@ -1,12 +1,11 @@
 //! Block transfers: LDIR, LDDR, unrolled runs of LDI or LDD, and runs of OUTI into the palette.
 
 use cpc464_spec::Micros;
-use iz80::Reg16;
 
 use super::ports::only_sets_palette;
 use crate::board::Board;
-use crate::traps::Traps;
-use crate::z80::{Bus, Core, Entry};
+use crate::run::traps::Traps;
+use crate::z80::{Bus, Core, Entry, Reg16};
 
 /// The bit of the opcode that makes a block instruction go down through memory.
 const DOWNWARDS: u8 = 0x08;
@@ -25,7 +24,7 @@ impl Board {
         [self.code(pc), self.code(pc.wrapping_add(1))]
     }
 
-    /// Makes the passes of the copy at PC that are sure to be followed by another like them.
+    /// Copies the bytes of the LDIR, LDDR or run of LDI or LDD at PC, leaving the last to the CPU.
     #[inline(never)]
     pub fn copy_in_bulk(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
         let repeats = entry.repeats();
@@ -39,11 +38,11 @@ impl Board {
         while passes < most && now + pass < self.scratch.deadline {
             let next = if repeats { pc } else { pc.wrapping_add(2) };
             let overwrites_next = to.wrapping_sub(next) < 2;
-            let is_trapped = traps.at(next) || traps.watch(to);
+            let is_trapped = self.must_look_at(next, traps) || traps.is_watchpoint(to);
             if overwrites_next || is_trapped || !repeats && self.opcode_at(next) != opcode {
                 break;
             }
-            self.write(now + Micros(entry.us.into()), to, self.memory.read(from));
+            self.write_at(now + Micros(entry.write_after.into()), to, self.memory.read(from));
             (from, to) = (from.wrapping_add(step), to.wrapping_add(step));
             (pc, now, passes) = (next, now + pass, passes + 1);
         }
@@ -56,7 +55,8 @@ impl Board {
         core.set(Reg16::BC, count.wrapping_sub(passes));
     }
 
-    /// Makes each OUTI or OUTD of a pen or an ink that another follows, at once or after INC B.
+    /// Sends the pens and inks of a run of OUTI or OUTD, with or without INC B, leaving the last to
+    /// the CPU.
     #[inline(never)]
     pub fn output_in_bulk(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
         if entry.repeats() || self.scratch.journal.watches_ports() {
@@ -72,7 +72,11 @@ impl Board {
             let next = after.wrapping_add(restores.into());
             let end = self.now + Micros((entry.us + restores * inc_b.us).into());
             let followed = self.opcode_at(next) == opcode && end < self.scratch.deadline;
-            if !followed || !only_sets_palette(port, value) || traps.at(after) || traps.at(next) {
+            if !followed
+                || !only_sets_palette(port, value)
+                || self.must_look_at(after, traps)
+                || self.must_look_at(next, traps)
+            {
                 break;
             }
             self.write_gate_array(self.now + Micros(entry.detail.into()), value);

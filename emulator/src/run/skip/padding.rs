@@ -1,26 +1,28 @@
 //! The two ways in which timed code lets a few microseconds pass: a run of NOPs, and `djnz $`.
 //!
-//! They are over too soon for [`super::loops`] to notice them.
+//! They are over too soon for [`super::short_loops`] to notice them.
 
 use cpc464_spec::Micros;
-use iz80::Reg8;
 
 use crate::board::Board;
-use crate::traps::Traps;
-use crate::z80::{Bus, Core, Entry};
+use crate::run::traps::Traps;
+use crate::z80::{Bus, Core, Entry, Reg8};
 
 const NOP: u8 = 0x00;
 /// The displacement of a relative jump to itself.
 const TO_ITSELF: u8 = 0xFE;
 
 impl Board {
-    /// Passes each NOP that another follows.
+    /// Skips a run of NOPs, leaving the last to the CPU.
     #[inline(always)]
     pub fn skip_nops(&mut self, core: &mut Core, traps: &impl Traps) {
         let (mut pc, mut now) = (core.pc(), self.now);
         loop {
             let (next, then) = (pc.wrapping_add(1), now + Micros(1));
-            if self.code(next) != NOP || then >= self.scratch.deadline || traps.at(next) {
+            if self.code(next) != NOP
+                || then >= self.scratch.deadline
+                || self.must_look_at(next, traps)
+            {
                 break;
             }
             (pc, now) = (next, then);
@@ -30,11 +32,11 @@ impl Board {
         self.now = now;
     }
 
-    /// If the DJNZ at PC jumps to itself, makes the passes that another follows.
+    /// If the DJNZ at PC jumps to itself, skips its passes, leaving the last to the CPU.
     #[inline(always)]
     pub fn skip_countdown(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
         let pc = core.pc();
-        if self.code(pc.wrapping_add(1)) != TO_ITSELF || traps.at(pc) {
+        if self.code(pc.wrapping_add(1)) != TO_ITSELF || traps.is_breakpoint(pc) {
             return;
         }
         let (count, pass) = (core.get8(Reg8::B), u64::from(entry.us + entry.extra));

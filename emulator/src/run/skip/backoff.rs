@@ -15,7 +15,7 @@ const WAIT_AFTER_LOOP: Micros = Micros(128);
 const HINT_DIVISOR: u64 = 8;
 
 #[derive(Clone, Default)]
-pub(crate) struct Patience {
+pub(crate) struct Backoff {
     /// When to look in any case.
     pub next_look: Micros,
     /// From when a read of a status port is reason to look at once.
@@ -27,7 +27,7 @@ pub(crate) struct Patience {
     wait_for_long_look: Micros,
 }
 
-impl Patience {
+impl Backoff {
     /// `loop_ends` is when the loop that was skipped will end, if one was.
     pub(super) fn took_look(&mut self, now: Micros, loop_ends: Option<Micros>) {
         if let Some(end) = loop_ends {

@@ -1,26 +1,25 @@
-//! The board as the CPU sees it during one turn of what may be a loop, watched for anything that
-//! would make the next turn differ.
+//! The board as the CPU sees it during one iteration of what may be a loop, watched for anything
+//! that would make the next iteration differ.
 
 use arrayvec::ArrayVec;
 use cpc464_spec::Micros;
-use iz80::Machine;
 
-use crate::board::{Board, HasBoard};
-use crate::traps::Traps;
+use crate::board::{Board, Tap};
+use crate::run::traps::Traps;
 use crate::z80::{Core, Entry};
 
-/// A turn that changes more bytes than this is doing work, not waiting.
+/// An iteration that changes more bytes than this is doing work, not waiting.
 const MOST_CHANGED: usize = 24;
-/// A skip that saves fewer turns than this was not worth the look.
-const WORTHWHILE_TURNS: u64 = 2;
+/// A skip that saves fewer iterations than this was not worth the look.
+const WORTHWHILE_ITERATIONS: u64 = 2;
 
-pub(super) struct Watch<'a> {
+pub(super) struct Iteration<'a> {
     pub board: &'a mut Board,
     start: Micros,
     first_fetch: u8,
-    /// Up to when turns like this one get the same inputs and leave no trace.
+    /// Up to when iterations like this one get the same inputs and leave no trace.
     steady_until: Micros,
-    /// Whether memory was written, if only with what it held.
+    /// Whether memory was written, even with the value that it already held.
     pub wrote: bool,
     /// Whether a byte of memory was changed, or a port written.
     pub disturbed: bool,
@@ -28,7 +27,7 @@ pub(super) struct Watch<'a> {
     changed: ArrayVec<(usize, u8), MOST_CHANGED>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Iteration<'a> {
     pub fn start(board: &'a mut Board, core: &Core) -> Self {
         Self {
             start: board.now,
@@ -45,6 +44,7 @@ impl<'a> Watch<'a> {
     #[inline(always)]
     pub fn step(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) -> Option<()> {
         core.execute(entry, self);
+        self.board.watch_roms(core, traps);
         (self.board.now < self.steady_until && !self.board.must_stop(core, traps)).then_some(())
     }
 
@@ -53,8 +53,8 @@ impl<'a> Watch<'a> {
         self.changed.iter().all(|&(target, old)| self.board.memory.ram()[target] == old)
     }
 
-    /// Ends the steady time before the beam can catch a byte that has yet to be put back.
-    pub fn mind_the_beam(&mut self) {
+    /// Ends the skip before the video fetches a byte that an iteration changes and then restores.
+    pub fn end_before_beam_sees_changes(&mut self) {
         let targets: ArrayVec<_, MOST_CHANGED> = self.changed.iter().map(|it| it.0).collect();
         if !targets.is_empty() {
             self.board.catch_up(self.board.now);
@@ -62,19 +62,19 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// How many more turns as long as this one fit in the time for which all stays steady.
-    pub fn steady_turns(&self) -> u64 {
+    /// How many more iterations as long as this one fit in the time for which all stays steady.
+    pub fn steady_iterations(&self) -> u64 {
         (self.steady_until - self.board.now).0 / self.period().0
     }
 
-    /// Moves the clock and R on by `skipped` of the `turns` that will be like this one. If that was
-    /// worth while, returns when the loop will have seen its reason to end.
-    pub fn skip(self, core: &mut Core, skipped: u64, turns: u64) -> Option<Micros> {
+    /// Moves the clock and R on by `skipped` of the `iterations` that will be like this one. If
+    /// that was worth while, returns the time by which the loop will have ended.
+    pub fn skip(self, core: &mut Core, skipped: u64, iterations: u64) -> Option<Micros> {
         let (period, fetches) = (self.period(), core.fetches().wrapping_sub(self.first_fetch));
-        let end = self.board.now + period * (turns + 1) + Micros(1);
+        let end = self.board.now + period * (iterations + 1) + Micros(1);
         self.board.now += period * skipped;
         core.refresh(skipped * u64::from(fetches));
-        (skipped >= WORTHWHILE_TURNS).then_some(end)
+        (skipped >= WORTHWHILE_ITERATIONS).then_some(end)
     }
 
     fn period(&self) -> Micros {
@@ -94,42 +94,33 @@ impl<'a> Watch<'a> {
     }
 }
 
-impl Machine for Watch<'_> {
-    fn peek(&mut self, address: u16) -> u8 {
-        self.board.peek(address)
-    }
-
-    fn poke(&mut self, address: u16, value: u8) {
-        self.wrote = true;
-        let target = self.board.memory.target(address);
-        let old = self.board.memory.ram()[target];
-        if value != old {
-            self.note_change(target, old);
-        }
-        self.board.poke(address, value);
-    }
-
-    fn port_in(&mut self, port: u16) -> u8 {
-        let until = self.board.port_steady_until(port);
-        self.limit(until);
-        self.board.port_in(port)
-    }
-
-    fn port_out(&mut self, port: u16, value: u8) {
-        self.disturbed = true;
-        if !self.board.only_sets_latches(port, value) {
-            self.limit(Micros::ZERO);
-        }
-        self.board.port_out(port, value);
-    }
-}
-
-impl HasBoard for Watch<'_> {
+impl Tap for Iteration<'_> {
     fn board(&self) -> &Board {
         self.board
     }
 
     fn board_mut(&mut self) -> &mut Board {
         self.board
+    }
+
+    fn before_write(&mut self, address: u16, value: u8) {
+        self.wrote = true;
+        let target = self.board.memory.target(address);
+        let old = self.board.memory.ram()[target];
+        if value != old {
+            self.note_change(target, old);
+        }
+    }
+
+    fn before_input(&mut self, port: u16) {
+        let until = self.board.port_steady_until(port);
+        self.limit(until);
+    }
+
+    fn before_output(&mut self, port: u16, value: u8) {
+        self.disturbed = true;
+        if !self.board.only_sets_latches(port, value) {
+            self.limit(Micros::ZERO);
+        }
     }
 }

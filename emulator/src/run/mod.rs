@@ -1,12 +1,22 @@
 //! The run loop. The CPU runs flat out to the next event; then the rest of the machine catches up.
+//!
+//! Such a stretch is a slice. [`traps`] and [`roms`] can end one early, [`observe`] reports what
+//! happened in it, and [`skip`] shortens the waiting in it.
+
+pub(crate) mod finding;
+pub(crate) mod observe;
+pub(crate) mod roms;
+pub(crate) mod skip;
+mod traps;
 
 use cpc464_isa::Opcode;
 use cpc464_spec::{Addr, Micros};
 
+use self::observe::{EventKind, Interests, Observer, Traced};
+use self::roms::RomWatcher;
+use self::traps::{AllTraps, RomTrap, Traps};
 use crate::Cpc;
 use crate::board::Board;
-use crate::observe::{EventKind, Interests, Observer, Traced};
-use crate::traps::{NoTraps, SomeTraps, Traps};
 use crate::video::ScanWindow;
 use crate::z80::{Bus, Core, Entry, Kind};
 
@@ -18,8 +28,9 @@ pub struct Run<'a> {
     vsync: bool,
     missing_bank: bool,
     breakpoints: &'a [Addr],
-    watched: &'a [Addr],
+    watchpoints: &'a [Addr],
     observer: Option<&'a mut dyn Observer>,
+    rom_watcher: Option<&'a mut dyn RomWatcher>,
 }
 
 impl<'a> Run<'a> {
@@ -31,8 +42,9 @@ impl<'a> Run<'a> {
             vsync: false,
             missing_bank: false,
             breakpoints: &[],
-            watched: &[],
+            watchpoints: &[],
             observer: None,
+            rom_watcher: None,
         }
     }
 
@@ -60,13 +72,19 @@ impl<'a> Run<'a> {
 
     /// Or until the RAM at one of these addresses holds another value, through a write or a change
     /// of bank. This is several times faster than observing writes.
-    pub fn or_change_at(self, watched: &'a [Addr]) -> Self {
-        Self { watched, ..self }
+    #[doc(alias = "watchpoint")]
+    pub fn or_change_at(self, watchpoints: &'a [Addr]) -> Self {
+        Self { watchpoints, ..self }
     }
 
     /// With an observer, which may also stop the run.
     pub fn observed_by(self, observer: &'a mut dyn Observer) -> Self {
         Self { observer: Some(observer), ..self }
+    }
+
+    /// With a watcher of the CPU's way into ROMs and out of them, which may also stop the run.
+    pub fn watching_roms(self, watcher: &'a mut dyn RomWatcher) -> Self {
+        Self { rom_watcher: Some(watcher), ..self }
     }
 }
 
@@ -75,13 +93,15 @@ impl<'a> Run<'a> {
 pub enum Stop {
     /// The observer asked.
     Observer,
+    /// The ROM watcher asked.
+    RomWatcher,
     /// The program paged in expansion RAM that is not fitted.
     MissingBank,
     /// VSYNC started.
     Vsync,
     /// The next instruction is at a breakpoint.
     Breakpoint(Addr),
-    /// A watched byte changed.
+    /// The byte at a watchpoint changed.
     Change(Addr),
     /// The beam flew back.
     FrameEnd,
@@ -99,10 +119,13 @@ impl Cpc {
         self.board.scratch.window = ScanWindow::default();
         self.board.scratch.journal.interests =
             run.observer.as_ref().map(|observer| observer.interests()).unwrap_or_default();
-        let stop = if run.breakpoints.is_empty() && run.watched.is_empty() {
-            self.run_core(&mut core, &mut run, &NoTraps)
+        self.board.scratch.rom_index = self.board.memory.rom_index(core.pc());
+        self.board.scratch.rom_watcher_stopped = false;
+        let roms = RomTrap::new(run.rom_watcher.take());
+        let stop = if run.breakpoints.is_empty() && run.watchpoints.is_empty() {
+            self.run_core(&mut core, &mut run, &roms)
         } else {
-            let traps = SomeTraps::new(run.breakpoints, run.watched, &self.board.memory);
+            let traps = AllTraps::new(run.breakpoints, run.watchpoints, roms, &self.board.memory);
             self.run_core(&mut core, &mut run, &traps)
         };
         self.board.scratch.journal.interests = Interests::default();
@@ -118,6 +141,7 @@ impl Cpc {
             let next_line = (board.scratch.journal.interests.lines)
                 .then(|| board.now + Micros(board.video.crtc.rest_of_line()));
             board.run_slice(core, run.until.min(next_line.unwrap_or(Micros::NEVER)), traps);
+            board.watch_roms(core, traps);
             board.catch_up(board.now);
 
             if let Some(observer) = &mut run.observer {
@@ -128,11 +152,13 @@ impl Cpc {
             }
             let (board, pc) = (&self.board, core.pc());
             let history = &board.video.history;
-            if run.missing_bank && had_every_bank && board.missing_bank.is_some() {
+            if board.scratch.rom_watcher_stopped {
+                return Stop::RomWatcher;
+            } else if run.missing_bank && had_every_bank && board.missing_bank.is_some() {
                 return Stop::MissingBank;
             } else if run.vsync && history.vsyncs != before.vsyncs {
                 return Stop::Vsync;
-            } else if traps.at(pc) && !core.halted() && !board.interrupts(core) {
+            } else if traps.is_breakpoint(pc) && !core.halted() && !board.interrupts(core) {
                 return Stop::Breakpoint(Addr(pc));
             } else if let Some(address) = traps.changed(&board.memory) {
                 return Stop::Change(address);
@@ -185,13 +211,13 @@ impl Board {
 
     /// Whether the run loop must have a look before the next instruction.
     #[inline(always)]
-    pub fn must_stop(&self, core: &Core, traps: &impl Traps) -> bool {
-        self.now >= self.scratch.deadline || traps.sprung(core.pc(), &self.memory)
+    fn must_stop(&self, core: &Core, traps: &impl Traps) -> bool {
+        self.now >= self.scratch.deadline || traps.is_hit(core.pc(), &self.memory)
     }
 
     fn run_to_deadline(&mut self, core: &mut Core, traps: &impl Traps) {
         loop {
-            self.scratch.pause = self.scratch.deadline.min(self.scratch.patience.next_look);
+            self.scratch.pause = self.scratch.deadline.min(self.scratch.backoff.next_look);
             self.run_to_pause(core, traps);
             if self.must_stop(core, traps) {
                 return;
@@ -203,7 +229,7 @@ impl Board {
         }
     }
 
-    /// The hot loop. Its speed is set by the host's jumps, so the commonest case takes none.
+    /// The hot loop. Mispredicted branches limit its speed, so a plain instruction takes none here.
     #[inline(never)]
     fn run_to_pause(&mut self, core: &mut Core, traps: &impl Traps) {
         loop {
@@ -214,7 +240,8 @@ impl Board {
                 std::hint::cold_path();
                 self.execute_with_repeats(core, core.decode_from(first, self), traps);
             }
-            if self.now >= self.scratch.pause || traps.sprung(core.pc(), &self.memory) {
+            self.watch_roms(core, traps);
+            if self.now >= self.scratch.pause || traps.is_hit(core.pc(), &self.memory) {
                 return;
             }
         }
