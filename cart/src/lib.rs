@@ -19,16 +19,15 @@ mod release;
 pub mod rules;
 pub mod screens;
 
-use cpc464_asm::cpc::ports;
+use cpc464_asm::cpc::{machine, ports};
 use cpc464_asm::prelude::*;
 pub use release::release;
 
 use crate::engine::{interrupt, maths, memory, screen, video};
-use crate::screens::panel;
 
 /// Builds the game. Its image may be loaded in any way, and is entered with interrupts off.
 pub fn link() -> Result<Program, BuildError> {
-    panel::strips().fold(memory::linker(), Linker::also).link(start)
+    engine::linker(level::generate_a_slice).link(start)
 }
 
 /// Takes over the machine, whatever state the firmware or a loader left it in.
@@ -38,16 +37,11 @@ fn start(a: &mut Asm) {
     // After a load from disc or tape R could be anything, so it starts the dice.
     a.ld(A, R);
     ports::send(a, ports::GATE_ARRAY, ports::rmr(Mode::Zero));
-    a.ld(HL, Region::RAM.start());
-    a.ld(DE, Region::RAM.start() + 1);
-    a.ld(BC, Region::RAM.size() - 1);
-    a.ld([HL], 0);
-    a.ldir();
+    machine::clear_variables(a);
     a.ld([maths::DICE + 3], A);
     a.ld(SP, memory::STACK + memory::STACK.size());
     a.call(video::set_up);
     a.call(interrupt::install);
     a.ld(HL, screens::table);
-    a.ld(DE, screen::BACKGROUND.pointer(level::generate_a_slice));
     a.jp(screen::main_loop);
 }

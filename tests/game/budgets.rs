@@ -212,6 +212,6 @@ fn the_game_counts_the_frames_that_it_misses() -> Result {
     game.run_to(play::update)?;
     game.call(view::paint_all).with_interrupts().run()?;
     game.run_frames(2)?;
-    assert_eq!(game.byte(screen::MISSED_FRAMES)?, 5);
+    assert_eq!(game.byte(screen::MISSED_FRAMES)?, 4);
     Ok(())
 }

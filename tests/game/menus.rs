@@ -85,7 +85,7 @@ fn the_sound_switches_flip() -> Result {
 fn a_random_seed_comes_from_the_dice_and_the_frame_and_nothing_finer() -> Result {
     let seed = |dice: u16, frames, r| -> Result<u16> {
         let mut game = Game::title();
-        game.write_word("maths::DICE", dice)?;
+        game.write_word("DICE", dice)?;
         game.run_frames(frames)?;
         let registers = cpc464::Registers { r, ..game.cpc().registers() };
         game.cpc_mut().set_registers(registers);

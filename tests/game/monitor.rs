@@ -46,7 +46,7 @@ impl Intended {
             .collect();
         let page = game.bytes(SPRITES)?;
         let mut sprites = 0;
-        for &start in &page[Page::ORDER.into()..Page::END.into()] {
+        for &start in &page[Page::ORDER.into()..][..usize::from(sprite::COUNT) + 2] {
             let field = |offset: u16| usize::from(page[usize::from(start) + usize::from(offset)]);
             let (flashes, height) =
                 (field(Sprite::HEIGHT) >> sprite::FLASH == 1, field(Sprite::HEIGHT) % 128);

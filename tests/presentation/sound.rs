@@ -1,6 +1,7 @@
 //! The Z80 driver against the scores, and the sound that the emulator makes of them.
 
-use antidote::engine::sound::{self, Instrument, Pitch, Score, effect, tune};
+use antidote::engine::sound::{self, SOUNDTRACK, effect, tune};
+use cpc464_asm::cpc::music::{Instrument, Pitch, Score};
 use cpc464_asm::cpc::ports;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig};
@@ -41,7 +42,7 @@ impl Player {
             ports::send(a, ports::PPI_CONTROL, ports::PORT_A_OUT);
             a.clobbers(BC).ret();
         }
-        let mut rig = Rig::load(&assemble(driver)?);
+        let mut rig = Rig::load(&Linker::new().with(SOUNDTRACK.clone()).link(driver)?);
         rig.call(driver).run()?;
         rig.call(sound::play_tune).a(tune).run()?;
         Ok(Self(rig))
@@ -64,7 +65,7 @@ impl Player {
 #[test]
 fn every_note_sounds_at_its_pitch_and_time_and_again_when_the_tune_loops() -> Result {
     for number in TUNES {
-        let score = sound::score(number);
+        let score = SOUNDTRACK.score(number).unwrap();
         let frames = Player::playing(number)?.ticks(2 * score.frames())?;
         assert!(frames.iter().all(|chip| chip.0[7] & 0x40 == 0), "the mixer blocks the keyboard");
         for (channel, part) in score.parts.iter().enumerate() {
@@ -93,7 +94,7 @@ fn every_note_sounds_at_its_pitch_and_time_and_again_when_the_tune_loops() -> Re
 
 #[test]
 fn tunes_last_over_a_minute_and_stay_in_tune() {
-    for score in TUNES.map(sound::score) {
+    for score in TUNES.map(|tune| SOUNDTRACK.score(tune).unwrap()) {
         assert!(score.frames() > 60 * 50);
         for pitch in score.parts.iter().flat_map(|part| &part.events).filter_map(|e| e.pitch) {
             let cents = 1200.0 * (62_500.0 / f64::from(pitch.period()) / pitch.hertz()).log2();
@@ -116,7 +117,7 @@ fn an_effect_borrows_one_channel_and_gives_it_back() -> Result {
     let mut player = Player::playing(tune::TITLE)?;
     player.ticks(100)?;
     let plain = player.clone().ticks(60)?;
-    for (number, effect) in (1..).zip(sound::effects()) {
+    for (number, effect) in (1..).zip(SOUNDTRACK.effects()) {
         let mut player = player.clone();
         player.effect(number)?;
         let mixed = player.ticks(60)?;
@@ -161,7 +162,7 @@ fn music_and_effects_switch_off_apart() -> Result {
 
 #[test]
 fn mistakes_in_a_score_are_named() {
-    let instruments = sound::instruments();
+    let instruments = SOUNDTRACK.instruments();
     let parts = "\nbass: a\nmelody: a\nharmony: a";
     let mistakes = [
         format!("a = lead C4:3 |{parts}"),
@@ -176,7 +177,7 @@ fn mistakes_in_a_score_are_named() {
         format!("a = lead C4:4{parts}\nbass: a"),
         format!("a = snare+37:4{parts}"),
     ];
-    let mut messages = mistakes.map(|text| Score::parse(&text, &instruments).unwrap_err()).to_vec();
+    let mut messages = mistakes.map(|text| Score::parse(&text, instruments).unwrap_err()).to_vec();
     for frames in ["16n3", "9~n3", "9<2", "9@A4+3", "9<+3", "9n3h4", "9\ndrum bang = 8"] {
         messages
             .push(Instrument::parse_all(&format!("; Loud.\ndrum bang = {frames}")).unwrap_err());
@@ -207,7 +208,7 @@ fn strength(samples: &[[i16; 2]], hertz: f64) -> f64 {
 fn the_game_is_heard_playing_each_melody_in_time_without_clipping() -> Result {
     const FRAME_SAMPLES: f64 = SAMPLE_RATE as f64 * 0.019_968;
     for number in TUNES {
-        let score = sound::score(number);
+        let score = SOUNDTRACK.score(number).unwrap();
         let mut rig = crate::title()?;
         rig.call(sound::play_tune).a(tune::SILENCE).run()?;
         rig.run_frames(10)?;

@@ -7,15 +7,16 @@
 //! | [`CODE_START`]-&BFFF | Code and data, with the panel's eight strips among them |
 //! | &C000-&FFFF | The screen; scrolling sweeps all of it |
 
-use cpc464_asm::cpc::video;
+use cpc464_asm::cpc::panel::Panel;
+use cpc464_asm::cpc::{machine, video};
 use cpc464_asm::prelude::*;
 
 /// The lowest address of the game's image.
 pub const CODE_START: u16 = 0x2E00;
 /// The play area and the menus.
 pub const SCREEN: u16 = video::SCREEN.0;
-/// The panel's top left byte. Each of its strips ends a 2K block of page &8000.
-pub const PANEL: u16 = 0x8000 + LINE_STRIDE - PANEL_STRIP_BYTES;
+/// The panel. Each of its strips ends a 2K block of page &8000.
+pub const PANEL: Panel = Panel::new(PANEL_ROWS);
 
 /// Bytes across the screen, which is also the step from one character row to the next.
 pub const ROW_BYTES: u16 = video::BYTES_PER_LINE;
@@ -26,7 +27,7 @@ pub const PLAY_ROWS: u16 = 20;
 /// Character rows in the panel.
 pub const PANEL_ROWS: u16 = 5;
 /// A strip holds the same line of each of the panel's rows.
-pub const PANEL_STRIP_BYTES: u16 = PANEL_ROWS * ROW_BYTES;
+pub const PANEL_STRIP_BYTES: u16 = PANEL.strip_size();
 
 ram! {
     /// The main stack, which interrupts share.
@@ -35,12 +36,10 @@ ram! {
 
 /// The address of byte `x` on line `y` of the panel.
 pub const fn panel_at(x: u16, y: u16) -> u16 {
-    PANEL + (video::screen_address(x, y).0 - SCREEN)
+    PANEL.at(x, y)
 }
 
 /// A linker that knows this map.
 pub(crate) fn linker() -> Linker {
-    Linker::new()
-        .region(Region::RAM, 0x0040..=CODE_START - 1)
-        .region(Region::CODE, CODE_START..=SCREEN - 1)
+    machine::linker(CODE_START)
 }

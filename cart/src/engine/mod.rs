@@ -8,7 +8,6 @@ pub(crate) mod asset;
 pub mod grid;
 pub mod input;
 pub mod interrupt;
-pub(crate) mod lines;
 pub(crate) mod maths;
 pub mod memory;
 pub mod message;
@@ -16,7 +15,22 @@ pub(crate) mod pile;
 pub mod screen;
 pub mod sound;
 pub mod sprite;
-pub(crate) mod table;
 pub mod text;
 pub mod video;
 pub mod view;
+
+use cpc464_asm::cpc::view::Tileset;
+pub(crate) use cpc464_asm::cpc::{lines, table};
+use cpc464_asm::prelude::*;
+
+/// A linker that knows the memory map, and all that the library's routines need to. `background`
+/// gets the spare time.
+pub(crate) fn linker(background: impl Routine) -> Linker {
+    memory::linker()
+        .with(interrupt::timetable(background))
+        .with(input::controls())
+        .with(sound::SOUNDTRACK.clone())
+        .with(text::FONT.clone())
+        .with(Tileset::at(art::TILES))
+        .with(sprite::sprites())
+}

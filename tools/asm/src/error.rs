@@ -3,6 +3,18 @@
 use std::fmt;
 use std::panic::Location;
 
+/// Makes errors show their message under `unwrap`, and when `main` or a test returns them.
+macro_rules! debug_as_display {
+    ($($error:ty),*) => {$(
+        impl std::fmt::Debug for $error {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+    )*};
+}
+pub(crate) use debug_as_display;
+
 /// One fault in a program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {

@@ -50,6 +50,7 @@ pub use dsl::expr::{Expr, Label, Value, addr, bytes_in, high, label_in, low, pai
 pub use dsl::item::{Item, Routine, generated};
 pub use dsl::operand::Operand;
 pub use dsl::region::Region;
+pub use dsl::setting::Setting;
 pub use dsl::variable::{Patch, Stored, Var};
 pub use dsl::{legal, registers};
 pub use error::{BuildError, Mistake};

@@ -1,15 +1,15 @@
-//! The game's tunes, instruments and effects, and their tables in Z80 memory.
+//! The game's tunes, instruments and effects.
 
-use cpc464_asm::prelude::*;
+use std::sync::LazyLock;
 
-use super::instrument::Instrument;
-use super::score::{Score, phrase_code};
+use cpc464_asm::cpc::music::Soundtrack;
+
 use crate::engine::asset::{Asset, asset};
 
 /// What [`play_tune`](super::play_tune) takes.
 pub mod tune {
     /// No music.
-    pub const SILENCE: u8 = 0;
+    pub const SILENCE: u8 = cpc464_asm::cpc::music::SILENCE;
     /// The menus' tune.
     pub const TITLE: u8 = 1;
     /// The caves' tune. Add a level's kind to get its own.
@@ -22,9 +22,8 @@ pub mod tune {
     pub const GAME_OVER: u8 = 5;
 }
 
-/// Each tune's name and notation, by number.
-const TUNES: [(&str, Asset); 6] = [
-    ("silence", asset!("music/silence.txt")),
+/// Each tune's name and notation, from number 1.
+const TUNES: [(&str, Asset); 5] = [
     ("title", asset!("music/title.txt")),
     ("cave", asset!("music/cave.txt")),
     ("mine", asset!("music/mine.txt")),
@@ -52,74 +51,12 @@ effects! {
     DRINK UNLOCK SECRET POTION STAIRS DEATH
 }
 
-/// The drums, then the instruments.
-pub fn instruments() -> Vec<Instrument> {
-    let all = asset!("music/instruments.txt").read(Instrument::parse_all);
-    let drums = all.iter().take_while(|instrument| instrument.is_drum).count();
-    let room = phrase_code::LENGTH - phrase_code::DRUM;
-    assert!(
-        drums == phrase_code::DRUMS.into()
-            && !all[drums..].iter().any(|instrument| instrument.is_drum)
-            && all.len() <= room.into(),
-        "instruments.txt must have just {} drums, put them first, and hold at most {room} sounds",
-        phrase_code::DRUMS
-    );
-    all
-}
-
-/// The effects, from number 1.
-pub fn effects() -> Vec<Instrument> {
-    let all = asset!("music/effects.txt").read(Instrument::parse_all);
-    let names: Vec<_> = all.iter().map(|one| one.name.to_uppercase().replace('-', "_")).collect();
+/// Every tune, instrument and effect.
+pub static SOUNDTRACK: LazyLock<Soundtrack> = LazyLock::new(|| {
+    let instruments = asset!("music/instruments.txt").read(Soundtrack::new);
+    let sounds = asset!("music/effects.txt").read(|text| instruments.with_effects(text));
+    let names = sounds.effects().iter().map(|one| one.name.to_uppercase().replace('-', "_"));
+    let names: Vec<_> = names.collect();
     assert_eq!(names, EFFECT_NAMES, "effects.txt must list the game's effects in order");
-    all
-}
-
-/// The score of one of the [`tune`]s.
-pub fn score(number: u8) -> Score {
-    let (_, asset) = TUNES[usize::from(number)];
-    asset.read(|text| Score::parse(text, &instruments()))
-}
-
-/// The address of each string of bytes, and then the strings.
-fn indexed(a: &mut Asm, entries: impl IntoIterator<Item = (String, Vec<u8>)>) {
-    let entries: Vec<_> = entries
-        .into_iter()
-        .map(|(name, bytes)| (a.label(&name.replace('-', "_")), bytes))
-        .collect();
-    a.words(entries.iter().map(|(label, _)| *label));
-    for (label, bytes) in entries {
-        a.place(label);
-        a.bytes(bytes);
-    }
-}
-
-/// The first frame of each drum and instrument.
-pub(super) fn instrument_table(a: &mut Asm) {
-    indexed(a, instruments().into_iter().map(|sound| (sound.name, sound.bytes)));
-}
-
-/// The first frame of each effect, from number 1.
-pub(super) fn effect_table(a: &mut Asm) {
-    indexed(a, effects().into_iter().map(|sound| (sound.name, sound.bytes)));
-}
-
-/// Each tune's address. A tune is its speed, its three parts' addresses, and its phrases'.
-pub(super) fn tune_table(a: &mut Asm) {
-    for (number, (name, _)) in (0..).zip(TUNES) {
-        a.dw(generated(format!("{name}_tune"), move |a| {
-            let score = score(number);
-            let parts = ["bass", "melody", "harmony"].map(|name| a.label(name));
-            a.db(score.speed);
-            a.words(parts);
-            indexed(
-                a,
-                score.phrases().enumerate().map(|(n, bytes)| (format!("phrase_{n}"), bytes)),
-            );
-            for (label, part) in parts.into_iter().zip(&score.parts) {
-                a.place(label);
-                a.bytes(&part.bytes);
-            }
-        }));
-    }
-}
+    TUNES.iter().fold(sounds, |all, (name, asset)| asset.read(|text| all.with_tune(name, text)))
+});

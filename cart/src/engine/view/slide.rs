@@ -3,13 +3,12 @@
 //! From its first frame the new view is *the* view, and only the CRTC lags behind. Each frame
 //! paints the line of cells that it is about to uncover, and any actor that is then whole.
 
+use cpc464_asm::cpc::view;
 use cpc464_asm::prelude::*;
 
-use super::paint::{forget_touched, paint};
-use super::{CORNER, ORIGIN, SIZE, place_of, repaint_under, scroll_to, wrap};
+use super::{CORNER, ORIGIN, SIZE};
 use crate::engine::interrupt::START_EARLY;
 use crate::engine::sprite::{self, SPRITES, Sprite};
-use crate::engine::table::word_from;
 use crate::engine::{grid, input};
 
 /// The stage while the old view has its last frame drawn.
@@ -24,15 +23,8 @@ ram! {
     static HEADING: u8;
     /// The place in the ring that is at the screen's top left.
     static SHOWN: u16;
-    /// The view that is being left, and the hero's sprite in it: height, x and top.
-    static OLD_CORNER: u16;
+    /// The hero's sprite in the view that is being left: its height and its address.
     static OLD_HERO: [u8; 3];
-}
-
-/// What a line of cells in each direction adds to a place in the ring.
-fn ring_strides(a: &mut Asm) {
-    a.same_page();
-    a.words([-i16::from(SIZE), 1, SIZE.into(), -1]);
 }
 
 /// Starts a slide in direction A, from the next frame.
@@ -51,11 +43,10 @@ pub(crate) fn change_view(a: &mut Asm) {
     a.ld([START_EARLY], A);
     a.copy_bytes(OLD_HERO, SPRITES + Sprite::HEIGHT, OLD_HERO.size());
     a.call(sprite::reset);
-    a.call(forget_touched);
+    a.call(view::forget_touched);
     a.call(ring_stride);
     a.copy_pair(BC, HL);
     a.ld(HL, [CORNER]);
-    a.ld([OLD_CORNER], HL);
     a.ld([SHOWN], HL);
     a.ld(DE, [ORIGIN]);
     a.times(IYL, SIZE, |a| {
@@ -71,8 +62,7 @@ pub(crate) fn change_view(a: &mut Asm) {
 fn ring_stride(a: &mut Asm) {
     a.returns(HL).clobbers(A);
     a.ld(A, [HEADING]);
-    word_from(a, ring_strides);
-    a.ret();
+    a.jp(view::stride);
 }
 
 /// Gives the cells that are uncovered after A others: B rows of C, from the view's cell DE.
@@ -100,40 +90,21 @@ pub(crate) fn line(a: &mut Asm) {
 
 /// Scrolls by a line, and paints line A from the top down.
 pub(crate) fn uncover(a: &mut Asm) {
-    a.takes(A).clobbers(A | BC | DE | HL);
+    a.takes(A).clobbers(A | BC | DE | HL | IX | IY);
+    a.saving(AF, |a| a.call(ring_stride));
+    a.ld(DE, [SHOWN]);
+    a.add(HL, DE);
+    a.ld([SHOWN], HL);
+    a.saving(AF, |a| a.call(view::scroll_to));
     a.call(line);
-    a.saving(DE, |a| {
-        a.call(ring_stride);
-        a.ld(DE, [SHOWN]);
-        a.add(HL, DE);
-        a.ld([SHOWN], HL);
-        a.call(scroll_to);
-    });
-    a.call(place_of);
-    // A column has 20 rows and a row one, which is also the step between their places.
-    a.ld(C, B);
-    a.times(B, SIZE, |a| {
-        a.saving(BC | HL, |a| a.call(paint));
-        a.ld(E, C);
-        a.ld(D, 0);
-        a.add(HL, DE);
-        wrap(a);
-    });
-    a.ret();
+    a.jp(view::paint_area);
 }
 
 /// Erases the first sprite from the view that is being left.
 pub(crate) fn erase_old_hero(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
-    a.ld(HL, [CORNER]);
-    a.saving(HL, |a| {
-        a.ld(HL, [OLD_CORNER]);
-        a.ld([CORNER], HL);
-        a.ld(A, [OLD_HERO]);
-        a.res(sprite::FLASH, A);
-        a.ld(DE, [OLD_HERO + 1]);
-        a.call(repaint_under);
-    });
-    a.ld([CORNER], HL);
-    a.ret();
+    a.ld(A, [OLD_HERO]);
+    a.and(sprite::LINES);
+    a.ld(DE, [OLD_HERO + 1]);
+    a.jp(view::repaint_under);
 }

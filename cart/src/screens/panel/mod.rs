@@ -7,7 +7,7 @@ use cpc464_asm::cpc::blit::{TILE_HEIGHT, TILE_SIZE, TILE_WIDTH};
 use cpc464_asm::prelude::*;
 
 use crate::engine::art::{panel as layout, pen, tile};
-use crate::engine::memory::{PANEL_ROWS, PANEL_STRIP_BYTES, ROW_BYTES, panel_at};
+use crate::engine::memory::panel_at;
 use crate::engine::table::word_from;
 use crate::engine::{lines, message, screen, text, view};
 use crate::rules::actor::Actor;
@@ -25,17 +25,6 @@ interface! {
 
 fn at((x, y): (u16, u16)) -> u16 {
     panel_at(x, y)
-}
-
-/// The empty panel, as the eight strips that the CRTC shows.
-pub(crate) fn strips() -> impl Iterator<Item = Item> {
-    let bytes = layout::picture().bytes(Mode::Zero);
-    (0..lines::COUNT as u16).map(move |line| {
-        let rows = bytes.chunks(ROW_BYTES.into()).skip(line.into()).step_by(lines::COUNT);
-        let strip = rows.take(PANEL_ROWS.into()).collect::<Vec<_>>().concat();
-        assert_eq!(strip.len(), PANEL_STRIP_BYTES.into());
-        generated(format!("panel_strip_{line}"), move |a| a.at(panel_at(0, line)).bytes(&strip))
-    })
 }
 
 /// Draws every field at once.

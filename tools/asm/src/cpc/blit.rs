@@ -10,13 +10,13 @@ pub const TILE_HEIGHT: usize = 8;
 /// The bytes in a tile.
 pub const TILE_SIZE: usize = TILE_WIDTH * TILE_HEIGHT;
 
-/// Copies the tile at HL to the screen at DE, and leaves HL just past it.
+/// Copies the tile at HL to the screen at DE, and leaves each just past its last byte.
 ///
 /// The tile is in reading order, as [`Picture::bytes`](super::Picture::bytes) gives it. DE must be
 /// on the top line of a character row, with all four bytes inside its 2K block; on a scrolled
 /// screen, addresses that are multiples of four always are.
 pub fn tile_4x8(a: &mut Asm) {
-    a.takes(DE | HL).returns(HL).clobbers(A | BC | DE).budget_us(195);
+    a.takes(DE | HL).returns(DE | HL).clobbers(A | BC).budget_us(195);
     tile_lines(a, TILE_HEIGHT);
     a.ret();
 }

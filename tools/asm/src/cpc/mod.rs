@@ -1,22 +1,37 @@
 //! Routines and names that any CPC program needs. Only what a program uses is linked.
 //!
-//! The routines drive the hardware directly, and none changes its own code, so they also run from
-//! ROM. Those that use the PPI expect port A to be an output, as the firmware leaves it, and leave
+//! The routines drive the hardware directly. Only those of [`text`] and [`scene`] change their own
+//! code, so the rest also run from ROM. Those that use the PPI expect port A to be an output, as the firmware leaves it, and leave
 //! it so; an interrupt handler must not use the PPI in the middle of one.
 
 pub mod bits;
 pub mod blit;
+pub mod controls;
 pub mod crtc;
 pub mod firmware;
+pub mod frame;
 pub mod keyboard;
+pub mod lines;
+pub mod machine;
+pub mod maths;
+pub mod music;
+mod notation;
 pub mod opcodes;
+pub mod palette;
+pub mod panel;
 mod picture;
 pub mod ports;
 pub mod psg;
 pub mod random;
+pub mod scene;
+mod sheet;
 pub mod sprite;
+pub mod table;
 pub mod text;
 pub mod video;
+pub mod view;
 pub mod zx0;
 
+pub use notation::{Entry, NotationError};
 pub use picture::{Picture, PictureError};
+pub use sheet::{Drawing, Sheet};

@@ -1,10 +1,13 @@
 //! Two linear congruential generators. Any state is a good seed for either.
 
+use super::maths::multiply;
 use crate::prelude::*;
 
 ram! {
     /// The state of [`byte`].
     pub static BYTE_STATE: u8;
+    /// The state of [`roll`].
+    pub static DICE: u32;
 }
 
 /// Gives in A the next of `x = 5x + 1 mod 256`.
@@ -69,5 +72,28 @@ pub fn wide(a: &mut Asm) {
         a.dec(HL);
     }
     a.ld([HL], E);
+    a.ret();
+}
+
+/// Gives a random byte in A, by stepping [`DICE`] with [`wide`].
+pub fn roll(a: &mut Asm) {
+    a.returns(A);
+    a.saving(BC | DE | HL, |a| {
+        a.ld(HL, DICE);
+        a.call(wide);
+    });
+    a.ret();
+}
+
+/// Gives a random number below A, from [`roll`].
+pub fn roll_below(a: &mut Asm) {
+    a.takes(A).returns(A);
+    a.saving(BC | DE | HL, |a| {
+        a.ld(H, A);
+        a.call(roll);
+        a.ld(E, A);
+        a.call(multiply);
+        a.ld(A, H);
+    });
     a.ret();
 }

@@ -2,6 +2,7 @@
 
 pub use cpc464_spec::gate_array::PENS;
 
+use super::crtc;
 use super::ports::{self, CRTC_SELECT, GATE_ARRAY, PPI_B};
 use crate::prelude::*;
 
@@ -26,6 +27,11 @@ const PALETTE_SIZE: u32 = PENS as u32 + 1;
 /// The address of byte `x` of line `y` on the standard screen.
 pub const fn screen_address(x: u16, y: u16) -> Addr {
     Addr(SCREEN.0 + y / 8 * BYTES_PER_LINE + y % 8 * LINE_STRIDE + x)
+}
+
+/// The CRTC's number for the word at `address`, which [`set_start`] takes.
+pub const fn crtc_start(address: u16) -> u16 {
+    (address & 0xC000) >> 2 | (address % LINE_STRIDE) >> 1
 }
 
 /// Waits for the next VSYNC to start. If one is under way, that is a frame later.
@@ -84,6 +90,22 @@ pub fn set_crtc(a: &mut Asm) {
     a.out([C], D);
     a.inc(B);
     a.out([C], E);
+    a.ret();
+}
+
+/// Makes the CRTC's next frame start at HL, a [`crtc_start`].
+pub fn set_start(a: &mut Asm) {
+    a.takes(HL).clobbers(B | D);
+    a.ld(D, crtc::START_HIGH);
+    for byte in [Reg8::H, Reg8::L] {
+        a.ld(B, high(CRTC_SELECT));
+        a.out([C], D);
+        a.inc(B);
+        a.out([C], byte);
+        if byte == Reg8::H {
+            a.inc(D);
+        }
+    }
     a.ret();
 }
 

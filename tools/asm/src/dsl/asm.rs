@@ -1,6 +1,7 @@
 //! The builder: declarations and labels. Instructions, structure and data have their own modules.
 
 use std::panic::Location;
+use std::rc::Rc;
 
 use cpc464_isa::{Form, Mnemonic, Operand, Regs};
 use cpc464_spec::{Addr, Micros};
@@ -10,6 +11,7 @@ use super::contract::Interface;
 use super::expr::{Label, Value};
 use super::operand::Argument;
 use super::region::Region;
+use super::setting::Settings;
 
 /// Records one routine or table. A function that takes `&mut Asm` is linked as an item when it is
 /// used as a value, as in `a.call(f)`, and is expanded in place when Rust calls it, as in `f(a)`.
@@ -19,6 +21,7 @@ pub struct Asm {
     pub(crate) id: usize,
     pub(crate) mistakes: Vec<(Site, String)>,
     pub(crate) prefers_jp: bool,
+    pub(crate) settings: Rc<Settings>,
 }
 
 /// # The contract
@@ -182,8 +185,8 @@ impl Asm {
 }
 
 impl Asm {
-    pub(crate) fn new(id: usize, path: String) -> Self {
-        Self { body: Body::new(path), id, mistakes: Vec::new(), prefers_jp: false }
+    pub(crate) fn new(id: usize, path: String, settings: Rc<Settings>) -> Self {
+        Self { body: Body::new(path), id, mistakes: Vec::new(), prefers_jp: false, settings }
     }
 
     #[track_caller]

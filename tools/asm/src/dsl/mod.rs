@@ -13,4 +13,5 @@ mod mnemonics;
 pub(crate) mod operand;
 pub(crate) mod region;
 pub mod registers;
+pub mod setting;
 pub(crate) mod variable;

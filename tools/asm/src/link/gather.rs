@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::names;
+use super::{Linker, names};
 use crate::Asm;
 use crate::dsl::body::{Body, Op, Site};
 use crate::dsl::contract::Interface;
 use crate::dsl::expr::Term;
 use crate::dsl::item::{Identity, Item, Origin};
+use crate::dsl::setting::Settings;
 use crate::error::Report;
 
 /// The items of one link, which know one another by index. The entry is the first.
@@ -20,6 +21,7 @@ pub(crate) struct Items {
     /// The reference that each body was built from.
     sources: Vec<Item>,
     indices: HashMap<Identity, usize>,
+    settings: Rc<Settings>,
 }
 
 /// An item that a call under an interface may reach.
@@ -31,20 +33,21 @@ pub(crate) struct Offer {
 }
 
 impl Items {
-    pub fn gather(entry: Item, roots: &[Item], report: &mut Report) -> Self {
+    pub fn gather(entry: Item, linker: &Linker, report: &mut Report) -> Self {
         let mut items = Self {
             bodies: Vec::new(),
             names: Vec::new(),
             offers: Vec::new(),
             sources: Vec::new(),
             indices: HashMap::new(),
+            settings: Rc::new(linker.settings.clone()),
         };
         let mut references: Vec<_> =
-            std::iter::once(&entry).chain(roots).map(|item| (item.clone(), None)).collect();
+            std::iter::once(&entry).chain(&linker.roots).map(|item| (item.clone(), None)).collect();
         references.iter().for_each(|(item, _)| items.enlist(item));
         while let Some(source) = items.sources.get(items.bodies.len()) {
             let index = items.bodies.len();
-            let Asm { body, mistakes, .. } = build(source, index);
+            let Asm { body, mistakes, .. } = items.build(source, index);
             mistakes.into_iter().for_each(|(site, message)| report.add(site, message));
             check_labels(&body, index, report);
             for (item, site) in references_in(&body) {
@@ -75,6 +78,17 @@ impl Items {
         self.offers.iter().filter(|offer| offer.interface == *interface).map(|offer| offer.item)
     }
 
+    fn build(&self, item: &Item, index: usize) -> Asm {
+        let mut a = Asm::new(index, item.0.path.clone(), self.settings.clone());
+        match item.0.origin {
+            Origin::Builder(ref build) => build(&mut a),
+            Origin::Variable { size, placement, site } => {
+                a.body = Body { reserved: Some(size), placement, site: Some(site), ..a.body };
+            }
+        }
+        a
+    }
+
     /// Queues `item` to be built, unless it has been.
     fn enlist(&mut self, item: &Item) {
         self.indices.entry(item.0.identity.clone()).or_insert_with(|| {
@@ -93,7 +107,7 @@ impl Items {
             if Rc::ptr_eq(&item.0, &self.sources[index].0) || !seen.insert(index) {
                 continue;
             }
-            let body = build(&item, index).body;
+            let body = self.build(&item, index).body;
             if !body.is_like(&self.bodies[index]) {
                 return Some(name.clone());
             }
@@ -124,17 +138,6 @@ impl Items {
         });
         offers
     }
-}
-
-fn build(item: &Item, index: usize) -> Asm {
-    let mut a = Asm::new(index, item.0.path.clone());
-    match item.0.origin {
-        Origin::Builder(ref build) => build(&mut a),
-        Origin::Variable { size, placement, site } => {
-            a.body = Body { reserved: Some(size), placement, site: Some(site), ..a.body };
-        }
-    }
-    a
 }
 
 /// Calls `visit` on each term of each value in `body`, with the site of its statement.

@@ -6,6 +6,7 @@ use cpc464_spec::Addr;
 
 use crate::dsl::item::{Item, Routine};
 use crate::dsl::region::Region;
+use crate::dsl::setting::{Setting, Settings};
 
 /// Addresses, wide enough to hold the end of memory.
 pub(crate) type Span = Range<u32>;
@@ -52,6 +53,7 @@ pub struct Linker {
     pub(super) stores: Vec<(Region, Region)>,
     pub(super) roots: Vec<Item>,
     pub(super) pins: Vec<Pin>,
+    pub(super) settings: Settings,
 }
 
 /// Where an item must lie, and how long it must be.
@@ -117,6 +119,12 @@ impl Linker {
     /// [`Region::start`].
     pub fn stored(mut self, region: Region, store: Region) -> Self {
         self.stores.push((region, store));
+        self
+    }
+
+    /// Gives every routine this [`Setting`], in place of any other of its type.
+    pub fn with(mut self, setting: impl Setting) -> Self {
+        self.settings.insert(setting);
         self
     }
 

@@ -33,7 +33,7 @@ impl Linker {
     /// As [`link`](Self::link), for a [`generated`](crate::generated) entry.
     pub fn link_item(&self, entry: Item) -> Result<Program, BuildError> {
         let report = &mut Report::default();
-        let mut items = Items::gather(entry, &self.roots, report);
+        let mut items = Items::gather(entry, self, report);
         report.verdict()?;
         settle::settle(&mut items, report);
         check::contracts(&items, report);

@@ -11,7 +11,7 @@ use crate::launch::{Hardware, Subject};
 
 /// The game's variables for the seed that the player has chosen, and for its random numbers.
 const SEED_CHOICE: &str = "SEED_CHOICE";
-const DICE: &str = "maths::DICE";
+const DICE: &str = "DICE";
 
 /// Play Antidote, the cave roguelike
 #[derive(clap::Args)]

@@ -1,10 +1,9 @@
 //! A voice plays an instrument on a note, one frame at a time.
 
-use cpc464_asm::prelude::*;
-
 use super::instrument::frame;
 use super::notation::Pitch;
-use crate::engine::maths::swap_nibbles;
+use crate::cpc::maths::swap_nibbles;
+use crate::prelude::*;
 
 record! {
     /// What a channel is playing.

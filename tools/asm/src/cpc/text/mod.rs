@@ -1,52 +1,56 @@
-//! Text in mode 0: a proportional font of ASCII, eight lines high, on pen 0.
+//! Text and numbers in a proportional font, eight lines high, on pen 0.
 //!
-//! Text is drawn from the top line of a character row, in the unscrolled screen or in the panel.
-//! Most glyphs, and every digit, are two bytes wide.
+//! Text is drawn from the top line of a character row, in an unscrolled screen or in the
+//! [`panel`](super::panel). The [`Font`] says for which mode; it is mode 0 unless one is given.
 
 mod font;
+mod strings;
 
-use cpc464_asm::cpc::video::screen_address;
-use cpc464_asm::prelude::*;
+pub use font::Font;
+pub use strings::{copy, string};
 
-use crate::engine::lines;
-use crate::engine::maths::swap_nibbles;
-use crate::engine::memory::ROW_BYTES;
+use super::lines;
+use super::maths::swap_nibbles;
+use super::video::{BYTES_PER_LINE, screen_address};
+use crate::prelude::*;
 
-/// The last character row of the screen, where a hint goes.
+/// The last character row of the screen.
 pub const LAST_ROW: u16 = 24;
 /// The digits that hold any byte.
 pub const BYTE_DIGITS: u8 = 3;
 /// The digits that hold any word.
 pub const WORD_DIGITS: u8 = 5;
 
-/// The bytes of `text` for [`print()`], with the 0 that ends them.
-///
-/// # Panics
-/// If the font lacks one of its characters.
-pub fn encode(text: &str) -> Vec<u8> {
-    width(text);
-    text.bytes().chain([0]).collect()
-}
-
-/// The width of `text` in screen bytes.
-///
-/// # Panics
-/// If the font lacks one of its characters.
-pub fn width(text: &str) -> u16 {
-    let lacking = |character| panic!("the font has no {character:?}, for {text:?}");
-    text.chars().map(|one| font::glyph_width(one).unwrap_or_else(|| lacking(one))).sum()
-}
-
 /// The address of byte `x` of a character row of the unscrolled screen.
 pub const fn at(x: u16, row: u16) -> u16 {
     screen_address(x, row * lines::COUNT as u16).0
+}
+
+/// In place: prints `text` in `pen` at `address`, and leaves DE just past it. It changes A, C and
+/// HL.
+#[track_caller]
+pub fn write(a: &mut Asm, address: impl Value, pen: u8, text: &str) {
+    a.ld(DE, address);
+    a.ld(C, pen);
+    a.ld(HL, string(text));
+    a.call(print);
+}
+
+/// In place: [`write`](write())s `text` in the middle of the row that starts at `row`.
+#[track_caller]
+pub fn write_centred(a: &mut Asm, row: impl Value, pen: u8, text: &str) {
+    let width = a.setting::<Font>().width(text).unwrap_or_default();
+    if width > BYTES_PER_LINE {
+        a.fail(format!("{text:?} is {width} bytes wide, and a row has {BYTES_PER_LINE}"));
+    }
+    write(a, row.expr() + BYTES_PER_LINE.saturating_sub(width) / 2, pen, text);
 }
 
 /// Prints the text at HL in pen C at DE. Returns HL just past its 0, and DE just past its image.
 pub fn print(a: &mut Asm) {
     a.takes(C | DE | HL).returns(DE | HL).clobbers(A);
     a.forever(|a| {
-        a.bound(1..=ROW_BYTES.into());
+        a.bound(1..=BYTES_PER_LINE.into());
         a.ld(A, [HL]);
         a.inc(HL);
         a.or(A);
@@ -60,9 +64,11 @@ patch! {
     static LOWER_INK: u8;
 }
 
-/// Prints character A, which the font must have, in pen C at DE, and moves DE past it.
+/// Prints character A in pen C at DE, and moves DE past it. A must be from the space to the font's
+/// last character; one that the font lacks prints nothing.
 pub fn print_char(a: &mut Asm) {
     a.takes(A | C | DE).returns(DE).clobbers(A);
+    let font = a.setting::<Font>();
     a.push(BC);
     a.push(HL);
     a.push(IX);
@@ -81,17 +87,23 @@ pub fn print_char(a: &mut Asm) {
     a.ld(L, B);
     a.ld(C, [HL]);
     a.inc(L);
+    a.ld(B, 0);
+    if let Some(first) = font.first_glyph_past_a_page() {
+        a.ld(A, font::STARTS + first);
+        a.cp(L);
+        a.rl(B);
+    }
     a.ld(A, [HL]);
     a.sub(C);
-    a.ld(B, 0);
     a.ld(IX, font::columns);
-    a.add(IX, BC);
-    a.add(IX, BC);
+    (0..font.column_size()).for_each(|_| a.add(IX, BC));
     a.ex(DE, HL);
-    a.repeat_until(Zero, |a| {
-        a.bound(1..=3);
-        a.saving(AF, draw_column);
-        a.dec(A);
+    a.when(NotZero, |a| {
+        a.repeat_until(Zero, |a| {
+            a.bound(1..=font.widest().into());
+            a.saving(AF, |a| draw_column(a, font.column_size()));
+            a.dec(A);
+        });
     });
     a.ex(DE, HL);
     a.pop(IX);
@@ -107,25 +119,31 @@ fn next_line(a: &mut Asm, index: usize) {
     if set { a.set(bit, H) } else { a.res(bit, H) }
 }
 
-/// In place: draws the column at IX at HL, and moves both on. D is the page of the font's tables.
-fn draw_column(a: &mut Asm) {
-    for (half, ink) in [UPPER_INK, LOWER_INK].into_iter().enumerate() {
-        a.ld(C, ink.operand(0));
-        a.ld(B, [IX + 0]);
-        a.inc(IX);
-        for line in 0..4 {
-            a.ld(A, B);
-            if line == 2 {
-                swap_nibbles(a);
-                a.ld(B, A);
-            }
-            a.and(0b11 << (line % 2 * 2));
+/// In place: draws the column at IX, which has so many `bits` a line, at HL, and moves both on. D is
+/// the page of the font's tables.
+fn draw_column(a: &mut Asm, bits: usize) {
+    for line in 0..lines::COUNT {
+        if line % 4 == 0 {
+            a.ld(C, [UPPER_INK, LOWER_INK][line / 4].operand(0));
+        }
+        let offset = line * bits % 8;
+        if offset == 0 {
+            a.ld(B, [IX + 0]);
+            a.inc(IX);
+        }
+        a.ld(A, B);
+        if offset == 4 {
+            swap_nibbles(a);
+            a.ld(B, A);
+        }
+        if bits < 8 {
+            a.and(((1 << bits) - 1) << (offset % 4));
             a.ld(E, A);
             a.ld(A, [DE]);
-            a.and(C);
-            a.ld([HL], A);
-            next_line(a, half * 4 + line);
         }
+        a.and(C);
+        a.ld([HL], A);
+        next_line(a, line);
     }
     a.inc(HL);
 }
@@ -137,6 +155,7 @@ pub fn print_number(a: &mut Asm) {
         a.ld(DE, DIGITS);
         a.call(to_digits);
         a.ex(DE, HL);
+        a.ld([HL], 0);
         a.count_down(B, |a| {
             a.bound(1..=WORD_DIGITS.into());
             a.dec(HL);
@@ -146,12 +165,12 @@ pub fn print_number(a: &mut Asm) {
 }
 
 ram! {
-    /// The number being printed. Its last byte stays 0.
+    /// The number being printed.
     static DIGITS: [u8; WORD_DIGITS as usize + 1];
 }
 
 /// Writes HL as five digits from DE on, and moves DE past them.
-pub(crate) fn to_digits(a: &mut Asm) {
+pub fn to_digits(a: &mut Asm) {
     a.takes(DE | HL).returns(DE).clobbers(A | HL);
     a.saving(BC, |a| {
         for power in [10_000, 1_000, 100, 10, 1] {
@@ -184,7 +203,7 @@ pub fn erase(a: &mut Asm) {
         a.ex(DE, HL);
         a.xor(A);
         a.count_down(B, |a| {
-            a.bound(1..=ROW_BYTES.into());
+            a.bound(1..=BYTES_PER_LINE.into());
             for line in 0..lines::COUNT {
                 a.ld([HL], A);
                 next_line(a, line);

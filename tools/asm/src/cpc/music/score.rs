@@ -1,20 +1,16 @@
 //! Tunes: read from their notation, checked, and encoded for the sequencer.
 //!
 //! A tune is a set of phrases and three parts, each of which plays a list of those phrases,
-//! transposed and softened at will. `docs/assets.md` describes the notation.
+//! transposed and softened at will. `docs/library.md` describes the notation.
 
-use super::instrument::Instrument;
+use super::instrument::{Instrument, Role};
 use super::notation::{Pitch, degree, entries, number, repeats, suffix};
-use crate::engine::asset::NotationError;
+use crate::cpc::notation::NotationError;
 
 /// The bytes of a phrase. One below `DRUM` is a note. A note or a drum ends an event.
 pub(super) mod phrase_code {
-    /// Plus the drum's number. Drums come first among the instruments.
+    /// Plus a drum's number, to play it; or plus an instrument's, which follow, to select it.
     pub const DRUM: u8 = 0x60;
-    /// How many drums there are.
-    pub const DRUMS: u8 = 8;
-    /// From here to `LENGTH`, `DRUM` plus an instrument's number selects it.
-    pub const INSTRUMENT: u8 = DRUM + DRUMS;
     /// Plus the steps that each event lasts from now on.
     pub const LENGTH: u8 = 0x80;
     /// A byte follows, with an arpeggio's two intervals as its nibbles.
@@ -39,6 +35,9 @@ pub const PARTS: [&str; 3] = ["bass:", "melody:", "harmony:"];
 
 /// The sequencer reads ahead for one part in each of the three frames before a step.
 const LEAST_SPEED: u8 = 4;
+
+/// The most steps in an event.
+const LONGEST: u8 = 99;
 
 /// A note, a drum or a rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +84,7 @@ impl Score {
         for entry in entries(text) {
             score.add(&entry.words, instruments).map_err(|problem| entry.error(problem))?;
         }
+        score.rest_the_unwritten(instruments).map_err(|it| NotationError::at_end(text, it))?;
         let spans = score.parts.each_ref().map(|part| part.loop_step..steps(&part.events));
         if spans.iter().any(|span| span.is_empty() || *span != spans[0]) {
             let problem =
@@ -102,6 +102,31 @@ impl Score {
     /// The encoded phrases, by number.
     pub(super) fn phrases(&self) -> impl Iterator<Item = Vec<u8>> {
         self.phrases.iter().map(|(_, events)| encode_phrase(events))
+    }
+
+    /// Fills each part that is not given with rests, in step with one that is.
+    fn rest_the_unwritten(&mut self, instruments: &[Instrument]) -> Result<(), String> {
+        let written = self.parts.iter().find(|part| !part.bytes.is_empty());
+        let written = written.ok_or("give at least one part: bass:, melody: or harmony:")?;
+        let spans = [written.loop_step, steps(&written.events) - written.loop_step];
+        if self.parts.iter().all(|part| !part.bytes.is_empty()) {
+            return Ok(());
+        }
+        let mut words = Vec::new();
+        // No phrase of the user's has a space in its name.
+        for (name, span) in ["opening rest", "looping rest"].into_iter().zip(spans) {
+            let rest = |start: usize| format!("-:{}", (span - start).min(LONGEST.into()));
+            let rests: Vec<_> = (0..span).step_by(LONGEST.into()).map(rest).collect();
+            if span > 0 {
+                let rests: Vec<_> = rests.iter().map(String::as_str).collect();
+                self.phrases.push((name.into(), self.phrase(&rests, instruments)?));
+                words.extend(["loop", name]);
+            }
+        }
+        let silent = self.part(&words, instruments)?;
+        let unwritten = self.parts.iter_mut().filter(|part| part.bytes.is_empty());
+        unwritten.for_each(|part| *part = silent.clone());
+        Ok(())
     }
 
     fn add(&mut self, words: &[&str], instruments: &[Instrument]) -> Result<(), String> {
@@ -134,14 +159,14 @@ impl Score {
                 continue;
             }
             if let Some(steps) = suffix(&mut word, ':') {
-                length = Some(number(steps, 1, 99)?);
+                length = Some(number(steps, 1, LONGEST)?);
             }
             let chord = suffix(&mut word, '+').map_or(Ok(0), |digits| {
                 u8::from_str_radix(digits, 16).map_err(|_| format!("{digits:?} is not a chord"))
             })?;
             let (pitch, instrument) = match (0..).zip(instruments).find(|(_, i)| i.name == word) {
                 Some(_) if chord != 0 => return Err(format!("{word} cannot take an arpeggio")),
-                Some((index, drum)) if drum.is_drum => (None, index),
+                Some((index, drum)) if drum.role == Role::Drum => (None, index),
                 Some((index, _)) => {
                     current = Some(index);
                     continue;

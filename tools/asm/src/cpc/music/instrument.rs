@@ -4,7 +4,7 @@
 //! byte of noise if the flags say so.
 
 use super::notation::{Pitch, entries, flag, number, repeats, suffix};
-use crate::engine::asset::NotationError;
+use crate::cpc::notation::NotationError;
 
 /// The bits of an encoded frame.
 pub(super) mod frame {
@@ -23,13 +23,24 @@ pub(super) mod frame {
     pub const HISS_BIT: u8 = 7;
 }
 
-/// One entry of `instruments.txt` or `effects.txt`.
+/// What a sound is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// A phrase plays it by name, without a note.
+    Drum,
+    /// It plays a phrase's notes.
+    Instrument,
+    /// The program plays it, over the tune.
+    Effect,
+}
+
+/// A drum, an instrument or an effect.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instrument {
     /// What phrases call it.
     pub name: String,
-    /// Whether it is played by name, without a note.
-    pub is_drum: bool,
+    /// What it is for.
+    pub role: Role,
     /// How many frames it lasts before it holds.
     pub frames: usize,
     /// The most semitones that it adds to a note.
@@ -46,9 +57,11 @@ impl Instrument {
                 [_, name, ..] if all.iter().any(|other| other.name == *name) => {
                     Err(format!("two sounds are called {name:?}"))
                 }
-                [kind @ ("drum" | "instrument" | "effect"), name, "=", frames @ ..] => {
-                    Self::parse(name, *kind == "drum", frames)
+                ["drum", name, "=", frames @ ..] => Self::parse(name, Role::Drum, frames),
+                ["instrument", name, "=", frames @ ..] => {
+                    Self::parse(name, Role::Instrument, frames)
                 }
+                ["effect", name, "=", frames @ ..] => Self::parse(name, Role::Effect, frames),
                 _ => Err("expected drum, instrument or effect, then NAME = FRAMES".into()),
             };
             all.push(parsed.map_err(|problem| entry.error(problem))?);
@@ -56,7 +69,7 @@ impl Instrument {
         Ok(all)
     }
 
-    fn parse(name: &str, is_drum: bool, words: &[&str]) -> Result<Self, String> {
+    fn parse(name: &str, role: Role, words: &[&str]) -> Result<Self, String> {
         let (mut frames, mut reach) = (Vec::new(), 0);
         for &(mut word) in words {
             let count = repeats(&mut word)?;
@@ -66,7 +79,7 @@ impl Instrument {
         }
         let last = frames.last_mut().ok_or_else(|| format!("{name} has no frames"))?;
         last[0] |= 1 << frame::LAST_BIT;
-        Ok(Self { name: name.into(), is_drum, frames: frames.len(), reach, bytes: frames.concat() })
+        Ok(Self { name: name.into(), role, frames: frames.len(), reach, bytes: frames.concat() })
     }
 }
 

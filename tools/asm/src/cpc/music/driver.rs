@@ -1,15 +1,14 @@
-//! What the game calls. Requests wait in RAM for the next tick, so an interrupt may come anywhere.
-
-use cpc464_asm::cpc::psg;
-use cpc464_asm::prelude::*;
+//! What a program calls. Requests wait in RAM for the next tick, so an interrupt may come anywhere.
 
 use super::instrument::frame;
-use super::library::{effect_table, tune};
 use super::score::PARTS;
 use super::sequencer::{TRACKS, follow_tune, start_tune};
+use super::soundtrack::{SILENCE, Soundtrack, effect_table};
 use super::voice::{PSG, Psg, Voice, advance_clocks, sound_frame};
-use crate::engine::maths::scale;
-use crate::engine::table::word_at;
+use crate::cpc::maths::scale;
+use crate::cpc::psg;
+use crate::cpc::table::word_at;
+use crate::prelude::*;
 
 ram! {
     /// Not 0 while the player has switched the music off.
@@ -27,14 +26,34 @@ ram! {
 /// The channel that effects borrow: the harmony's, which is missed least.
 const BORROWED: usize = 2;
 
-/// Plays [`tune`] A from its start, unless it is playing already.
+/// In place: plays the tune of this name. It changes A.
+#[track_caller]
+pub fn tune(a: &mut Asm, name: &str) {
+    match a.setting::<Soundtrack>().tune(name) {
+        Some(number) => a.ld(A, number),
+        None => a.fail(format!("the `Soundtrack` has no tune called {name:?}")),
+    }
+    a.call(play_tune);
+}
+
+/// In place: plays the effect of this name. It changes A.
+#[track_caller]
+pub fn effect(a: &mut Asm, name: &str) {
+    match a.setting::<Soundtrack>().effect(name) {
+        Some(number) => a.ld(A, number),
+        None => a.fail(format!("the `Soundtrack` has no effect called {name:?}")),
+    }
+    a.call(play_effect);
+}
+
+/// Plays tune number A from its start, unless it is playing already.
 pub fn play_tune(a: &mut Asm) {
     a.takes(A);
     a.ld([TUNE_WANTED], A);
     a.ret();
 }
 
-/// Plays [`effect`](super::effect) A, unless one that matters more is playing.
+/// Plays effect number A, unless one of a higher number is playing.
 pub fn play_effect(a: &mut Asm) {
     a.takes(A);
     a.saving(HL, |a| {
@@ -76,7 +95,7 @@ fn run_tune(a: &mut Asm) {
     a.ld(A, [MUSIC_OFF]);
     a.or(A);
     a.ld(A, [TUNE_WANTED]);
-    a.when(NotZero, |a| a.ld(A, tune::SILENCE));
+    a.when(NotZero, |a| a.ld(A, SILENCE));
     a.inc(A);
     a.ld(HL, TUNE_PLAYING);
     a.cp([HL]);

@@ -7,12 +7,12 @@
 //!   66   6.
 //! ```
 
-use cpc464_asm::cpc::Picture;
-
-use super::{Entry, NotationError, numbered_lines};
+use super::Picture;
+use super::notation::{Entry, NotationError, numbered_lines};
 
 /// The drawings of a sheet, in order, and its other lines.
 pub struct Sheet<'a> {
+    /// The drawings, strip by strip.
     pub drawings: Vec<Drawing<'a>>,
     /// The lines that begin with a keyword.
     pub directives: Vec<Entry<'a>>,
@@ -21,6 +21,7 @@ pub struct Sheet<'a> {
 
 /// One drawing, as it is written.
 pub struct Drawing<'a> {
+    /// What the line above it calls it.
     pub name: &'a str,
     /// The line that names it.
     line: usize,
@@ -85,6 +86,12 @@ impl<'a> Sheet<'a> {
         found.ok_or_else(|| self.error(format!("no drawing is called {name:?}")))
     }
 
+    /// The drawing of that name as pens, whatever its size.
+    pub fn picture(&self, name: &str) -> Result<Picture, NotationError> {
+        let drawing = self.drawing(name)?;
+        drawing.picture(drawing.width(), drawing.height())
+    }
+
     /// A mistake of the whole sheet.
     pub fn error(&self, problem: String) -> NotationError {
         NotationError::at_end(self.text, problem)
@@ -95,6 +102,11 @@ impl Drawing<'_> {
     /// The length of its first row.
     pub fn width(&self) -> usize {
         self.rows.first().map_or(0, |row| row.chars().count())
+    }
+
+    /// How many rows it has.
+    pub fn height(&self) -> usize {
+        self.rows.len()
     }
 
     /// Reads it as pens. It must be of this size.

@@ -3,12 +3,11 @@
 //! Reading a part is the costly step, so each is read ahead, in a frame of its own, into a cue.
 //! On the step itself the cues are only copied.
 
-use cpc464_asm::prelude::*;
-
-use super::library::{instrument_table, tune_table};
 use super::score::{PARTS, part_code, phrase_code};
+use super::soundtrack::{Soundtrack, instrument_table, tune_table};
 use super::voice::Voice;
-use crate::engine::table::{word_at, word_from};
+use crate::cpc::table::{word_at, word_from};
+use crate::prelude::*;
 
 record! {
     /// A voice, and its place in its part.
@@ -137,7 +136,7 @@ fn read_ahead(a: &mut Asm) {
     a.ld(A, [HL]);
     a.cp(phrase_code::CHORD);
     a.when(NotZero, |a| {
-        a.cp(phrase_code::INSTRUMENT);
+        a.cp(a.setting::<Soundtrack>().first_instrument_code());
         a.when(NoCarry, |a| {
             a.ld([IX + Track::INSTRUMENT], A);
             a.inc(HL);

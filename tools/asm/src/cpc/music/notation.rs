@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use cpc464_asm::cpc::psg;
-
-use crate::engine::asset::{Entry, numbered_lines};
+use crate::cpc::notation::{Entry, numbered_lines};
+use crate::cpc::psg;
 
 /// Splits a file into entries. An indented line continues the one above, and a semicolon starts a
 /// comment.

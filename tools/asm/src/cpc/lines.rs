@@ -1,8 +1,7 @@
 //! Moving a screen address among the eight lines of a character row.
 
-use cpc464_asm::prelude::*;
-
-use crate::engine::memory::{LINE_STRIDE, ROW_BYTES, SCREEN};
+use super::video::{BYTES_PER_LINE, LINE_STRIDE, SCREEN};
+use crate::prelude::*;
 
 /// The lines of a character row.
 pub const COUNT: usize = 8;
@@ -12,7 +11,7 @@ pub const COUNT: usize = 8;
 pub const ORDER: [usize; COUNT] = [0, 1, 3, 2, 6, 7, 5, 4];
 
 /// What to add to an address that has run off the foot of its row, for the top of the next.
-pub const TO_NEXT_ROW: u16 = ROW_BYTES.wrapping_sub(COUNT as u16 * LINE_STRIDE);
+pub const TO_NEXT_ROW: u16 = BYTES_PER_LINE.wrapping_sub(COUNT as u16 * LINE_STRIDE);
 
 /// The bits of an address's high byte that count within a 2K block, where a scrolled screen wraps.
 pub const WITHIN_BLOCK: u8 = ((LINE_STRIDE - 1) >> 8) as u8;
@@ -30,6 +29,7 @@ pub fn step(index: usize) -> (u8, bool) {
 }
 
 /// In place: moves DE down a line, with carry if that runs off the foot of its row. It changes A.
+/// It suits the screen at &C000.
 #[track_caller]
 pub fn down(a: &mut Asm) {
     a.ld(A, D);
