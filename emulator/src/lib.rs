@@ -54,6 +54,9 @@ pub use crate::psg::Psg;
 pub use crate::run::finding::Finding;
 pub use crate::run::observe::{Event, EventKind, Interests, Observer};
 pub use crate::run::roms::{RomCrossing, RomWatcher};
+pub use crate::run::trace::{
+    Follower, Input, Output, Skip, Step, StepKind, Trace, Watchpoints, Written,
+};
 pub use crate::run::{Run, Stop};
 pub use crate::state::StateError;
-pub use crate::video::{Beam, Crtc, CrtcKind, Frame, GateArray, Monitor};
+pub use crate::video::{Beam, Crtc, CrtcKind, Frame, GateArray, Monitor, Scan};

@@ -31,6 +31,19 @@ pub struct Paging {
 impl Paging {
     pub(crate) const AFTER_RESET: Self =
         Self { lower_rom: true, upper_rom: true, upper_rom_number: 0, ram_configuration: 0 };
+
+    /// Whether a read of `addr` comes from a ROM.
+    #[inline(always)]
+    pub fn is_rom(self, addr: Addr) -> bool {
+        [self.lower_rom, false, false, self.upper_rom][addr.index() / PAGE]
+    }
+
+    /// Where in [`Cpc::ram`](crate::Cpc::ram) a write to `addr` lands.
+    #[inline(always)]
+    pub fn ram_offset(self, addr: Addr) -> usize {
+        let blocks = &RAM_CONFIGURATIONS[usize::from(self.ram_configuration & 7)];
+        usize::from(blocks[addr.index() / PAGE]) * PAGE + addr.index() % PAGE
+    }
 }
 
 /// A program's attempt to page in expansion RAM on a machine that has none.
@@ -211,6 +224,32 @@ impl Memory {
     #[inline(always)]
     pub fn read(&self, address: u16) -> u8 {
         self.bytes[self.source(address)]
+    }
+
+    /// The four bytes from `address`, the first lowest.
+    #[inline(always)]
+    pub fn read_four(&self, address: u16) -> u32 {
+        let source = self.source(address);
+        u32::from_le_bytes(match self.bytes.get(source..source + 4) {
+            Some(&[a, b, c, d]) if usize::from(address) % PAGE <= PAGE - 4 => [a, b, c, d],
+            _ => self.read_apart(address, Self::read),
+        })
+    }
+
+    /// The word at `address`, as [`Memory::read_ram`] reads it.
+    #[inline(always)]
+    pub fn read_ram_word(&self, address: u16) -> u16 {
+        let target = self.target(address);
+        u16::from_le_bytes(match self.bytes.get(target..target + 2) {
+            Some(&[low, high]) if usize::from(address) % PAGE <= PAGE - 2 => [low, high],
+            _ => self.read_apart(address, Self::read_ram),
+        })
+    }
+
+    /// Bytes that lie across the edge of a page.
+    #[cold]
+    fn read_apart<const N: usize>(&self, address: u16, read: fn(&Self, u16) -> u8) -> [u8; N] {
+        std::array::from_fn(|offset| read(self, address.wrapping_add(offset as u16)))
     }
 
     /// The RAM that is banked in at `address`, even beneath a ROM.

@@ -3,6 +3,7 @@
 //! `PROPTEST_CASES` sets how many; `PROPTEST_RNG_SEED` picks another series.
 
 mod programs;
+mod trace;
 
 use std::ops::ControlFlow;
 

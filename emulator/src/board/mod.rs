@@ -12,6 +12,7 @@ use crate::ppi::Ppi;
 use crate::psg::Psg;
 use crate::run::observe::Journal;
 use crate::run::skip::Backoff;
+use crate::run::trace::Tracer;
 use crate::video::{ScanWindow, Video};
 use crate::{Config, MissingBank, disc, tape, z80};
 
@@ -32,6 +33,7 @@ pub(crate) struct Scratch {
     pub rom_watcher_stopped: bool,
     pub window: ScanWindow,
     pub journal: Journal,
+    pub tracer: Tracer,
 }
 
 impl PartialEq for Scratch {
@@ -125,6 +127,8 @@ pub(crate) trait Tap {
     fn before_write(&mut self, _address: u16, _value: u8) {}
     fn before_input(&mut self, _port: u16) {}
     fn before_output(&mut self, _port: u16, _value: u8) {}
+    fn after_input(&mut self, _port: u16, _value: u8) {}
+    fn after_output(&mut self, _port: u16, _value: u8) {}
 }
 
 impl Tap for Board {
@@ -159,7 +163,9 @@ impl<T: Tap> z80::Bus for T {
     fn input(&mut self, port: u16) -> u8 {
         self.before_input(port);
         let board = self.board_mut();
-        board.read_port(board.scratch.port_time, port)
+        let value = board.read_port(board.scratch.port_time, port);
+        self.after_input(port, value);
+        value
     }
 
     #[inline(always)]
@@ -167,6 +173,7 @@ impl<T: Tap> z80::Bus for T {
         self.before_output(port, value);
         let board = self.board_mut();
         board.write_port(board.scratch.port_time, port, value);
+        self.after_output(port, value);
     }
 
     #[inline(always)]

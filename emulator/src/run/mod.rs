@@ -1,22 +1,23 @@
 //! The run loop. The CPU runs flat out to the next event; then the rest of the machine catches up.
 //!
-//! Such a stretch is a slice. [`traps`] and [`roms`] can end one early, [`observe`] reports what
-//! happened in it, and [`skip`] shortens the waiting in it.
+//! Such a stretch is a slice. [`traps`] and [`roms`] can end one early, [`observe`] and [`trace`]
+//! report what happened in it, and [`skip`] shortens the waiting in it.
 
 pub(crate) mod finding;
 pub(crate) mod observe;
 pub(crate) mod roms;
 pub(crate) mod skip;
+pub(crate) mod trace;
 mod traps;
 
-use cpc464_isa::Opcode;
 use cpc464_spec::{Addr, Micros};
 
-use self::observe::{EventKind, Interests, Observer, Traced};
+use self::observe::{EventKind, Interests, Observer, Reporting};
 use self::roms::RomWatcher;
-use self::traps::{AllTraps, RomTrap, Traps};
+use self::trace::Recording;
+use self::traps::{AllTraps, RomTrap, Traced, Traps};
 use crate::Cpc;
-use crate::board::Board;
+use crate::board::{Board, Scratch};
 use crate::video::ScanWindow;
 use crate::z80::{Bus, Core, Entry, Kind};
 
@@ -117,8 +118,12 @@ impl Cpc {
         }
         let mut core = Core::start(&self.cpu);
         self.board.scratch.window = ScanWindow::default();
-        self.board.scratch.journal.interests =
-            run.observer.as_ref().map(|observer| observer.interests()).unwrap_or_default();
+        if let Some(observer) = &run.observer {
+            self.board.set_interests(observer.interests());
+            self.board.scratch.tracer.start(*observer);
+        } else {
+            self.board.set_interests(Interests::default());
+        }
         self.board.scratch.rom_index = self.board.memory.rom_index(core.pc());
         self.board.scratch.rom_watcher_stopped = false;
         let roms = RomTrap::new(run.rom_watcher.take());
@@ -128,7 +133,7 @@ impl Cpc {
             let traps = AllTraps::new(run.breakpoints, run.watchpoints, roms, &self.board.memory);
             self.run_core(&mut core, &mut run, &traps)
         };
-        self.board.scratch.journal.interests = Interests::default();
+        self.board.set_interests(Interests::default());
         self.board.disc.catch_up(self.board.now);
         self.cpu = core.finish();
         stop
@@ -144,47 +149,62 @@ impl Cpc {
             board.watch_roms(core, traps);
             board.catch_up(board.now);
 
+            let (pc, history) = (core.pc(), &board.video.history);
+            let stop = if board.scratch.rom_watcher_stopped {
+                Some(Stop::RomWatcher)
+            } else if run.missing_bank && had_every_bank && board.missing_bank.is_some() {
+                Some(Stop::MissingBank)
+            } else if run.vsync && history.vsyncs != before.vsyncs {
+                Some(Stop::Vsync)
+            } else if traps.is_breakpoint(pc) && !core.halted() && !board.interrupts(core) {
+                Some(Stop::Breakpoint(Addr(pc)))
+            } else if let Some(address) = traps.changed(&board.memory) {
+                Some(Stop::Change(address))
+            } else if run.frame_end && history.flybacks != before.flybacks {
+                Some(Stop::FrameEnd)
+            } else {
+                (board.now >= run.until).then_some(Stop::Time)
+            };
+
             if let Some(observer) = &mut run.observer {
-                board.note_video(Addr(core.pc()), &before, next_line);
-                if !board.scratch.journal.events.is_empty() && self.deliver(core, *observer) {
+                board.note_video(Addr(pc), &before, next_line);
+                let Scratch { journal, tracer, .. } = &board.scratch;
+                let wants_trace = journal.interests.trace && (stop.is_some() || tracer.is_due());
+                if (wants_trace || !journal.events.is_empty()) && self.deliver(core, *observer) {
                     return Stop::Observer;
                 }
             }
-            let (board, pc) = (&self.board, core.pc());
-            let history = &board.video.history;
-            if board.scratch.rom_watcher_stopped {
-                return Stop::RomWatcher;
-            } else if run.missing_bank && had_every_bank && board.missing_bank.is_some() {
-                return Stop::MissingBank;
-            } else if run.vsync && history.vsyncs != before.vsyncs {
-                return Stop::Vsync;
-            } else if traps.is_breakpoint(pc) && !core.halted() && !board.interrupts(core) {
-                return Stop::Breakpoint(Addr(pc));
-            } else if let Some(address) = traps.changed(&board.memory) {
-                return Stop::Change(address);
-            } else if run.frame_end && history.flybacks != before.flybacks {
-                return Stop::FrameEnd;
-            } else if board.now >= run.until {
-                return Stop::Time;
+            if let Some(stop) = stop {
+                return stop;
             }
         }
     }
 
-    /// Hands over the waiting events, and returns whether the observer asked to stop.
+    /// Hands over the trace and then the events, and returns whether the observer asked to stop.
     fn deliver(&mut self, core: &Core, observer: &mut dyn Observer) -> bool {
         self.cpu = core.state();
-        let mut stop = false;
-        for event in &self.board.scratch.journal.events {
+        // They are taken out, so that a copy which the observer makes of the machine has none.
+        let mut events = std::mem::take(&mut self.board.scratch.journal.events);
+        let trace = self.board.scratch.tracer.trace(&self.board.video.log.scans);
+        let mut stop = trace.is_some_and(|trace| observer.trace(self, &trace).is_break());
+        for event in &events {
             stop |= observer.event(self, event).is_break();
         }
-        let journal = &mut self.board.scratch.journal;
-        journal.events.clear();
-        journal.interests = observer.interests();
+        events.clear();
+        self.board.scratch.journal.events = events;
+        self.board.scratch.tracer.clear();
+        self.board.video.log.scans.clear();
+        self.board.set_interests(observer.interests());
         stop
     }
 }
 
 impl Board {
+    fn set_interests(&mut self, interests: Interests) {
+        self.scratch.journal.interests = interests;
+        self.video.log.wanted = interests.trace && interests.scans;
+    }
+
     /// Whether the CPU's next act is to take an interrupt.
     fn interrupts(&self, core: &Core) -> bool {
         self.video.gate_array.interrupts(core.sampled_at(self.now)) && core.accepts_interrupt()
@@ -203,7 +223,9 @@ impl Board {
             core.idle((self.scratch.deadline - self.now).0);
             self.now = self.scratch.deadline;
         } else if self.scratch.journal.interests.need_stepping() {
-            self.step_traced(core);
+            self.step_reporting(core);
+        } else if self.scratch.journal.interests.trace {
+            self.run_to_deadline(core, &Traced(traps));
         } else {
             self.run_to_deadline(core, traps);
         }
@@ -235,7 +257,7 @@ impl Board {
         loop {
             let first = Entry::first(self.code(core.pc()));
             if first.kind == Kind::Plain {
-                core.execute_as(Kind::Plain, first, self);
+                traps.execute(self, core, Kind::Plain, first);
             } else {
                 std::hint::cold_path();
                 self.execute_with_repeats(core, core.decode_from(first, self), traps);
@@ -247,21 +269,27 @@ impl Board {
         }
     }
 
-    fn step_traced(&mut self, core: &mut Core) {
-        let (start, pc) = (self.now, core.pc());
-        let opcode = Opcode::decode(self.code_at(pc));
-        let interests = self.scratch.journal.interests;
-        let code_bytes = if interests.reads { opcode.size() } else { 0 };
-        self.scratch.journal.pc = Addr(pc);
-        core.step(&mut Traced { board: self, code_bytes });
+    fn step_reporting(&mut self, core: &mut Core) {
+        let (start, entry) = (self.now, core.decode(self));
+        let is_traced = self.scratch.journal.interests.trace;
+        self.scratch.journal.pc = Addr(core.pc());
+        let bus = &mut Reporting { board: self, code_bytes: entry.size };
+        match is_traced {
+            true => Recording::execute(bus, core, entry.kind, entry),
+            false => core.execute(entry, bus),
+        }
         self.scratch.journal.note(start, EventKind::Instruction { took: self.now - start });
     }
 
     fn take_interrupt(&mut self, core: &mut Core) {
-        let start = self.now;
+        let (start, is_traced) = (self.now, self.scratch.journal.interests.trace);
         self.video.acknowledge_interrupt();
         self.scratch.journal.pc = Addr(core.pc());
-        core.acknowledge(&mut Traced { board: self, code_bytes: 0 });
+        let bus = &mut Reporting { board: self, code_bytes: 0 };
+        match is_traced {
+            true => Recording::acknowledge(bus, core),
+            false => core.acknowledge(bus),
+        }
         self.scratch.journal.note(start, EventKind::Interrupt { took: self.now - start });
     }
 }

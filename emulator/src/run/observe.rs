@@ -4,6 +4,7 @@ use std::ops::{BitOr, ControlFlow};
 
 use cpc464_spec::{Addr, Micros};
 
+use super::trace::{Trace, Watchpoints};
 use crate::board::{Board, Tap};
 use crate::video::VideoEvents;
 use crate::{Cpc, Finding};
@@ -41,10 +42,23 @@ pub trait Observer {
     fn interests(&self) -> Interests;
 
     /// Takes an event. `Break` stops the run, once the instruction's other events are delivered.
-    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()>;
+    fn event(&mut self, _cpc: &Cpc, _event: &Event) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Takes what has run since the last trace, if [`Interests::trace`] asks for that. One comes
+    /// before any event, after a step that meets a watchpoint, and when the run ends. `Break` stops
+    /// the run where the trace ends.
+    fn trace(&mut self, _cpc: &Cpc, _trace: &Trace) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Adds the steps that are to end a trace. It is asked at the start of a run.
+    fn watchpoints(&self, _points: &mut Watchpoints) {}
 }
 
-/// The kinds of event that an [`Observer`] wants. Only the first three slow a run much.
+/// The kinds of event that an [`Observer`] wants. The first three make the CPU run one
+/// instruction at a time, which is several times slower than a trace of the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Interests {
     /// [`EventKind::Instruction`] and [`EventKind::Interrupt`].
@@ -60,10 +74,16 @@ pub struct Interests {
     /// [`EventKind::Vsync`], [`EventKind::InterruptRaised`], [`EventKind::Interrupt`] and
     /// [`EventKind::FrameEnd`].
     pub timing: bool,
+    /// [`EventKind::Vsync`] and [`EventKind::FrameEnd`] alone.
+    pub frames: bool,
     /// [`EventKind::Line`].
     pub lines: bool,
     /// [`EventKind::Finding`].
     pub findings: bool,
+    /// Every step of the CPU, in batches: see [`Observer::trace`].
+    pub trace: bool,
+    /// With `trace`, the bytes that the beam shows: see [`Trace::scans`].
+    pub scans: bool,
 }
 
 impl Interests {
@@ -80,9 +100,8 @@ impl Interests {
             EventKind::Write { .. } => self.writes,
             EventKind::In { .. } | EventKind::Out { .. } => self.ports,
             EventKind::PsgWrite { .. } => self.psg,
-            EventKind::Vsync | EventKind::InterruptRaised | EventKind::FrameEnd { .. } => {
-                self.timing
-            }
+            EventKind::Vsync | EventKind::FrameEnd { .. } => self.timing || self.frames,
+            EventKind::InterruptRaised => self.timing,
             EventKind::Line => self.lines,
             EventKind::Finding(_) => self.findings,
         }
@@ -99,8 +118,11 @@ impl BitOr for Interests {
             ports: self.ports | other.ports,
             psg: self.psg | other.psg,
             timing: self.timing | other.timing,
+            frames: self.frames | other.frames,
             lines: self.lines | other.lines,
             findings: self.findings | other.findings,
+            trace: self.trace | other.trace,
+            scans: self.scans | other.scans,
         }
     }
 }
@@ -198,14 +220,14 @@ impl Board {
     }
 }
 
-/// The board for one instruction, with its memory accesses noted.
-pub(crate) struct Traced<'a> {
+/// The board for one instruction, with its memory accesses reported as events.
+pub(crate) struct Reporting<'a> {
     pub board: &'a mut Board,
     /// The reads still to come that fetch the instruction itself.
     pub code_bytes: u8,
 }
 
-impl Tap for Traced<'_> {
+impl Tap for Reporting<'_> {
     fn board(&self) -> &Board {
         self.board
     }

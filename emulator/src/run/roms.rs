@@ -71,7 +71,7 @@ impl Board {
             to: memory.rom_slot(memory.rom_index(pc)),
             a: core.get8(Reg8::A),
             sp: Addr(sp),
-            stack_top: u16::from_le_bytes([sp, sp.wrapping_add(1)].map(|at| memory.read_ram(at))),
+            stack_top: memory.read_ram_word(sp),
         };
         if traps.crossed(&crossing).is_break() {
             self.scratch.rom_watcher_stopped = true;

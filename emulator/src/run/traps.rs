@@ -6,12 +6,18 @@ use std::ops::ControlFlow;
 use cpc464_spec::Addr;
 
 use super::roms::{RomCrossing, RomWatcher};
+use super::trace::Recording;
+use crate::board::Tap;
 use crate::memory::Memory;
+use crate::z80::{Core, Entry, Kind};
 
 /// What can stop the CPU between two instructions.
 ///
 /// A run with no breakpoint or watchpoint is compiled apart, so that it pays for no check.
 pub(crate) trait Traps {
+    /// Whether each instruction leaves a step in the trace.
+    const TRACED: bool = false;
+
     /// Whether there is a breakpoint at `pc`.
     fn is_breakpoint(&self, _pc: u16) -> bool {
         false
@@ -35,6 +41,21 @@ pub(crate) trait Traps {
 
     /// Tells the ROM watcher, if there is one.
     fn crossed(&self, crossing: &RomCrossing) -> ControlFlow<()>;
+
+    /// Runs an instruction as [`Core::execute_as`] does, and traces it if that is wanted.
+    #[inline(always)]
+    fn execute(&self, bus: &mut impl Tap, core: &mut Core, kind: Kind, entry: &Entry) {
+        match Self::TRACED {
+            true => Recording::execute(bus, core, kind, entry),
+            false => core.execute_as(kind, entry, bus),
+        }
+    }
+
+    /// The same, for an instruction of any kind.
+    #[inline(never)]
+    fn execute_any(&self, bus: &mut impl Tap, core: &mut Core, entry: &Entry) {
+        self.execute(bus, core, entry.kind, entry);
+    }
 }
 
 /// The traps of a run that has no breakpoint or watchpoint.
@@ -53,7 +74,33 @@ impl Traps for RomTrap<'_> {
     }
 }
 
-/// The traps of any other run.
+/// Any traps, in a slice that is traced.
+pub(crate) struct Traced<'a, T>(pub &'a T);
+
+impl<T: Traps> Traps for Traced<'_, T> {
+    const TRACED: bool = true;
+
+    #[inline(always)]
+    fn is_breakpoint(&self, pc: u16) -> bool {
+        self.0.is_breakpoint(pc)
+    }
+
+    #[inline(always)]
+    fn is_watchpoint(&self, address: u16) -> bool {
+        self.0.is_watchpoint(address)
+    }
+
+    #[inline(always)]
+    fn changed(&self, memory: &Memory) -> Option<Addr> {
+        self.0.changed(memory)
+    }
+
+    fn crossed(&self, crossing: &RomCrossing) -> ControlFlow<()> {
+        self.0.crossed(crossing)
+    }
+}
+
+/// The traps of a run that has breakpoints or watchpoints.
 pub(crate) struct AllTraps<'a> {
     /// Whether any breakpoint has each low byte, which rules out most addresses at one look.
     low_bytes: [bool; 256],

@@ -12,6 +12,7 @@ mod gate_array;
 mod monitor;
 mod picture;
 mod repeat;
+mod scans;
 
 use std::ops::Range;
 
@@ -30,6 +31,8 @@ pub use self::gate_array::GateArray;
 pub use self::monitor::Monitor;
 use self::picture::{Line, Recorder, cell_mask};
 use self::repeat::Model;
+pub use self::scans::Scan;
+use self::scans::ScanLog;
 
 /// How often something has happened, and when it last did.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -85,6 +88,8 @@ pub(crate) struct Video {
     pub history: VideoEvents,
     deflection: Deflection,
     recorder: Recorder,
+    #[serde(skip)]
+    pub log: ScanLog,
 }
 
 impl Video {
@@ -114,7 +119,7 @@ impl Video {
         let deflection = Deflection::locked(hsync_start, line);
         let gate_array = GateArray::restored(gate_array, now, line.into());
         let recorder = Recorder::new(gate_array.saved().inks, gate_array.mode(), &deflection);
-        Self { at: now.0, crtc, gate_array, history, deflection, recorder }
+        Self { at: now.0, crtc, gate_array, history, deflection, recorder, log: ScanLog::default() }
     }
 
     pub fn is_possible(&self, now: Micros) -> bool {
@@ -174,6 +179,7 @@ impl Video {
         let (ma, raster) = (self.crtc.ma() + skipped as u16, self.crtc.raster_address());
         let fetch = Fetch { cells, ma, raster };
         fetch.copy(ram, line);
+        self.log.note(&fetch, line, &self.deflection);
         Some(fetch)
     }
 

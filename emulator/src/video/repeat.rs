@@ -68,6 +68,7 @@ impl Video {
             if let (Some(line), Some(fetch)) = (line, &mut model.fetch) {
                 fetch.raster += 1;
                 fetch.copy(ram, line);
+                self.log.note(fetch, line, &self.deflection);
             }
             self.deflection.skip_line();
         }

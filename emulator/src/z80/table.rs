@@ -1,6 +1,6 @@
 //! What the adapter must know of each opcode, flattened from [`cpc464_isa`] at compile time.
 
-use cpc464_isa::{Condition, Mnemonic, Opcode, Operand, Prefix, Reg8};
+use cpc464_isa::{Condition, Flow, Mnemonic, Opcode, Operand, Prefix, Reg8};
 use serde::{Deserialize, Serialize};
 
 /// How the instruction just finished bears on an interrupt.
@@ -76,6 +76,10 @@ pub struct Entry {
     pub fetches: u8,
     /// The ending if no branch is taken, and if one is.
     pub ending: [Ending; 2],
+    /// For the trace: where it sends control, its length, and a mask of that many bytes.
+    pub flow: Flow,
+    pub size: u8,
+    pub code_mask: u32,
 }
 
 static PAGES: [[Entry; 256]; 8] = {
@@ -129,6 +133,10 @@ const fn entry(opcode: Opcode) -> Entry {
         write_after: 0,
         fetches: 0,
         ending,
+        // Of the prefixes only DD CB and FD CB are run by their own rows.
+        flow: Flow::Next,
+        size: 4,
+        code_mask: u32::MAX,
     }
 }
 
@@ -177,6 +185,9 @@ const fn instruction(opcode: Opcode) -> Entry {
         write_after,
         fetches: timing.fetches,
         ending,
+        flow: form.flow(),
+        size: opcode.size(),
+        code_mask: u32::MAX >> (32 - 8 * opcode.size()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Looking at a machine's code and RAM without disturbing it.
 
 use cpc464::Cpc;
-use cpc464_isa::{Flow, Instruction};
+use cpc464_isa::Instruction;
 use cpc464_spec::Addr;
 
 /// The opcode of `jp nn`.
@@ -10,11 +10,6 @@ pub(crate) const JP: u8 = 0xC3;
 /// The instruction that the CPU would find at `address`.
 pub(crate) fn instruction(cpc: &Cpc, address: Addr) -> Instruction {
     Instruction::read(address, |at| cpc.peek(at))
-}
-
-/// Where that instruction sends control.
-pub(crate) fn flow(cpc: &Cpc, address: Addr) -> Flow {
-    instruction(cpc, address).form().flow()
 }
 
 /// The byte of RAM at `address`, whether or not a ROM covers it.

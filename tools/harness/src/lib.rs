@@ -51,7 +51,7 @@ pub use names::{Names, Place, Site};
 pub use picture::{Difference, Picture, Rgb};
 pub use probes::{
     CloneProbe, FrameTiming, Hazard, Probe, Profile, RoutineCost, Sighting, SoundLog, SoundWrite,
-    StackGuard, Stopwatch, Tearing, Timing, WriteGuard,
+    Stability, StackGuard, Stopwatch, Tearing, Timing, UpdateRate, WriteGuard,
 };
 pub use rig::{Bootable, Call, Returned, Rig, free_config};
 pub use script::Script;

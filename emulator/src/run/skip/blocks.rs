@@ -1,9 +1,10 @@
 //! Block transfers: LDIR, LDDR, unrolled runs of LDI or LDD, and runs of OUTI into the palette.
 
-use cpc464_spec::Micros;
+use cpc464_spec::{Addr, Micros};
 
 use super::ports::only_sets_palette;
 use crate::board::Board;
+use crate::run::trace::Written;
 use crate::run::traps::Traps;
 use crate::z80::{Bus, Core, Entry, Reg16};
 
@@ -26,7 +27,7 @@ impl Board {
 
     /// Copies the bytes of the LDIR, LDDR or run of LDI or LDD at PC, leaving the last to the CPU.
     #[inline(never)]
-    pub fn copy_in_bulk(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
+    pub fn copy_in_bulk<T: Traps>(&mut self, core: &mut Core, entry: &Entry, traps: &T) {
         let repeats = entry.repeats();
         let (mut pc, opcode) = (core.pc(), self.opcode_at(core.pc()));
         let step = step_of(opcode);
@@ -34,6 +35,7 @@ impl Board {
         let (count, pass) = (core.get(Reg16::BC), Micros((entry.us + entry.extra).into()));
         let most = if repeats { count.wrapping_sub(1) } else { u16::MAX };
 
+        let blank = T::TRACED.then(|| self.blank_step(core, pc, entry));
         let (mut now, mut passes) = (self.now, 0);
         while passes < most && now + pass < self.scratch.deadline {
             let next = if repeats { pc } else { pc.wrapping_add(2) };
@@ -42,7 +44,16 @@ impl Board {
             if overwrites_next || is_trapped || !repeats && self.opcode_at(next) != opcode {
                 break;
             }
-            self.write_at(now + Micros(entry.write_after.into()), to, self.memory.read(from));
+            let new = self.memory.read(from);
+            if let Some(blank) = blank {
+                let written = Written { addr: Addr(to), old: self.memory.read_ram(to), new };
+                let step = blank.moved(now, pc, next).copying(from, written);
+                let overwrites_top = to.wrapping_sub(blank.sp.0) < 2;
+                if overwrites_top || !self.scratch.tracer.skip([step]) {
+                    break;
+                }
+            }
+            self.write_at(now + Micros(entry.write_after.into()), to, new);
             (from, to) = (from.wrapping_add(step), to.wrapping_add(step));
             (pc, now, passes) = (next, now + pass, passes + 1);
         }
@@ -58,13 +69,18 @@ impl Board {
     /// Sends the pens and inks of a run of OUTI or OUTD, with or without INC B, leaving the last to
     /// the CPU.
     #[inline(never)]
-    pub fn output_in_bulk(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
-        if entry.repeats() || self.scratch.journal.watches_ports() {
+    pub fn output_in_bulk<T: Traps>(&mut self, core: &mut Core, entry: &Entry, traps: &T) {
+        if entry.repeats() || self.scratch.journal.interests.ports {
             return;
         }
         let (mut pc, opcode) = (core.pc(), self.opcode_at(core.pc()));
         let (mut from, mut bc) = (core.get(Reg16::HL), core.get(Reg16::BC));
         let inc_b = Entry::first(INC_B);
+        let blanks = T::TRACED.then(|| {
+            let mut inc_b = self.blank_step(core, pc, inc_b);
+            inc_b.code[0] = INC_B;
+            (self.blank_step(core, pc, entry), inc_b)
+        });
         loop {
             let (port, value) = (bc.wrapping_sub(0x100), self.memory.read(from));
             let after = pc.wrapping_add(2);
@@ -78,6 +94,18 @@ impl Board {
                 || self.must_look_at(next, traps)
             {
                 break;
+            }
+            if let Some((output, inc_b)) = blanks {
+                let output = output.moved(self.now, pc, after).sending(from, port, value, self);
+                let (tracer, inc_b) =
+                    (&mut self.scratch.tracer, inc_b.moved(output.end(), after, next));
+                if !(if restores == 0 {
+                    tracer.skip([output])
+                } else {
+                    tracer.skip([output, inc_b])
+                }) {
+                    break;
+                }
             }
             self.write_gate_array(self.now + Micros(entry.detail.into()), value);
             core.refresh((entry.fetches + restores * inc_b.fetches).into());

@@ -17,6 +17,8 @@ pub(super) struct Iteration<'a> {
     pub board: &'a mut Board,
     start: Micros,
     first_fetch: u8,
+    /// How many steps the trace held at the start.
+    first_step: usize,
     /// Up to when iterations like this one get the same inputs and leave no trace.
     steady_until: Micros,
     /// Whether memory was written, even with the value that it already held.
@@ -32,6 +34,7 @@ impl<'a> Iteration<'a> {
         Self {
             start: board.now,
             first_fetch: core.fetches(),
+            first_step: board.scratch.tracer.len(),
             steady_until: board.scratch.deadline,
             wrote: false,
             disturbed: false,
@@ -43,7 +46,7 @@ impl<'a> Iteration<'a> {
     /// Runs an instruction. Gives `None` if that rules out any skip, or the CPU must now stop.
     #[inline(always)]
     pub fn step(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) -> Option<()> {
-        core.execute(entry, self);
+        traps.execute_any(self, core, entry);
         self.board.watch_roms(core, traps);
         (self.board.now < self.steady_until && !self.board.must_stop(core, traps)).then_some(())
     }
@@ -73,6 +76,7 @@ impl<'a> Iteration<'a> {
         let (period, fetches) = (self.period(), core.fetches().wrapping_sub(self.first_fetch));
         let end = self.board.now + period * (iterations + 1) + Micros(1);
         self.board.now += period * skipped;
+        self.board.scratch.tracer.repeat(self.first_step, skipped);
         core.refresh(skipped * u64::from(fetches));
         (skipped >= WORTHWHILE_ITERATIONS).then_some(end)
     }

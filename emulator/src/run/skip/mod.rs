@@ -28,26 +28,26 @@ impl Board {
     pub fn execute_with_repeats(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
         use Kind::*;
         match entry.kind {
-            Plain => core.execute_as(Plain, entry, self),
-            Conditional => core.execute_as(Conditional, entry, self),
-            Port => core.execute_as(Port, entry, self),
+            Plain => traps.execute(self, core, Plain, entry),
+            Conditional => traps.execute(self, core, Conditional, entry),
+            Port => traps.execute(self, core, Port, entry),
             Nop => {
-                self.skip_nops(core, traps);
-                core.execute_as(Nop, entry, self);
+                self.skip_nops(core, entry, traps);
+                traps.execute(self, core, Nop, entry);
             }
             Djnz => {
                 self.skip_countdown(core, entry, traps);
-                core.execute_as(Djnz, entry, self);
+                traps.execute(self, core, Djnz, entry);
             }
             Copy => {
                 self.copy_in_bulk(core, entry, traps);
-                core.execute_as(Copy, entry, self);
+                traps.execute(self, core, Copy, entry);
             }
             BlockOut => {
                 self.output_in_bulk(core, entry, traps);
-                core.execute_as(BlockOut, entry, self);
+                traps.execute(self, core, BlockOut, entry);
             }
-            _ => core.execute(entry, self),
+            _ => traps.execute_any(self, core, entry),
         }
     }
 

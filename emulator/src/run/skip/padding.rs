@@ -15,13 +15,15 @@ const TO_ITSELF: u8 = 0xFE;
 impl Board {
     /// Skips a run of NOPs, leaving the last to the CPU.
     #[inline(always)]
-    pub fn skip_nops(&mut self, core: &mut Core, traps: &impl Traps) {
+    pub fn skip_nops<T: Traps>(&mut self, core: &mut Core, entry: &Entry, traps: &T) {
         let (mut pc, mut now) = (core.pc(), self.now);
+        let step = T::TRACED.then(|| self.blank_step(core, pc, entry));
         loop {
             let (next, then) = (pc.wrapping_add(1), now + Micros(1));
             if self.code(next) != NOP
                 || then >= self.scratch.deadline
                 || self.must_look_at(next, traps)
+                || step.is_some_and(|it| !self.scratch.tracer.skip([it.moved(now, pc, next)]))
             {
                 break;
             }
@@ -34,7 +36,7 @@ impl Board {
 
     /// If the DJNZ at PC jumps to itself, skips its passes, leaving the last to the CPU.
     #[inline(always)]
-    pub fn skip_countdown(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
+    pub fn skip_countdown<T: Traps>(&mut self, core: &mut Core, entry: &Entry, traps: &T) {
         let pc = core.pc();
         if self.code(pc.wrapping_add(1)) != TO_ITSELF || traps.is_breakpoint(pc) {
             return;
@@ -42,6 +44,14 @@ impl Board {
         let (count, pass) = (core.get8(Reg8::B), u64::from(entry.us + entry.extra));
         let room = self.scratch.deadline.saturating_sub(self.now + Micros(1));
         let passes = u64::from(count.wrapping_sub(1)).min(room.0 / pass);
+        if T::TRACED && passes > 0 {
+            let step = self.blank_step(core, pc, entry).moved(self.now, pc, pc);
+            let tracer = &mut self.scratch.tracer;
+            if !tracer.skip([step]) {
+                return;
+            }
+            tracer.repeat(tracer.len() - 1, passes - 1);
+        }
         self.now += Micros(passes * pass);
         core.refresh(passes);
         core.set8(Reg8::B, count.wrapping_sub(passes as u8));

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use cpc464::{Cpc, Event, EventKind, Interests, Observer};
+use cpc464::{Cpc, Interests, Observer, Trace};
 use cpc464_isa::{Flow, Mnemonic};
 use cpc464_spec::Micros;
 
@@ -241,14 +241,15 @@ struct Exit {
 
 impl Observer for Exit {
     fn interests(&self) -> Interests {
-        Interests { instructions: true, ..Interests::default() }
+        Interests { instructions: true, trace: true, ..Interests::default() }
     }
 
-    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
-        if matches!(event.kind, EventKind::Instruction { .. }) && self.calls.depth() == 0 {
-            self.left = inspect::flow(cpc, event.pc) == Flow::Return && self.calls.pops(cpc);
+    fn trace(&mut self, _: &Cpc, trace: &Trace) -> ControlFlow<()> {
+        for step in trace.steps() {
+            let returns = step.flow == Flow::Return && self.calls.pops(&step);
+            self.left = returns && self.calls.depth() == 0;
+            self.calls.follow(&step, drop);
         }
-        self.calls.follow(cpc, event, drop);
         stop_if(self.left)
     }
 }

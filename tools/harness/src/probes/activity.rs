@@ -1,11 +1,16 @@
 //! Telling a program's work from its waiting.
 
-use cpc464::{Cpc, Event, EventKind, Interests};
+use cpc464::{Cpc, Skip, Step, StepKind};
+use cpc464_spec::port::PpiPort;
 use cpc464_spec::{Addr, Micros};
 
 use super::calls::CallStack;
+use super::steps;
 use super::visit::{Crossing, Visit};
-use crate::Rig;
+use crate::Site;
+
+/// Less work than this between two waits is only the way from one to the other.
+pub(super) const LEAST_WORK: Micros = Micros(128);
 
 /// The longest loop, in bytes, that can be a wait.
 const MAX_LOOP: u16 = 32;
@@ -22,6 +27,13 @@ pub(super) enum Shift {
     Wakes(Micros),
 }
 
+/// The main program's look at VSYNC.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Poll {
+    pub at: Micros,
+    pub in_vsync: bool,
+}
+
 /// Follows the main program, outside its interrupt handlers, between work and waiting.
 #[derive(Clone, Debug)]
 pub(super) struct Activity {
@@ -30,72 +42,103 @@ pub(super) struct Activity {
     /// The program's own routine for waiting, if it has been named.
     named: Option<Visit>,
     guess: Guess,
+    /// How many shifts there have been.
+    shifts: u64,
 }
 
 impl Activity {
-    pub fn new(rig: &Rig) -> Self {
-        let mut named = rig.idle().map(Visit::new);
-        let waiting = named.as_mut().map_or(rig.cpc().halted(), |visit| visit.arrives(rig.cpc()));
-        let guess = Guess { last_sign: rig.now(), ..Guess::default() };
-        Self { calls: CallStack::new(rig.cpc()), waiting, named, guess }
+    pub fn new(cpc: &Cpc, idle: Option<Site>) -> Self {
+        let named = idle.map(|routine| Visit::new(routine, cpc));
+        let waiting = named.as_ref().map_or(cpc.halted(), Visit::is_inside);
+        let guess = Guess { last_sign: cpc.now(), ..Guess::default() };
+        Self { calls: CallStack::new(cpc), waiting, named, guess, shifts: 0 }
     }
 
-    pub fn interests(&self) -> Interests {
-        let guess = self.named.is_none();
-        let interests = Interests { instructions: true, ..Interests::default() };
-        Interests { reads: guess, writes: guess, ports: guess, ..interests }
+    /// The program's own routine for waiting, if it has been named.
+    pub fn idle(&self) -> Option<Site> {
+        self.named.as_ref().map(Visit::routine)
     }
 
+    #[inline]
     pub fn is_named(&self) -> bool {
         self.named.is_some()
     }
 
-    /// Whether a read of `port` is the main program looking for VSYNC, where that matters.
-    pub fn polls_with(&self, port: u16) -> bool {
-        super::port::is_ppi_b(port) && !self.is_named() && !self.calls.in_handler()
+    /// The look at VSYNC that the main program takes in `step`, where that matters.
+    #[inline(always)]
+    pub fn poll(&self, step: &Step) -> Option<Poll> {
+        let input = step.input()?;
+        (steps::is_ppi(input.port, PpiPort::B) && !self.is_named() && !self.calls.in_handler())
+            .then_some(Poll { at: input.at, in_vsync: input.value & 1 != 0 })
     }
 
     /// Whether nothing at all is being done: no work, and no handler.
+    #[inline]
     pub fn at_rest(&self) -> bool {
         self.waiting && !self.calls.in_handler()
     }
 
-    pub fn follow(&mut self, cpc: &Cpc, event: &Event) -> Option<Shift> {
-        self.follow_calls(cpc, event, drop).0
+    /// Whether the main program is at work, and no handler is.
+    #[inline]
+    pub fn works(&self) -> bool {
+        !self.waiting && !self.calls.in_handler()
+    }
+
+    #[inline(always)]
+    pub fn follow(&mut self, step: &Step) -> Option<Shift> {
+        self.follow_calls(step, drop).0
     }
 
     /// As `follow`, with what [`CallStack::follow`] takes and returns.
+    #[inline(always)]
     pub fn follow_calls(
         &mut self,
-        cpc: &Cpc,
-        event: &Event,
+        step: &Step,
         ended: impl FnMut(Micros),
     ) -> (Option<Shift>, bool) {
-        let in_main = !self.calls.in_handler() || cpc.halted();
-        let began = self.calls.follow(cpc, event, ended);
+        let in_main = !self.calls.in_handler() || step.kind == StepKind::Halt;
+        let began = self.calls.follow(step, ended);
         let shift = match &mut self.named {
-            Some(visit) => visit.follow(cpc, event).map(|crossing| match crossing {
-                Crossing::In => Shift::Waits(cpc.now()),
-                Crossing::Out => Shift::Wakes(cpc.now()),
+            Some(visit) => visit.follow(step).map(|crossing| match crossing {
+                Crossing::In => Shift::Waits(step.end()),
+                Crossing::Out => Shift::Wakes(step.end()),
             }),
-            None if in_main => self.guess.follow(cpc, event),
+            None if in_main => self.guess.follow(step, self.waiting),
             None => None,
         };
-        let shift = shift.filter(|shift| matches!(shift, Shift::Waits(_)) != self.waiting);
-        self.waiting ^= shift.is_some();
-        (shift, began)
+        match shift {
+            Some(it) if matches!(it, Shift::Waits(_)) != self.waiting => {
+                (self.waiting, self.shifts) = (!self.waiting, self.shifts + 1);
+                (shift, began)
+            }
+            _ => (None, began),
+        }
+    }
+
+    /// See [`cpc464::Follower::state`]. A loop in which the program both works and waits is never
+    /// skipped.
+    pub fn state(&self) -> impl PartialEq + use<> {
+        let Guess { pass, previous, since_sign, .. } = self.guess;
+        let guess = (pass.top, pass.read, pass.wrote, previous, since_sign);
+        (self.calls.state(), self.named.as_ref().map(Visit::state), self.shifts, guess)
+    }
+
+    pub fn skip(&mut self, skip: &Skip) {
+        self.calls.skip(skip);
+        skip.carry(&mut self.guess.pass.began);
+        skip.carry(&mut self.guess.last_sign);
     }
 }
 
 /// Recognises a wait by its look: a `halt`, or a short loop that changes nothing and reads the
 /// same places each time round.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Guess {
     pass: Pass,
-    previous: Pass,
-    /// Whether the instruction under way has written to memory or a port.
-    wrote: bool,
-    /// When the program was last seen to wait, and how long it has computed since.
+    /// The last address or port that the pass before read.
+    previous: Option<u16>,
+    /// When the program was last seen to wait, and how long it has computed since while it still
+    /// counted as waiting.
     last_sign: Micros,
     since_sign: Micros,
 }
@@ -111,46 +154,51 @@ struct Pass {
 }
 
 impl Guess {
-    /// What the event shows the program to be doing, whether or not that is news.
-    fn follow(&mut self, cpc: &Cpc, event: &Event) -> Option<Shift> {
-        match event.kind {
-            EventKind::Read { addr, .. } => self.pass.read = Some(addr.0),
-            EventKind::In { port, .. } => self.pass.read = Some(port & 0xFF00),
-            EventKind::Write { .. } | EventKind::Out { .. } => self.wrote = true,
-            // The push of an interrupt is not the program's doing.
-            EventKind::Interrupt { .. } => self.wrote = false,
-            EventKind::Instruction { took } => return self.instruction(cpc, event, took),
-            _ => {}
+    /// What the step shows the program to be doing, whether or not that is news.
+    #[inline(always)]
+    fn follow(&mut self, step: &Step, waiting: bool) -> Option<Shift> {
+        if let Some(address) = step.last_read() {
+            self.pass.read = Some(address.0);
         }
-        None
-    }
-
-    fn instruction(&mut self, cpc: &Cpc, event: &Event, took: Micros) -> Option<Shift> {
-        let wrote = std::mem::take(&mut self.wrote);
-        self.pass.wrote |= wrote;
-        let waits = if cpc.halted() { Some(event.at) } else { self.went_round(cpc, event) };
+        if let Some(input) = step.input() {
+            self.pass.read = Some(input.port & 0xFF00);
+        }
+        let waits = match step.kind {
+            // The push of an interrupt is not the program's doing.
+            StepKind::Interrupt => return None,
+            StepKind::Halt => Some(step.at),
+            StepKind::Instruction => {
+                self.pass.wrote |= step.has_effect();
+                let goes_back = step.next <= step.pc && step.pc.0 - step.next.0 <= MAX_LOOP;
+                if goes_back { self.went_round(step) } else { None }
+            }
+        };
         if let Some(since) = waits {
-            (self.last_sign, self.since_sign) = (cpc.now(), Micros::ZERO);
+            (self.last_sign, self.since_sign) = (step.end(), Micros::ZERO);
             return Some(Shift::Waits(since));
         }
-        if self.since_sign == Micros::ZERO {
-            self.last_sign = event.at;
-        }
-        self.since_sign += took;
-        (wrote || self.since_sign > GRACE).then_some(Shift::Wakes(self.last_sign))
-    }
-
-    /// If this instruction closed a loop that waits, when that pass began.
-    fn went_round(&mut self, cpc: &Cpc, event: &Event) -> Option<Micros> {
-        let top = cpc.pc();
-        if top > event.pc || event.pc.0 - top.0 > MAX_LOOP {
+        if !waiting {
             return None;
         }
+        if self.since_sign == Micros::ZERO {
+            self.last_sign = step.at;
+        }
+        self.since_sign += step.took();
+        (step.has_effect() || self.since_sign > GRACE).then_some(Shift::Wakes(self.last_sign))
+    }
+
+    /// If the loop that this step closed is one that waits, when that pass began.
+    #[inline]
+    fn went_round(&mut self, step: &Step) -> Option<Micros> {
+        let top = step.next;
         let pass =
-            std::mem::replace(&mut self.pass, Pass { began: cpc.now(), top, ..Pass::default() });
-        let previous = std::mem::replace(&mut self.previous, pass);
-        let jumps_to_itself = top == event.pc && cpc.peek(top) != DJNZ && pass.read.is_none();
-        let rereads = pass.read.is_some() && pass.read == previous.read;
-        (pass.top == top && !pass.wrote && (rereads || jumps_to_itself)).then_some(pass.began)
+            std::mem::replace(&mut self.pass, Pass { began: step.end(), top, ..Pass::default() });
+        let previous = std::mem::replace(&mut self.previous, pass.read);
+        if pass.top != top || pass.wrote {
+            return None;
+        }
+        let jumps_to_itself = top == step.pc && step.code[0] != DJNZ && pass.read.is_none();
+        let rereads = pass.read.is_some() && pass.read == previous;
+        (rereads || jumps_to_itself).then_some(pass.began)
     }
 }

@@ -1,10 +1,10 @@
 //! Following calls and returns from outside, in code that may treat its stack freely.
 
-use cpc464::{Cpc, Event, EventKind};
+use cpc464::{Cpc, Skip, Step, StepKind};
 use cpc464_isa::Flow;
 use cpc464_spec::{Addr, Micros};
 
-use crate::inspect::{self, flow};
+use crate::inspect;
 
 /// The most calls that are followed at once. Beyond it the oldest are forgotten.
 const MAX_DEPTH: usize = 256;
@@ -16,30 +16,37 @@ const MAX_POPPED: u16 = 16;
 const MAX_SKIPPED: u16 = 256;
 
 /// What a call or an interrupt left on the stack.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ReturnAddress {
     slot: Addr,
     to: Addr,
 }
 
 impl ReturnAddress {
+    /// The word that is on top of the stack now.
     pub fn on_top(cpc: &Cpc) -> Self {
         Self { slot: cpc.sp(), to: inspect::pointer(cpc, cpc.sp()) }
     }
 
+    /// The word that `step` left on top of the stack.
+    pub fn after(step: &Step) -> Self {
+        Self { slot: step.sp, to: step.top }
+    }
+
     /// Whether it is off the stack when the stack pointer is `sp`.
+    #[inline]
     pub fn is_lifted(&self, sp: Addr) -> bool {
         (1..=MAX_POPPED).contains(&(sp - self.slot.0).0)
     }
 
-    /// Whether the instruction of `event` left its routine: by a `ret`, or by a `jp (hl)` to the
-    /// caller.
-    pub fn is_taken_by(&self, cpc: &Cpc, event: &Event) -> bool {
-        self.is_lifted(cpc.sp())
-            && cpc.pc() != event.pc + 1
-            && match flow(cpc, event.pc) {
+    /// Whether `step` left its routine: by a `ret`, or by a `jp (hl)` to the caller.
+    #[inline]
+    pub fn is_taken_by(&self, step: &Step) -> bool {
+        self.is_lifted(step.sp)
+            && step.next != step.pc + 1
+            && match step.flow {
                 Flow::Return => true,
-                Flow::JumpIndirect => (cpc.pc() - self.to.0).0 <= MAX_SKIPPED,
+                Flow::JumpIndirect => (step.next - self.to.0).0 <= MAX_SKIPPED,
                 _ => false,
             }
     }
@@ -76,15 +83,18 @@ impl CallStack {
     }
 
     /// How many interrupt handlers are under way.
+    #[inline]
     pub fn handlers(&self) -> usize {
         self.interrupts
     }
 
-    /// Whether the instruction that has just run, and is not yet followed, popped a word.
-    pub fn pops(&self, cpc: &Cpc) -> bool {
-        cpc.sp() == self.sp + 2
+    /// Whether `step`, which is not yet followed, popped a word.
+    #[inline]
+    pub fn pops(&self, step: &Step) -> bool {
+        step.sp == self.sp + 2
     }
 
+    #[inline]
     pub fn in_handler(&self) -> bool {
         self.interrupts > 0
     }
@@ -94,39 +104,47 @@ impl CallStack {
         self.active.iter().find(|it| it.is_interrupt).map(|it| it.since)
     }
 
-    /// Takes one event, and for each routine that it ends, innermost first, gives `ended` the
-    /// time that it took, interrupts apart. Returns whether a routine began.
-    pub fn follow(&mut self, cpc: &Cpc, event: &Event, ended: impl FnMut(Micros)) -> bool {
-        let is_interrupt = match event.kind {
-            EventKind::Interrupt { .. } => true,
-            EventKind::Instruction { .. } => false,
-            _ => return false,
+    /// Takes one step, and for each routine that it ends, innermost first, gives `ended` the time
+    /// that it took, interrupts apart. Returns whether a routine began.
+    #[inline(always)]
+    pub fn follow(&mut self, step: &Step, ended: impl FnMut(Micros)) -> bool {
+        let is_plain = step.sp == self.sp && step.flow != Flow::JumpIndirect;
+        !is_plain && self.follow_stack(step, ended)
+    }
+
+    fn follow_stack(&mut self, step: &Step, ended: impl FnMut(Micros)) -> bool {
+        let (before, sp) = (std::mem::replace(&mut self.sp, step.sp), step.sp);
+        let is_interrupt = step.kind == StepKind::Interrupt;
+        let depth = match step.flow {
+            Flow::Call if is_interrupt || sp == before - 2 => {
+                // A return address that is overwritten was abandoned, unless its routine has only
+                // lifted it off for a moment and been interrupted.
+                let stale =
+                    |it: &Activation| it.back.slot == sp && (it.is_interrupt || !is_interrupt);
+                self.unwind(self.active.iter().position(stale), step, ended);
+                self.begin(step, is_interrupt);
+                return true;
+            }
+            Flow::Return if sp == before + 2 => {
+                let found = self.active.iter().rposition(|it| it.back.slot == before);
+                found.or_else(|| self.innermost_if(|back| back.to == step.next))
+            }
+            Flow::Return | Flow::JumpIndirect => {
+                self.innermost_if(|back| back.to == step.next && back.is_taken_by(step))
+            }
+            _ => {
+                if let Some(Activation { back, .. }) = self.active.last_mut()
+                    && step.top == back.to
+                    && sp == before - 2
+                    && back.is_lifted(before)
+                {
+                    // The routine has taken its arguments, and put its return address there.
+                    back.slot = sp;
+                }
+                None
+            }
         };
-        let (before, sp) = (std::mem::replace(&mut self.sp, cpc.sp()), cpc.sp());
-        if is_interrupt || sp == before - 2 && flow(cpc, event.pc) == Flow::Call {
-            // A return address that is overwritten was abandoned, unless its routine has only
-            // lifted it off for a moment and been interrupted.
-            let stale = |it: &Activation| it.back.slot == sp && (it.is_interrupt || !is_interrupt);
-            let depth = self.active.iter().position(stale);
-            self.unwind(depth, cpc, ended);
-            self.begin(cpc, event, is_interrupt);
-            return true;
-        }
-        if let Some(Activation { back, .. }) = self.active.last_mut()
-            && sp == before - 2
-            && back.is_lifted(before)
-            && inspect::pointer(cpc, sp) == back.to
-        {
-            // The routine has taken its arguments, and put its return address where they were.
-            back.slot = sp;
-        }
-        let depth = if sp == before + 2 && flow(cpc, event.pc) == Flow::Return {
-            let found = self.active.iter().rposition(|it| it.back.slot == before);
-            found.or_else(|| self.innermost_if(|back| back.to == cpc.pc()))
-        } else {
-            self.innermost_if(|back| back.to == cpc.pc() && back.is_taken_by(cpc, event))
-        };
-        self.unwind(depth, cpc, ended);
+        self.unwind(depth, step, ended);
         false
     }
 
@@ -134,23 +152,27 @@ impl CallStack {
         test(&self.active.last()?.back).then(|| self.active.len() - 1)
     }
 
-    fn begin(&mut self, cpc: &Cpc, event: &Event, is_interrupt: bool) {
+    #[inline]
+    fn begin(&mut self, step: &Step, is_interrupt: bool) {
         if self.active.len() == MAX_DEPTH {
             self.interrupts -= usize::from(self.active.remove(0).is_interrupt);
         }
         self.interrupts += usize::from(is_interrupt);
         self.active.push(Activation {
             is_interrupt,
-            back: ReturnAddress::on_top(cpc),
-            since: if is_interrupt { event.at } else { cpc.now() },
+            back: ReturnAddress::after(step),
+            since: if is_interrupt { step.at } else { step.end() },
             handled: self.handled,
         });
     }
 
-    fn unwind(&mut self, depth: Option<usize>, cpc: &Cpc, mut ended: impl FnMut(Micros)) {
+    #[inline]
+    fn unwind(&mut self, depth: Option<usize>, step: &Step, mut ended: impl FnMut(Micros)) {
         let Some(depth) = depth else { return };
-        for done in self.active.drain(depth..).rev() {
-            let took = (cpc.now() - done.since).saturating_sub(self.handled - done.handled);
+        while self.active.len() > depth
+            && let Some(done) = self.active.pop()
+        {
+            let took = (step.end() - done.since).saturating_sub(self.handled - done.handled);
             if done.is_interrupt {
                 self.interrupts -= 1;
                 self.handled += took;
@@ -159,8 +181,19 @@ impl CallStack {
         }
     }
 
-    /// A clock that stands still, once they have returned, for the time that handlers took.
-    pub fn own_time(&self, cpc: &Cpc) -> Micros {
-        cpc.now() - self.handled
+    /// The time `now` on a clock that stands still, once they have returned, for the time that
+    /// handlers took.
+    #[inline]
+    pub fn own_time(&self, now: Micros) -> Micros {
+        now - self.handled
+    }
+
+    /// See [`cpc464::Follower::state`].
+    pub(super) fn state(&self) -> impl PartialEq + use<> {
+        (self.active.len(), self.handled, self.active.last().map(|it| it.back))
+    }
+
+    pub(super) fn skip(&mut self, skip: &Skip) {
+        self.active.iter_mut().for_each(|it| skip.carry(&mut it.since));
     }
 }

@@ -2,17 +2,18 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use cpc464::{Cpc, Event, EventKind, Interests, Observer};
-use cpc464_isa::{Flow, Mnemonic, Operand, Reg16};
+use cpc464::{Cpc, Follower, Interests, Observer, Skip, Step, StepKind, Trace, Watchpoints};
+use cpc464_isa::{Instruction, Mnemonic, Operand, Reg16};
 use cpc464_spec::Addr;
 
-use super::{Probe, stop_if};
-use crate::{Error, Names, Site, inspect};
+use super::{Probe, steps, stop_if};
+use crate::{Error, Names, Site};
 
 /// Fails a run at the first write outside the allowed addresses. Pushes are writes too.
 #[derive(Clone)]
 pub struct WriteGuard {
-    allowed: Vec<bool>,
+    /// The gaps between the allowed ranges.
+    forbidden: Vec<RangeInclusive<Addr>>,
     /// The instruction, the address and the value.
     broken: Option<(Site, Addr, u8)>,
 }
@@ -20,24 +21,33 @@ pub struct WriteGuard {
 impl WriteGuard {
     /// A guard that allows these ranges and nothing else.
     pub fn allowing(ranges: impl IntoIterator<Item = RangeInclusive<Addr>>) -> Self {
-        let mut allowed = vec![false; 1 << 16];
-        for range in ranges.into_iter().filter(|range| !range.is_empty()) {
-            allowed[range.start().index()..=range.end().index()].fill(true);
+        let mut allowed: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
+        allowed.sort_by_key(|range| *range.start());
+        let (mut forbidden, mut next) = (Vec::new(), Some(0));
+        for range in allowed {
+            let Some(first) = next else { break };
+            forbidden.extend((first < range.start().0).then(|| Addr(first)..=*range.start() - 1));
+            next = range.end().0.checked_add(1).map(|after| after.max(first));
         }
-        Self { allowed, broken: None }
+        forbidden.extend(next.map(|first| Addr(first)..=Addr(0xFFFF)));
+        Self { forbidden, broken: None }
     }
 }
 
 impl Observer for WriteGuard {
     fn interests(&self) -> Interests {
-        Interests { writes: true, ..Interests::default() }
+        Interests { trace: true, ..Interests::default() }
     }
 
-    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
-        if let EventKind::Write { addr, new, .. } = event.kind
-            && !self.allowed[addr.index()]
-        {
-            self.broken.get_or_insert((Site::of(cpc, event.pc), addr, new));
+    fn watchpoints(&self, points: &mut Watchpoints) {
+        self.forbidden.iter().for_each(|range| points.write(range.clone()));
+    }
+
+    fn trace(&mut self, _: &Cpc, trace: &Trace) -> ControlFlow<()> {
+        if let Some(step) = trace.last_step() {
+            let is_forbidden = |address| self.forbidden.iter().any(|it| it.contains(&address));
+            let stray = step.writes().iter().find(|written| is_forbidden(written.addr));
+            self.broken = self.broken.or(stray.map(|it| (steps::site(step), it.addr, it.new)));
         }
         stop_if(self.broken.is_some())
     }
@@ -64,8 +74,8 @@ pub struct StackGuard {
     lowest: Addr,
     highest: Addr,
     deepest: usize,
-    /// The last instruction, and the stack pointer after it.
-    last: Option<(Addr, Addr)>,
+    /// The bytes of the last instruction, and the stack pointer after it.
+    last: Option<([u8; 4], Addr)>,
     /// Whether the last growth filled the stack. That tells an overflow from the first push onto a
     /// stack just below.
     is_full: bool,
@@ -85,22 +95,23 @@ impl StackGuard {
         self.deepest
     }
 
-    /// By how many bytes the instruction at `pc` has just grown whichever stack is in use.
-    fn growth(&self, cpc: &Cpc, pc: Addr) -> Option<u16> {
+    /// By how many bytes `step` grew whichever stack is in use.
+    fn growth(&self, step: &Step) -> Option<u16> {
         const SP: Operand = Operand::Reg16(Reg16::Sp);
-        if self.last.is_some_and(|(_, sp)| sp == cpc.sp()) {
+        if step.last_read().is_some() && step.kind != StepKind::Interrupt {
             return None;
         }
-        let instruction = inspect::instruction(cpc, pc);
-        let form = instruction.form();
+        // A push, a call or an interrupt.
+        if step.writes().len() == 2 && step.writes().iter().any(|it| it.addr == step.sp) {
+            return Some(2);
+        }
+        let form = step.instruction().form();
         match (form.mnemonic, form.operands()) {
-            _ if form.flow() == Flow::Call => (cpc.pc() != instruction.next()).then_some(2),
-            (Mnemonic::Push, _) => Some(2),
             (Mnemonic::Dec, [SP]) => Some(1),
             (Mnemonic::Ld, &[SP, pair]) => {
                 let (before, sp) = self.last?;
-                let sum = inspect::instruction(cpc, before).form();
-                let bytes = (sp - cpc.sp().0).0;
+                let sum = Instruction::decode(step.pc, before).form();
+                let bytes = (sp - step.sp.0).0;
                 (sum.mnemonic == Mnemonic::Add && sum.operands() == [pair, SP])
                     .then_some(bytes)
                     .filter(|bytes| bytes.cast_signed() > 0)
@@ -122,21 +133,35 @@ impl StackGuard {
     }
 }
 
-impl Observer for StackGuard {
-    fn interests(&self) -> Interests {
-        Interests { instructions: true, ..Interests::default() }
+impl Follower for StackGuard {
+    #[inline(always)]
+    fn step(&mut self, step: &Step) {
+        if self.last.is_none_or(|(_, sp)| sp != step.sp)
+            && self.growth(step).is_some_and(|bytes| self.overflows(step.sp, bytes))
+        {
+            self.broken.get_or_insert(steps::site(step));
+        }
+        self.last = Some((step.code, step.sp));
     }
 
-    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
-        let growth = match event.kind {
-            EventKind::Instruction { .. } => self.growth(cpc, event.pc),
-            EventKind::Interrupt { .. } => Some(2),
-            _ => return stop_if(self.broken.is_some()),
-        };
-        self.last = Some((event.pc, cpc.sp()));
-        if growth.is_some_and(|bytes| self.overflows(cpc.sp(), bytes)) {
-            self.broken = Some(Site::of(cpc, event.pc));
-        }
+    fn state(&self) -> impl PartialEq + use<> {
+        (self.last, self.is_full)
+    }
+
+    fn skip(&mut self, _: &Skip) {}
+}
+
+impl Observer for StackGuard {
+    fn interests(&self) -> Interests {
+        Interests { trace: true, ..Interests::default() }
+    }
+
+    fn watchpoints(&self, points: &mut Watchpoints) {
+        points.leave_stack(self.lowest, self.highest + 1);
+    }
+
+    fn trace(&mut self, _: &Cpc, trace: &Trace) -> ControlFlow<()> {
+        trace.replay(self);
         stop_if(self.broken.is_some())
     }
 }

@@ -8,11 +8,15 @@ use std::fmt;
 use std::mem::{Discriminant, discriminant};
 use std::ops::{ControlFlow, Range};
 
-use cpc464::{Cpc, Event, EventKind, Finding, Interests, Observer};
+use cpc464::{
+    Cpc, Event, EventKind, Finding, Follower, Interests, Observer, Output, Skip, Step, StepKind,
+    Trace,
+};
+use cpc464_spec::port::{CrtcPort, Device};
 use cpc464_spec::{Addr, Micros};
 
 use super::psg_access::PsgAccess;
-use super::{Probe, port};
+use super::{Probe, steps};
 use crate::{Error, Result, Rig, Site};
 
 /// Setting up a screen costs a frame or two of the wrong length, once. This many in
@@ -85,6 +89,8 @@ struct HardwareCheck {
     /// Whether it was the firmware that last wrote among [`FIRMWARE_ROUTINES`].
     firmware_is_resident: bool,
     sightings: Vec<Sighting>,
+    /// How many hazards have been counted in all.
+    count: u64,
     index: HashMap<(Kind, Site), usize>,
     /// Whether the last instruction was in unwritten RAM, so that a slide is reported once.
     adrift: bool,
@@ -95,6 +101,7 @@ struct HardwareCheck {
 }
 
 impl HardwareCheck {
+    #[cold]
     fn note(&mut self, hazard: Hazard, site: Site, at: Micros) {
         // What the firmware does is not the program's to mend.
         if self.is_firmware(site) {
@@ -107,16 +114,19 @@ impl HardwareCheck {
                 self.sightings.len() - 1
             });
         self.sightings[index].count += 1;
+        self.count += 1;
     }
 
     fn is_firmware(&self, site: Site) -> bool {
         site.in_rom || self.firmware_is_resident && FIRMWARE_ROUTINES.contains(&site.address)
     }
 
+    #[inline]
     fn is_unwritten(&self, offset: usize) -> bool {
         self.written.get(offset) == Some(&false)
     }
 
+    #[inline]
     fn mark_written(&mut self, offset: usize) {
         if let Some(written) = self.written.get_mut(offset) {
             *written = true;
@@ -130,41 +140,50 @@ impl HardwareCheck {
         self.odd_frames.len() >= UNSTABLE_FRAMES
     }
 
-    /// What `event` shows to be wrong, if anything.
-    fn judge(&mut self, cpc: &Cpc, event: &Event) -> Option<Hazard> {
-        match event.kind {
-            EventKind::Finding(Finding::UnstableFrame { .. }) if !self.is_unstable(event.at) => {
-                None
+    fn judge_finding(&mut self, finding: Finding, here: Site, at: Micros) {
+        let site = match finding {
+            Finding::UnstableFrame { .. } if !self.is_unstable(at) => return,
+            Finding::UnstableFrame { .. } if self.is_firmware(here) => {
+                self.last_crtc_write.unwrap_or(here)
             }
-            EventKind::Finding(finding) if self.psg.excuses(finding) => None,
-            EventKind::Finding(finding) => Some(Hazard::Chip(finding)),
-            EventKind::Out { port, .. } => {
-                let site = Site::of(cpc, event.pc);
-                if port::is_crtc_write(port) && !self.is_firmware(site) {
-                    self.last_crtc_write = Some(site);
-                }
-                self.psg.interleaves(cpc, port).then_some(Hazard::PsgInterleaved)
+            Finding::UnstableFrame { .. } => *self.last_crtc_write.get_or_insert(here),
+            _ if self.psg.excuses(finding) => return,
+            _ => here,
+        };
+        self.note(Hazard::Chip(finding), site, at);
+    }
+
+    fn judge_output(&mut self, step: &Step, output: Output) {
+        let (site, port) = (steps::site(step), output.port);
+        let writes_crtc =
+            Device::Crtc.is_selected_by(port) && CrtcPort::of(port) == CrtcPort::Write;
+        if writes_crtc && !self.is_firmware(site) {
+            self.last_crtc_write = Some(site);
+        }
+        if self.psg.interleaves(step, output) {
+            self.note(Hazard::PsgInterleaved, site, output.at);
+        }
+    }
+
+    #[inline(always)]
+    fn judge_memory(&mut self, step: &Step) {
+        let (site, paging) = (steps::site(step), step.paging);
+        for addr in step.reads() {
+            if self.is_unwritten(paging.ram_offset(addr)) && !paging.is_rom(addr) {
+                self.note(Hazard::UnwrittenRead(addr), site, step.end() - Micros(1));
             }
-            EventKind::Interrupt { .. } => {
-                self.psg.interrupt(cpc);
-                vector_floats(cpc).then_some(Hazard::FloatingVector)
+        }
+        for written in step.writes() {
+            if FIRMWARE_ROUTINES.contains(&written.addr) {
+                self.firmware_is_resident = self.is_firmware(site);
             }
-            EventKind::Write { addr, ram, .. } => {
-                if FIRMWARE_ROUTINES.contains(&addr) {
-                    self.firmware_is_resident = self.is_firmware(Site::of(cpc, event.pc));
-                }
-                self.mark_written(ram);
-                None
+            self.mark_written(paging.ram_offset(written.addr));
+        }
+        if step.kind != StepKind::Interrupt {
+            let adrift = self.is_unwritten(paging.ram_offset(step.pc)) && !step.in_rom;
+            if !std::mem::replace(&mut self.adrift, adrift) && adrift {
+                self.note(Hazard::UnwrittenCode, site, step.at);
             }
-            EventKind::Read { addr, ram, .. } => {
-                self.is_unwritten(ram?).then_some(Hazard::UnwrittenRead(addr))
-            }
-            EventKind::Instruction { .. } => {
-                let adrift = !cpc.is_rom(event.pc) && self.is_unwritten(cpc.ram_offset(event.pc));
-                (!std::mem::replace(&mut self.adrift, adrift) && adrift)
-                    .then_some(Hazard::UnwrittenCode)
-            }
-            _ => None,
         }
     }
 }
@@ -179,27 +198,45 @@ fn vector_floats(cpc: &Cpc) -> bool {
     }
 }
 
+impl Follower for HardwareCheck {
+    #[inline(always)]
+    fn step(&mut self, step: &Step) {
+        if !self.written.is_empty() {
+            self.judge_memory(step);
+        }
+        if let Some(output) = step.output() {
+            self.judge_output(step, output);
+        } else if step.kind == StepKind::Interrupt {
+            self.psg.interrupt(step);
+        }
+    }
+
+    fn state(&self) -> impl PartialEq + use<> {
+        (self.count, self.psg, self.adrift, self.firmware_is_resident)
+    }
+
+    fn skip(&mut self, _: &Skip) {}
+}
+
 impl Observer for HardwareCheck {
     fn interests(&self) -> Interests {
-        let memory = !self.written.is_empty();
-        let chips = Interests { findings: true, ports: true, timing: true, ..Interests::default() };
-        Interests { reads: memory, writes: memory, instructions: memory, ..chips }
+        Interests { trace: true, findings: true, timing: true, ..Interests::default() }
+    }
+
+    fn trace(&mut self, _: &Cpc, trace: &Trace) -> ControlFlow<()> {
+        trace.replay(self);
+        ControlFlow::Continue(())
     }
 
     fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
-        if let Some(hazard) = self.judge(cpc, event) {
-            let here = Site::of(cpc, event.pc);
-            let site = match hazard {
-                Hazard::Chip(Finding::UnstableFrame { .. }) if self.is_firmware(here) => {
-                    self.last_crtc_write.unwrap_or(here)
-                }
-                Hazard::Chip(Finding::UnstableFrame { .. }) => {
-                    *self.last_crtc_write.get_or_insert(here)
-                }
-                Hazard::FloatingVector => Site::of(cpc, cpc.pc()),
-                _ => here,
-            };
-            self.note(hazard, site, event.at);
+        match event.kind {
+            EventKind::Finding(finding) => {
+                self.judge_finding(finding, Site::of(cpc, event.pc), event.at);
+            }
+            EventKind::Interrupt { .. } if vector_floats(cpc) => {
+                self.note(Hazard::FloatingVector, Site::of(cpc, cpc.pc()), event.at);
+            }
+            _ => {}
         }
         ControlFlow::Continue(())
     }

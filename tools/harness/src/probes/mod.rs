@@ -1,44 +1,58 @@
 //! Probes: observers that ride along with a rig, to measure a program or to stop it at a fault.
 
 mod activity;
+mod assertion;
 mod calls;
 mod guard;
 mod hardware;
+mod ledger;
 mod profile;
+mod progress;
 mod psg_access;
+mod slow;
 mod sound;
+mod stability;
+mod steps;
 mod stopwatch;
 mod table;
+mod tally;
 mod tearing;
 mod timing;
+mod update_rate;
 mod visit;
 
 use std::any::Any;
 use std::ops::ControlFlow;
 
-use cpc464::{Cpc, Event, Interests, Observer};
+use cpc464::{Cpc, Event, Interests, Observer, Trace, Watchpoints};
 
+pub(crate) use assertion::{Assertion, LastSpan};
 pub(crate) use calls::CallStack;
 pub use guard::{StackGuard, WriteGuard};
 pub use hardware::{Hazard, Sighting};
 pub use profile::{Profile, RoutineCost};
 pub(crate) use sound::channel;
 pub use sound::{SoundLog, SoundWrite};
+pub use stability::Stability;
 pub use stopwatch::Stopwatch;
 pub(crate) use table::Runs;
 pub use tearing::Tearing;
 pub use timing::{FrameTiming, Timing};
+pub use update_rate::UpdateRate;
 
 use crate::{Error, Names};
 
-/// An [`Observer`] that a [`Rig`](crate::Rig) can carry. It may be shown events that another
-/// probe asked for.
+/// An [`Observer`] that a [`Rig`](crate::Rig) can carry. It may be shown events and traces that
+/// another probe asked for.
 pub trait Probe: Observer + CloneProbe + Any + Send + Sync {
     /// Asked whenever the machine stops. A probe that stopped it at a fault says here what that
     /// was, once, and the run fails with it.
     fn fault(&mut self, _names: &Names) -> Option<Error> {
         None
     }
+
+    /// Called as it is detached, with the machine as the last run left it.
+    fn finish(&mut self, _cpc: &Cpc) {}
 }
 
 /// Lets a rig clone its probes. Every probe that is [`Clone`] has it.
@@ -55,7 +69,7 @@ impl<P: Probe + Clone> CloneProbe for P {
 
 /// All of a rig's probes, as one observer.
 #[derive(Default)]
-pub(crate) struct Probes(pub Vec<Box<dyn Probe>>);
+pub(crate) struct Probes(pub Vec<Box<dyn Probe>>, pub Option<LastSpan>);
 
 impl Probes {
     pub fn fault(&mut self, names: &Names) -> Option<Error> {
@@ -65,7 +79,7 @@ impl Probes {
 
 impl Clone for Probes {
     fn clone(&self) -> Self {
-        Self(self.0.iter().map(|probe| (**probe).boxed()).collect())
+        Self(self.0.iter().map(|probe| (**probe).boxed()).collect(), self.1.clone())
     }
 }
 
@@ -81,25 +95,21 @@ impl Observer for Probes {
         }
         stop_if(stop)
     }
+
+    fn trace(&mut self, cpc: &Cpc, trace: &Trace) -> ControlFlow<()> {
+        let mut stop = false;
+        for probe in &mut self.0 {
+            stop |= probe.trace(cpc, trace).is_break();
+        }
+        stop_if(stop)
+    }
+
+    fn watchpoints(&self, points: &mut Watchpoints) {
+        self.0.iter().for_each(|probe| probe.watchpoints(points));
+    }
 }
 
 /// What an observer answers to stop the machine, or not.
 pub(crate) fn stop_if(stop: bool) -> ControlFlow<()> {
     if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
-
-/// The ports that probes look out for, by the address lines that select them.
-mod port {
-    pub fn is_ppi_a(port: u16) -> bool {
-        port & 0x0B00 == 0x0000
-    }
-
-    /// Bit 0 of this one is VSYNC.
-    pub fn is_ppi_b(port: u16) -> bool {
-        port & 0x0B00 == 0x0100
-    }
-
-    pub fn is_crtc_write(port: u16) -> bool {
-        port & 0x4300 == 0x0100
-    }
 }

@@ -1,11 +1,12 @@
 //! Following an access to the PSG, which takes several writes to the PPI.
 
-use cpc464::{Cpc, Finding, PsgFunction};
+use cpc464::{Finding, Output, PsgFunction, Step};
 use cpc464_spec::Addr;
+use cpc464_spec::port::PpiPort;
 
-use super::port;
+use super::steps;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct PsgAccess {
     function: PsgFunction,
     /// Whether port A has been loaded for an access that is not yet over.
@@ -24,13 +25,13 @@ impl Default for PsgAccess {
 
 impl PsgAccess {
     /// Notes an interrupt that has just been taken.
-    pub fn interrupt(&mut self, cpc: &Cpc) {
-        self.interrupted = self.begun.then(|| cpc.sp());
+    pub fn interrupt(&mut self, step: &Step) {
+        self.interrupted = self.begun.then_some(step.sp);
     }
 
-    /// Follows a write to `port`, and returns whether it is a handler's, breaking into an access.
-    pub fn interleaves(&mut self, cpc: &Cpc, port: u16) -> bool {
-        let before = std::mem::replace(&mut self.function, cpc.ppi().psg_function());
+    /// Follows a write to a port, and returns whether it is a handler's, breaking into an access.
+    pub fn interleaves(&mut self, step: &Step, output: Output) -> bool {
+        let before = std::mem::replace(&mut self.function, output.psg);
         if self.function != before {
             self.selects_early = self.function == PsgFunction::Select && !self.begun;
         }
@@ -38,10 +39,9 @@ impl PsgAccess {
             || before == PsgFunction::Read && self.function != before
         {
             (self.begun, self.interrupted) = (false, None);
-        } else if port::is_ppi_a(port) {
+        } else if steps::is_ppi(output.port, PpiPort::A) {
             self.begun = true;
-            let in_handler =
-                |slot: Addr| (cpc.sp() - slot.0).0.cast_signed() <= 0 && !cpc.registers().iff1;
+            let in_handler = |slot: Addr| (step.sp - slot.0).0.cast_signed() <= 0 && !step.iff1;
             return self.interrupted.take().is_some_and(in_handler);
         }
         false

@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use cpc464::{Cpc, Event, Interests, Observer};
+use cpc464::{Cpc, Event, Follower, Interests, Observer, Skip, Step, StepKind, Trace};
 use cpc464_spec::Micros;
 
 use super::Probe;
+use super::assertion::Assertion;
 use super::calls::CallStack;
 use super::visit::{Crossing, Visit};
-use crate::{Error, Place, Result, Rig};
+use crate::{Error, Names, Place, Result, Rig, Site};
 
 /// The time of every run of one routine: from its first instruction to the end of its `ret`, with
 /// what it calls and without the interrupts that fall in it.
@@ -36,30 +37,28 @@ struct Run {
 impl Stopwatch {
     /// A probe that times `routine` in `rig`.
     pub fn new(rig: &Rig, routine: impl Place) -> Result<Self> {
-        let routine = routine.locate(rig.names())?;
+        Ok(Self::watching(rig.cpc(), rig.names(), routine.locate(rig.names())?))
+    }
+
+    pub(crate) fn watching(cpc: &Cpc, names: &Names, routine: Site) -> Self {
         let mut stopwatch = Self {
-            name: rig.names().label(routine),
-            visit: Visit::new(routine),
-            calls: CallStack::new(rig.cpc()),
+            name: names.label(routine),
+            visit: Visit::new(routine, cpc),
+            calls: CallStack::new(cpc),
             under_way: None,
             times: Vec::new(),
             runs: 0,
             longest: None,
         };
-        if stopwatch.visit.arrives(rig.cpc()) {
-            stopwatch.start(rig.cpc());
+        if stopwatch.visit.is_inside() {
+            stopwatch.start(cpc.now());
         }
-        Ok(stopwatch)
+        stopwatch
     }
 
     /// The time of each run that has ended.
     pub fn times(&self) -> &[Micros] {
         &self.times
-    }
-
-    /// Empties [`Stopwatch::times`]. The worst time still counts them.
-    pub(crate) fn forget_times(&mut self) {
-        self.times.clear();
     }
 
     /// The longest run, counting one that has not ended. Fails if the routine never ran.
@@ -85,8 +84,8 @@ impl Stopwatch {
         Err(Error::unmet(format!("the worst time of {} {condition}", self.name), actual))
     }
 
-    fn start(&mut self, cpc: &Cpc) {
-        let (started, handlers) = (self.calls.own_time(cpc), self.calls.handlers());
+    fn start(&mut self, at: Micros) {
+        let (started, handlers) = (self.calls.own_time(at), self.calls.handlers());
         self.under_way = Some(Run { started, so_far: Micros::ZERO, handlers });
     }
 
@@ -97,37 +96,103 @@ impl Stopwatch {
         self.runs += 1;
         self.longest = self.longest.max(Some(took));
     }
+
+    /// Moves the run that is under way on to `now`, unless an interrupt has broken into it.
+    fn run_on(&mut self, now: Micros) {
+        if let Some(run) = self.under_way.as_mut().filter(|it| it.handlers == self.calls.handlers())
+        {
+            run.so_far = self.calls.own_time(now).saturating_sub(run.started);
+        }
+    }
+}
+
+impl Follower for Stopwatch {
+    #[inline(always)]
+    fn step(&mut self, step: &Step) {
+        if step.kind == StepKind::Interrupt {
+            self.run_on(step.at);
+        }
+        // A handler's own return takes its time off the clock, so read the clock before that.
+        let now = self.calls.own_time(step.end());
+        self.calls.follow(step, drop);
+        if let Some(crossing) = self.visit.follow(step) {
+            self.stop(now);
+            if crossing == Crossing::In {
+                self.start(step.end());
+            }
+        }
+    }
+
+    fn state(&self) -> impl PartialEq + use<> {
+        (self.calls.state(), self.visit.state(), self.runs, self.under_way.is_some())
+    }
+
+    fn skip(&mut self, skip: &Skip) {
+        self.calls.skip(skip);
+    }
 }
 
 impl Observer for Stopwatch {
     /// The end of a frame moves the clock on while the routine is halted.
     fn interests(&self) -> Interests {
-        Interests { instructions: true, timing: true, ..Interests::default() }
+        Interests { trace: true, frames: true, ..Interests::default() }
     }
 
-    fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
-        // A handler's own return takes its time off the clock, so read the clock before that.
-        let (handlers, now) = (self.calls.handlers(), self.calls.own_time(cpc));
-        self.calls.follow(cpc, event, drop);
-        if let Some(crossing) = self.visit.follow(cpc, event) {
-            self.stop(now);
-            if crossing == Crossing::In {
-                self.start(cpc);
-            }
-        } else if let Some(run) = &mut self.under_way
-            && handlers.max(self.calls.handlers()) == run.handlers
-        {
-            run.so_far = now.saturating_sub(run.started);
-        }
+    fn trace(&mut self, cpc: &Cpc, trace: &Trace) -> ControlFlow<()> {
+        trace.replay(self);
+        self.run_on(cpc.now());
+        ControlFlow::Continue(())
+    }
+
+    fn event(&mut self, cpc: &Cpc, _: &Event) -> ControlFlow<()> {
+        self.run_on(cpc.now());
         ControlFlow::Continue(())
     }
 }
 
-impl Probe for Stopwatch {}
+impl Probe for Stopwatch {
+    fn finish(&mut self, cpc: &Cpc) {
+        self.run_on(cpc.now());
+    }
+}
+
+impl Assertion for Stopwatch {
+    fn resume(&mut self, _: &Rig) -> bool {
+        (self.runs, self.longest) = (0, None);
+        true
+    }
+
+    /// It has no budget of its own.
+    fn has_failed(&self) -> bool {
+        false
+    }
+
+    fn forget(&mut self) {
+        self.times.clear();
+    }
+}
 
 impl Rig {
-    /// Runs for `frames`, timing each run of `routine`.
+    /// Runs for `frames`, timing each run of `routine`. A call that directly follows another for
+    /// the same routine also times a run that began in that one.
     pub fn time_routine(&mut self, routine: impl Place, frames: u64) -> Result<Stopwatch> {
-        self.watch(Stopwatch::new(self, routine)?, |rig| rig.run_frames(frames))
+        self.time_routine_with(routine, frames, |_| {})
+    }
+
+    /// [`Rig::time_routine`], handing the probe to `each_frame` at the end of every one.
+    pub(crate) fn time_routine_with(
+        &mut self,
+        routine: impl Place,
+        frames: u64,
+        mut each_frame: impl FnMut(&mut Stopwatch),
+    ) -> Result<Stopwatch> {
+        let routine = routine.locate(self.names())?;
+        self.forget_span_unless(|last: &Stopwatch| last.visit.routine() == routine);
+        self.span(
+            |rig| Stopwatch::new(rig, routine),
+            |rig| {
+                (0..frames).try_for_each(|_| rig.run_frames(1).map(|()| each_frame(rig.watcher())))
+            },
+        )
     }
 }

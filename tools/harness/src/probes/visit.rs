@@ -1,10 +1,11 @@
 //! Following the CPU into and out of one routine.
 
-use cpc464::{Cpc, Event, EventKind};
+use cpc464::{Cpc, Step, StepKind};
 use cpc464_isa::Flow;
 
 use super::calls::ReturnAddress;
-use crate::{Site, inspect};
+use super::steps;
+use crate::Site;
 
 /// The most return addresses that are followed for one visit.
 const MAX_NESTED: usize = 16;
@@ -28,45 +29,57 @@ pub(super) enum Crossing {
 }
 
 impl Visit {
-    pub fn new(routine: Site) -> Self {
-        Self { routine, returns: Vec::new() }
+    /// A visit starts at once if the CPU is at the routine's first instruction.
+    pub fn new(routine: Site, cpc: &Cpc) -> Self {
+        let arrives = Site::of(cpc, cpc.pc()) == routine;
+        Self { routine, returns: arrives.then(|| ReturnAddress::on_top(cpc)).into_iter().collect() }
     }
 
-    /// Starts a visit if the CPU is at the routine's first instruction, and says whether it is.
-    pub fn arrives(&mut self, cpc: &Cpc) -> bool {
-        let arrives = cpc.pc() == self.routine.address && Site::of(cpc, cpc.pc()) == self.routine;
+    pub fn routine(&self) -> Site {
+        self.routine
+    }
+
+    pub fn is_inside(&self) -> bool {
+        !self.returns.is_empty()
+    }
+
+    /// Starts a visit if `step` led to the routine's first instruction, and says whether it did.
+    #[inline(always)]
+    fn arrives(&mut self, step: &Step) -> bool {
+        let arrives = steps::leads_to(step, self.routine);
         if arrives {
-            self.returns = vec![ReturnAddress::on_top(cpc)];
+            self.returns.clear();
+            self.returns.push(ReturnAddress::after(step));
         }
         arrives
     }
 
-    pub fn follow(&mut self, cpc: &Cpc, event: &Event) -> Option<Crossing> {
-        let is_interrupt = match event.kind {
-            EventKind::Interrupt { .. } => true,
-            EventKind::Instruction { .. } => false,
-            _ => return None,
-        };
+    #[inline(always)]
+    pub fn follow(&mut self, step: &Step) -> Option<Crossing> {
         let Some(innermost) = self.returns.last() else {
-            return self.arrives(cpc).then_some(Crossing::In);
+            return self.arrives(step).then_some(Crossing::In);
         };
-        if !is_interrupt && innermost.is_taken_by(cpc, event) {
+        if innermost.is_taken_by(step) {
             self.returns.pop();
             return self.returns.is_empty().then_some(Crossing::Out);
         }
-        if innermost.is_lifted(cpc.sp() + 2) && (is_interrupt || has_called(cpc, event)) {
-            if self.arrives(cpc) {
+        if step.flow == Flow::Call && innermost.is_lifted(step.sp + 2) && has_called(step) {
+            if self.arrives(step) {
                 return Some(Crossing::In);
             }
             if self.returns.len() < MAX_NESTED {
-                self.returns.push(ReturnAddress::on_top(cpc));
+                self.returns.push(ReturnAddress::after(step));
             }
         }
         None
     }
+
+    /// See [`cpc464::Follower::state`].
+    pub fn state(&self) -> impl PartialEq + use<> {
+        (self.returns.len(), self.returns.last().copied())
+    }
 }
 
-fn has_called(cpc: &Cpc, event: &Event) -> bool {
-    let instruction = inspect::instruction(cpc, event.pc);
-    instruction.form().flow() == Flow::Call && cpc.pc() != instruction.next()
+fn has_called(step: &Step) -> bool {
+    step.kind == StepKind::Interrupt || step.next != step.instruction().next()
 }

@@ -21,7 +21,7 @@ pub use load::free_config;
 pub(crate) use run::Goal;
 
 use crate::keyboard::KeyQueue;
-use crate::probes::{Probe, Probes};
+use crate::probes::{LastSpan, Probe, Probes};
 use crate::{Font, Names, Place, Result, Site, Symbols, inspect, register};
 
 type FrameHook = Arc<Mutex<dyn FnMut(&mut Cpc) + Send>>;
@@ -157,8 +157,13 @@ impl Rig {
     /// Takes back the probe of type `P` that was attached last.
     pub fn detach<P: Probe>(&mut self) -> Option<P> {
         let index = self.probes.0.iter().rposition(|probe| (&**probe as &dyn Any).is::<P>())?;
-        let probe: Box<dyn Any> = self.probes.0.remove(index);
-        probe.downcast().ok().map(|probe| *probe)
+        let mut probe = self.probes.0.remove(index);
+        probe.finish(&self.cpc);
+        (probe as Box<dyn Any>).downcast().ok().map(|probe| *probe)
+    }
+
+    pub(crate) fn last_span(&mut self) -> &mut Option<LastSpan> {
+        &mut self.probes.1
     }
 
     /// Lets `probe` see all that `steps` runs, and returns it.

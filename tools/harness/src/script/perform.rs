@@ -8,6 +8,7 @@ use cpc464_spec::{Addr, Micros};
 use super::step::{Behaviour, Comparison, Event, Expectation, Expression, Step, Width};
 use super::stored::Store;
 use super::table::Table;
+use crate::probes::Assertion;
 use crate::register::Register;
 use crate::text::MATRICES_BYTES;
 use crate::{
@@ -121,13 +122,10 @@ impl Performer {
         };
         match behaviour {
             Behaviour::NoMissedVsync => rig.timing_with(frames, forget)?.expect_no_missed_vsync(),
-            Behaviour::StableFrame => rig.timing_with(frames, forget)?.expect_stable(),
+            Behaviour::StableFrame => rig.stability(frames)?.expect_stable(),
             Behaviour::NoTearing => rig.tearing(frames)?.expect_none(),
             Behaviour::Worst(routine, comparison, budget) => {
-                let stopwatch = rig.watch_frames(Stopwatch::new(rig, routine)?, frames, |it| {
-                    it.forget_times();
-                    Ok(())
-                })?;
+                let stopwatch = rig.time_routine_with(routine, frames, Stopwatch::forget)?;
                 let holds = |worst| comparison.holds(worst, *budget);
                 stopwatch.expect(&format!("{comparison} {budget}"), holds)
             }
@@ -138,6 +136,8 @@ impl Performer {
             }
             Behaviour::Timing(name) => {
                 let mut table = Table::new(Timing::HEADING)?;
+                // A stored trace is of its own frames alone.
+                rig.last_span().take();
                 rig.timing_with(frames, |it| {
                     table.add(it.take_frames().iter().map(FrameTiming::row))
                 })?;

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use cpc464::Frame;
 use cpc464_spec::Micros;
 
-use super::tree::Owner;
 use super::{Profile, WorstFrame};
+use crate::probes::ledger::Owner;
 use crate::text::firmware_matrices;
 use crate::{Picture, Rgb};
 
@@ -85,14 +85,15 @@ impl Profile {
         // The spans end at the flyback, even if the profile began in the middle of the frame.
         let mut owners = vec![Owner::Waiting; frame.lines * LINE];
         let spans = frame.spans.iter().rev();
-        let backwards = spans
-            .flat_map(|&(node, time)| std::iter::repeat_n(self.tree.owner(node), time.0 as usize));
+        let backwards = spans.flat_map(|&(node, time)| {
+            std::iter::repeat_n(self.ledger.tree.owner(node), time.0 as usize)
+        });
         owners.iter_mut().rev().zip(backwards).for_each(|(slot, owner)| *slot = owner);
         owners
     }
 
     fn leaders(&self, frame: &WorstFrame) -> Vec<Leader> {
-        let costs = self.tree.costs(frame.spans.iter().copied());
+        let costs = self.ledger.tree.costs(frame.spans.iter().copied());
         let mut own: Vec<_> = costs.iter().map(|(&owner, cost)| (owner, cost.own)).collect();
         own.retain(|&(owner, own)| owner != Owner::Waiting && own > Micros::ZERO);
         own.sort_by_key(|&(_, own)| Reverse(own));
@@ -127,14 +128,14 @@ impl Profile {
                 canvas.fill(left + step, from.min(to), 1, from.abs_diff(to).max(1), colour);
             }
             canvas.fill(LEGEND, y, 10, 8, colour);
-            let label = format!("{:5} us {:.NAME_LENGTH$}", own.0, self.name(owner));
+            let label = format!("{:5} us {:.NAME_LENGTH$}", own.0, self.ledger.name(owner));
             canvas.print(LEGEND + 16, y, &label);
         }
     }
 }
 
 fn draw_screen(canvas: &mut Canvas, frame: &WorstFrame) {
-    for (index, &pixel) in Picture::from(&frame.picture).pixels().iter().enumerate() {
+    for (index, &pixel) in Picture::from(&frame.picture()).pixels().iter().enumerate() {
         let (x, line) = (index % Frame::WIDTH, Frame::FIRST_LINE + index / Frame::WIDTH);
         canvas.fill(SCREEN + x, line * TALL, 1, TALL, pixel);
     }

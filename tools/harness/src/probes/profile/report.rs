@@ -6,7 +6,7 @@ use std::fmt;
 use cpc464_spec::Micros;
 
 use super::Profile;
-use super::tree::Owner;
+use crate::probes::ledger::{Cost, Owner};
 
 /// One routine's share of a [`Profile`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,23 +40,22 @@ impl Profile {
 
     /// Every routine that ran, the greatest own time first.
     pub fn routines(&self) -> Vec<RoutineCost> {
-        let worst =
-            self.tree.costs(self.worst.iter().flat_map(|worst| worst.spans.iter().copied()));
-        let cost = |(owner, all): (Owner, super::tree::Cost)| {
+        let (tree, calls) = (&self.ledger.tree, self.ledger.tree.calls());
+        let worst = tree.costs(self.worst.iter().flat_map(|worst| worst.spans.iter().copied()));
+        let cost = |(owner, all): (Owner, Cost)| {
             let worst = worst.get(&owner).copied().unwrap_or_default();
-            let (calls, longest_call) = self.calls.get(&owner).copied().unwrap_or_default();
+            let calls = calls.get(&owner).copied().unwrap_or_default();
             RoutineCost {
-                name: self.name(owner),
+                name: self.ledger.name(owner),
                 own: all.own,
                 total: all.total,
                 own_in_worst_frame: worst.own,
                 total_in_worst_frame: worst.total,
-                calls,
-                longest_call,
+                calls: calls.count,
+                longest_call: calls.longest,
             }
         };
-        let mut routines: Vec<_> =
-            self.tree.costs(self.tree.times()).into_iter().map(cost).collect();
+        let mut routines: Vec<_> = tree.costs(tree.times()).into_iter().map(cost).collect();
         routines.sort_by_key(|routine| Reverse(routine.own));
         routines
     }
@@ -64,18 +63,11 @@ impl Profile {
     /// A line for each chain of calls, `main;draw;blit 1950`, as flame graph tools read them.
     pub fn folded_stacks(&self) -> String {
         let line = |(node, time): (_, Micros)| {
-            let chain: Vec<_> = self.tree.chain(node).iter().map(|&it| self.name(it)).collect();
+            let chain: Vec<_> =
+                self.ledger.tree.chain(node).iter().map(|&it| self.ledger.name(it)).collect();
             format!("{} {}\n", chain.join(";"), time.0)
         };
-        self.tree.times().map(line).collect()
-    }
-
-    pub(super) fn name(&self, owner: Owner) -> String {
-        match owner {
-            Owner::Routine(site) => self.names.label(site),
-            Owner::TopLevel => "(top level)".into(),
-            Owner::Waiting => "(waiting)".into(),
-        }
+        self.ledger.tree.times().map(line).collect()
     }
 }
 

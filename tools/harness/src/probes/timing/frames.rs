@@ -2,8 +2,6 @@
 
 use cpc464_spec::Micros;
 
-use crate::{Error, Result};
-
 /// One frame, from the start of a VSYNC to the start of the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FrameTiming {
@@ -45,51 +43,4 @@ impl FrameTiming {
 
 fn line(time: Micros) -> u64 {
     time.0 / Micros::LINE.0
-}
-
-/// What the assertions need to know of the frames so far.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Tally {
-    frames: u64,
-    pub worst_work: Micros,
-    pub missed: Faults,
-    pub unstable: Faults,
-}
-
-/// How many frames have one kind of fault, and the first of them with its number.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Faults {
-    count: u64,
-    first: Option<(u64, FrameTiming)>,
-}
-
-impl Tally {
-    pub fn add(&mut self, frame: &FrameTiming) {
-        self.frames += 1;
-        self.worst_work = self.worst_work.max(frame.work);
-        let is_unstable = frame.length != Micros::FRAME;
-        for (faults, has) in [(&mut self.missed, frame.missed), (&mut self.unstable, is_unstable)] {
-            if has {
-                faults.count += 1;
-                faults.first.get_or_insert_with(|| (self.frames, frame.clone()));
-            }
-        }
-    }
-
-    pub fn expect_none(
-        &self,
-        faults: &Faults,
-        expected: &str,
-        describe: impl Fn(&FrameTiming) -> String,
-    ) -> Result {
-        let (count, all) = (faults.count, self.frames);
-        let actual = match &faults.first {
-            Some((number, frame)) => {
-                format!("{count} of {all} frames fail: frame {number} {}", describe(frame))
-            }
-            None if all == 0 => "no whole frame to judge".into(),
-            None => return Ok(()),
-        };
-        Err(Error::unmet(expected, actual))
-    }
 }

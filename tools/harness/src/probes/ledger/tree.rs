@@ -13,11 +13,11 @@ const MAX_DEPTH: usize = 64;
 /// afresh.
 const MAX_CHAINS: usize = 1 << 14;
 
-pub(super) type NodeId = usize;
+pub(in crate::probes) type NodeId = usize;
 
 /// What time is charged to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Owner {
+pub(in crate::probes) enum Owner {
     Routine(Site),
     /// Code that was not seen to be called, and is in no sized symbol.
     TopLevel,
@@ -31,14 +31,28 @@ struct Node {
     parent: NodeId,
     children: Vec<(Owner, NodeId)>,
     time: Micros,
+    calls: Calls,
+}
+
+/// How often a routine has returned, and its longest call.
+#[derive(Clone, Copy, Default)]
+pub(in crate::probes) struct Calls {
+    pub count: u64,
+    pub longest: Micros,
+}
+
+impl Calls {
+    fn add(&mut self, more: Self) {
+        *self = Self { count: self.count + more.count, longest: self.longest.max(more.longest) };
+    }
 }
 
 #[derive(Clone)]
-pub(super) struct Tree(Vec<Node>);
+pub(in crate::probes) struct Tree(Vec<Node>);
 
 /// Time in a routine itself, and with all that it calls.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cost {
+pub(in crate::probes) struct Cost {
     pub own: Micros,
     pub total: Micros,
 }
@@ -55,12 +69,18 @@ impl Tree {
     pub const ROOT: NodeId = 0;
     pub const WAITING: NodeId = 1;
 
+    #[inline]
     pub fn child(&mut self, parent: NodeId, owner: Owner) -> NodeId {
+        match self.0[parent].children.iter().find(|(known, _)| *known == owner) {
+            Some(&(_, child)) => child,
+            None => self.add_child(parent, owner),
+        }
+    }
+
+    #[cold]
+    fn add_child(&mut self, parent: NodeId, owner: Owner) -> NodeId {
         let fresh = self.0.len();
         let node = &mut self.0[parent];
-        if let Some(&(_, child)) = node.children.iter().find(|(known, _)| *known == owner) {
-            return child;
-        }
         if node.chain.len() == MAX_DEPTH {
             let grandparent = node.parent;
             return self.child(grandparent, owner);
@@ -78,16 +98,33 @@ impl Tree {
         &self.0[node].chain
     }
 
+    #[inline]
     pub fn owner(&self, node: NodeId) -> Owner {
         self.chain(node).last().copied().unwrap_or(Owner::TopLevel)
     }
 
+    #[inline]
     pub fn charge(&mut self, node: NodeId, time: Micros) {
         self.0[node].time += time;
     }
 
-    pub fn clear_times(&mut self) {
-        self.0.iter_mut().for_each(|node| node.time = Micros::ZERO);
+    #[inline]
+    pub fn count_calls(&mut self, node: NodeId, calls: Calls) {
+        self.0[node].calls.add(calls);
+    }
+
+    /// Forgets every time and call.
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(|node| (node.time, node.calls) = Default::default());
+    }
+
+    /// The calls of each routine, from whichever caller.
+    pub fn calls(&self) -> BTreeMap<Owner, Calls> {
+        let mut calls = BTreeMap::<_, Calls>::new();
+        for (node, Node { calls: more, .. }) in self.0.iter().enumerate() {
+            calls.entry(self.owner(node)).or_default().add(*more);
+        }
+        calls
     }
 
     /// Each node that has been charged, and how much.
