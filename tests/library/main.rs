@@ -7,4 +7,5 @@ mod drawing;
 mod figures;
 mod proofs;
 mod release;
+mod release_needs;
 mod tutorial;

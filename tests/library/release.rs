@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use cpc464_asm::cpc::{Picture, ports, video};
 use cpc464_asm::prelude::*;
-use cpc464_asm::{Release, Segment};
+use cpc464_asm::{Release, Segment, TapeSpeed};
 use cpc464_harness::{Result, Rig};
 use cpc464_media::tape::{Block, Ticks};
 use cpc464_media::{Medium, Tape};
@@ -50,7 +50,12 @@ fn expect_to_load(medium: impl Into<Medium>) -> Result {
 
 /// The fast tape with each block changed.
 fn altered(change: impl Fn(usize, &mut Block)) -> Tape {
-    let (mut tape, original) = (Tape::default(), RELEASE.tape().unwrap());
+    altered_at(TapeSpeed::Usual, change)
+}
+
+fn altered_at(speed: TapeSpeed, change: impl Fn(usize, &mut Block)) -> Tape {
+    let original = RELEASE.clone().with_tape_speed(speed).tape().unwrap();
+    let mut tape = Tape::default();
     for (from_end, mut block) in (0..original.blocks().len()).rev().zip(original.blocks().to_vec())
     {
         change(from_end, &mut block);
@@ -92,8 +97,9 @@ fn the_slow_tape_loads() -> Result {
 
 #[test]
 fn the_fast_tape_loads_when_a_tenth_slow_or_fast() -> Result {
-    for tenths in [9, 10, 11] {
-        expect_to_load(altered(|_, block| {
+    let speeds = [TapeSpeed::Usual, TapeSpeed::Quick];
+    for (speed, tenths) in speeds.into_iter().flat_map(|speed| [9, 10, 11].map(|it| (speed, it))) {
+        expect_to_load(altered_at(speed, |_, block| {
             if let Block::Turbo { pilot, sync: [first, second], bits, .. } = block {
                 for pulse in [pilot, first, second, &mut bits.zero, &mut bits.one] {
                     *pulse = Ticks(pulse.0 / 10 * tenths);

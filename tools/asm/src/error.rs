@@ -3,6 +3,9 @@
 use std::fmt;
 use std::panic::Location;
 
+use crate::ReleaseError;
+use crate::cpc::{NotationError, PictureError};
+
 /// Makes errors show their message under `unwrap`, and when `main` or a test returns them.
 macro_rules! debug_as_display {
     ($($error:ty),*) => {$(
@@ -43,6 +46,28 @@ impl fmt::Debug for BuildError {
         write!(f, "\n{self}")
     }
 }
+
+/// Whatever can go wrong between a program's assets and its disc. A function that returns this can
+/// use `?` throughout, and be called from `main` and from a test of the harness alike.
+#[derive(thiserror::Error)]
+#[error(transparent)]
+#[non_exhaustive]
+pub enum Error {
+    /// The program does not build.
+    Build(#[from] BuildError),
+    /// It cannot be put on a disc or a tape.
+    Release(#[from] ReleaseError),
+    /// A picture cannot be read.
+    Picture(#[from] PictureError),
+    /// A sheet, a font or some music cannot be read.
+    Notation(#[from] NotationError),
+    /// A disc or a tape cannot hold a file.
+    Media(#[from] cpc464_media::Error),
+    /// A file cannot be read or written.
+    Io(#[from] std::io::Error),
+}
+
+debug_as_display!(Error);
 
 /// Collects mistakes, so that one build reports many.
 #[derive(Default)]

@@ -43,6 +43,7 @@ mod output;
 mod release;
 
 pub use cpc464_isa::{Condition, Reg8, Reg16, Regs};
+pub use cpc464_media::File;
 pub use dsl::asm::Asm;
 pub use dsl::contract::{Contract, External, Interface};
 pub use dsl::control::{Loop, When};
@@ -53,10 +54,10 @@ pub use dsl::region::Region;
 pub use dsl::setting::Setting;
 pub use dsl::variable::{Patch, Stored, Var};
 pub use dsl::{legal, registers};
-pub use error::{BuildError, Mistake};
+pub use error::{BuildError, Error, Mistake};
 pub use link::{Linker, assemble};
 pub use output::{Line, Program, Proof, RegionUse, Segment, Symbol, SymbolKind, Time};
-pub use release::{Release, ReleaseError};
+pub use release::{Release, ReleaseError, TapeSpeed};
 
 /// Everything that a program needs: `use cpc464_asm::prelude::*;`
 pub mod prelude {

@@ -59,6 +59,9 @@ pub enum Error {
     /// A program in the assembler DSL does not build.
     #[error(transparent)]
     Build(#[from] cpc464_asm::BuildError),
+    /// The assets of such a program cannot be read, or it cannot be released.
+    #[error(transparent)]
+    Asm(#[from] cpc464_asm::Error),
     /// A step, a command or a file is malformed.
     #[error("{0}")]
     Invalid(String),
@@ -104,6 +107,18 @@ impl Error {
         Self::At { place: crate::files::escaped(&place.to_string()), cause: Box::new(self) }
     }
 }
+
+/// Lets a test use `?` on each of the assembler's errors.
+macro_rules! from_asm {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Error {
+            fn from(error: $error) -> Self {
+                Self::Asm(error.into())
+            }
+        }
+    )*};
+}
+from_asm!(cpc464_asm::ReleaseError, cpc464_asm::cpc::PictureError, cpc464_asm::cpc::NotationError);
 
 /// The message itself, because this is what a test that returns an error prints.
 impl fmt::Debug for Error {

@@ -6,6 +6,7 @@ use cpc464_spec::{Colour, Mode};
 use png::Transformations;
 
 use super::video::{BYTES_PER_LINE, LINES, SCREEN, SCREEN_SIZE, screen_address};
+use crate::error::debug_as_display;
 
 /// The longest side of a picture, far above any sheet of CPC graphics.
 const LONGEST_SIDE: u32 = 4096;
@@ -19,7 +20,7 @@ pub struct Picture {
 }
 
 /// Why a picture cannot be read. Pixels are counted from 0, and text from 1.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[allow(missing_docs)]
 pub enum PictureError {
     /// The file is not a PNG, or is damaged.
@@ -43,6 +44,8 @@ pub enum PictureError {
     #[error("row {row} has {length} pixels, but the first has {width}")]
     Ragged { row: usize, length: usize, width: usize },
 }
+
+debug_as_display!(PictureError);
 
 impl Picture {
     /// The picture whose pixel at x, y is `pen(x, y)`.

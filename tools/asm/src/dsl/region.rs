@@ -16,6 +16,7 @@ pub(crate) enum Measure {
     Start,
     Size,
     StoredAt,
+    Paging,
 }
 
 impl Region {
@@ -43,6 +44,16 @@ impl Region {
     /// [`Linker::stored`](crate::Linker::stored).
     pub fn stored_at(self) -> Expr {
         Term::Region(self, Measure::StoredAt).into()
+    }
+
+    /// What to send to the Gate Array to page it in, if it is a 128K [`bank`](crate::Linker::bank).
+    pub fn paging(self) -> Expr {
+        Term::Region(self, Measure::Paging).into()
+    }
+
+    /// The digit that ends its name.
+    pub(crate) fn last_digit(self) -> Option<u8> {
+        self.0.chars().last()?.to_digit(10).map(|digit| digit as u8)
     }
 }
 

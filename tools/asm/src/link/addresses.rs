@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use cpc464_spec::Addr;
+use cpc464_spec::gate_array::MMR;
 
 use super::gather::Items;
 use super::names::{distinct, identifier, last_part};
@@ -94,6 +95,10 @@ impl<'a> Addresses<'a> {
                 match (measure, filled.stored) {
                     (Measure::Start, _) => filled.extent.start.into(),
                     (Measure::Size, _) => filled.extent.len() as i64,
+                    (Measure::Paging, _) => {
+                        let number = self.placed.ram_bank(*region);
+                        (MMR | number.ok_or(format!("region `{region}` is no 128K bank"))?).into()
+                    }
                     (Measure::StoredAt, Some((_, address))) => address.0.into(),
                     (Measure::StoredAt, None) => Err(format!("region `{region}` is not stored"))?,
                 }

@@ -4,12 +4,11 @@ use cpc464_isa::{Mnemonic, Operand};
 use cpc464_spec::Addr;
 
 use super::addresses::{Addresses, Spot};
+use super::extent;
 use super::gather::Items;
-use super::names::last_part;
-use super::place::Filled;
+use super::place::{Filled, Placed};
 use crate::dsl::body::{Instruction, Op};
-use crate::dsl::expr::{Expr, Limit, Term};
-use crate::dsl::item::Origin;
+use crate::dsl::expr::{Expr, Limit};
 use crate::error::Report;
 use crate::output::{Line, Program, Proof, RegionUse, Symbol, SymbolKind};
 
@@ -27,10 +26,11 @@ pub(super) fn encode(
     for (body, &start) in items.bodies.iter().zip(&addresses.placed.addresses) {
         for (node, offset) in body.nodes.iter().zip(body.offsets()) {
             let mut address = start + offset as u16;
-            let rows = Encoder { addresses, address }.rows(&node.op).unwrap_or_else(|message| {
-                report.add(node.site, message);
-                Vec::new()
-            });
+            let rows =
+                Encoder { items, addresses, address }.rows(&node.op).unwrap_or_else(|message| {
+                    report.add(node.site, message);
+                    Vec::new()
+                });
             for (bytes, text) in rows {
                 let (region, site) = (body.placement.region, node.site);
                 let is_code = matches!(node.op, Op::Instruction(_) | Op::Pad(_));
@@ -40,11 +40,12 @@ pub(super) fn encode(
             }
         }
     }
-    let regions = addresses.placed.regions.iter().map(region_use).collect();
+    let regions =
+        addresses.placed.regions.iter().map(|it| region_use(it, addresses.placed)).collect();
     Program::new(addresses.placed.addresses[0], symbols(items, addresses, proofs), lines, regions)
 }
 
-fn region_use(filled: &Filled) -> RegionUse {
+fn region_use(filled: &Filled, placed: &Placed) -> RegionUse {
     let ends = filled.spans.first().zip(filled.spans.last());
     RegionUse {
         region: filled.region,
@@ -54,6 +55,7 @@ fn region_use(filled: &Filled) -> RegionUse {
         free: filled.free as usize,
         bank: filled.bank,
         stored: filled.stored,
+        ram_bank: placed.ram_bank(filled.region),
     }
 }
 
@@ -93,6 +95,7 @@ fn symbols(items: &Items, addresses: &Addresses, proofs: Vec<Option<Proof>>) -> 
 
 /// Encodes the statement at one address.
 struct Encoder<'a> {
+    items: &'a Items,
     addresses: &'a Addresses<'a>,
     address: Addr,
 }
@@ -128,7 +131,7 @@ impl Encoder<'_> {
             opcode.code |= target as u8;
             return Ok((vec![opcode.code], opcode.form().to_string()));
         }
-        check_width(instruction)?;
+        extent::check(instruction, self.items)?;
         let operands = form.operands().iter().filter(|operand| operand.size() > 0);
         let rows = operands.zip(values).map(|(&operand, value)| self.value(operand, value));
         let (bytes, texts): (Vec<_>, Vec<_>) = rows.collect::<Result<_, _>>()?;
@@ -152,19 +155,4 @@ impl Encoder<'_> {
         };
         Ok((stored.to_le_bytes()[..operand.size().into()].to_vec(), text))
     }
-}
-
-/// Refuses to store a pair into a one-byte variable or operand, which would spill over.
-fn check_width(instruction: &Instruction) -> Result<(), String> {
-    let [Operand::AtWord, Operand::Reg16(pair)] = instruction.form.operands() else {
-        return Ok(());
-    };
-    let path = match &instruction.values[0].0 {
-        Term::Patch(patch) if patch.size == 1 => patch.path,
-        Term::Item(item) if matches!(item.0.origin, Origin::Variable { size: 1, .. }) => {
-            &item.0.path
-        }
-        _ => return Ok(()),
-    };
-    Err(format!("`{}` is one byte, so storing {pair} there overwrites the next", last_part(path)))
 }

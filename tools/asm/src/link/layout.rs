@@ -92,6 +92,10 @@ impl Linker {
     /// Gives `region` addresses in a space of its own, which may coincide with any other's: a
     /// ROM, or scratch space laid over memory that has another use at other times. Its bytes are
     /// in [`Program::bank`](crate::Program::bank), not in the image.
+    ///
+    /// One that lies within &4000-&7FFF is a bank of a 128K machine, which a
+    /// [`Release`](crate::Release) loads and [`Region::paging`] selects. It is bank 4, 5, 6 or 7 if
+    /// its name ends in that digit, and otherwise the first of those that is left.
     pub fn bank(self, region: Region, addresses: RangeInclusive<u16>) -> Self {
         self.add_span(region, span(addresses), Room::Bank)
     }

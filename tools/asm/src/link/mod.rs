@@ -2,6 +2,7 @@
 
 pub(crate) mod addresses;
 mod encode;
+mod extent;
 mod fit;
 pub(crate) mod gather;
 mod layout;

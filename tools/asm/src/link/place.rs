@@ -1,6 +1,7 @@
 //! Giving each item an address.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 use cpc464_spec::Addr;
 
@@ -11,6 +12,10 @@ use crate::dsl::body::Op;
 use crate::dsl::expr::{Expr, Term};
 use crate::dsl::region::{Placement, Region};
 use crate::error::Report;
+
+/// The numbers of a 128K machine's extra banks, and where each can be paged in.
+const RAM_BANKS: Range<u8> = 4..8;
+const BANK_WINDOW: Span = 0x4000..0x8000;
 
 /// Where everything went.
 pub(crate) struct Placed {
@@ -35,6 +40,26 @@ pub(crate) struct Filled {
 impl Placed {
     pub fn region(&self, region: Region) -> Option<&Filled> {
         self.regions.iter().find(|filled| filled.region == region)
+    }
+
+    /// The number of the 128K bank that `region` is in, if it is in one.
+    pub fn ram_bank(&self, region: Region) -> Option<u8> {
+        let bank = self.region(region)?.bank?;
+        let in_window =
+            |span: &Span| BANK_WINDOW.start <= span.start && span.end <= BANK_WINDOW.end;
+        let is_ram_bank = |it: &&Filled| {
+            it.bank == Some(it.region) && it.stored.is_none() && it.spans.iter().all(in_window)
+        };
+        let banks: Vec<_> = self.regions.iter().filter(is_ram_bank).map(|it| it.region).collect();
+        let named = |bank: &Region| bank.last_digit().filter(|digit| RAM_BANKS.contains(digit));
+        let spare = RAM_BANKS.filter(|&number| banks.iter().all(|it| named(it) != Some(number)));
+        let unnamed = banks.iter().filter(|it| named(it).is_none());
+        let numbered =
+            banks.iter().filter_map(|it| Some((it, named(it)?))).chain(unnamed.zip(spare));
+        // Of two that are named alike, the second has no number.
+        let mut taken = HashSet::new();
+        let mut numbered = numbered.filter(|&(_, number)| taken.insert(number));
+        numbered.find(|&(&it, _)| it == bank).map(|(_, number)| number)
     }
 }
 

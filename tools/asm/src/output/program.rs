@@ -66,6 +66,8 @@ pub struct RegionUse {
     pub bank: Option<Region>,
     /// The region that keeps its bytes, and where, if it runs at another address than it loads.
     pub stored: Option<(Region, Addr)>,
+    /// The number, from 4 to 7, of the 128K bank that it is in.
+    pub ram_bank: Option<u8>,
 }
 
 impl Line {
@@ -155,14 +157,24 @@ impl Program {
 
     /// The [`segments`](Self::segments) as one, with zeros between them: the program's file.
     pub fn image(&self) -> Segment {
-        let loaded = self.loaded(None);
-        let address = loaded.first().map_or(self.entry, |&(address, _)| address);
-        let mut bytes = Vec::new();
+        self.image_of(None).unwrap_or(Segment { address: self.entry, bytes: Vec::new() })
+    }
+
+    /// The bytes in each 128K [`bank`](crate::Linker::bank) that has any, with its number.
+    pub fn ram_banks(&self) -> Vec<(u8, Segment)> {
+        let banks = self.regions.iter().filter(|it| it.bank == Some(it.region));
+        banks.filter_map(|it| it.ram_bank.zip(self.image_of(it.bank))).collect()
+    }
+
+    /// The bytes in `bank` or main memory, from the first to the last, if there are any.
+    pub(crate) fn image_of(&self, bank: Option<Region>) -> Option<Segment> {
+        let loaded = self.loaded(bank);
+        let (address, mut bytes) = (loaded.first()?.0, Vec::new());
         for (at, line) in loaded {
             bytes.resize(at.index() - address.index(), 0);
             bytes.extend(&line.bytes);
         }
-        Segment { address, bytes }
+        Some(Segment { address, bytes })
     }
 
     /// The [`image`](Self::image) as a file that `RUN"` starts, for a disc, a tape or a snapshot.

@@ -1,8 +1,8 @@
 //! The loading picture. It is stored by columns, which pack a third smaller than the screen's own
 //! order, in slices that fit the loader's buffer.
 
-use super::Part;
 use super::loader::{BUFFER, BUFFER_SIZE, unpack_down};
+use super::{Part, ReleaseError};
 use crate::cpc::firmware::{MC_WAIT_FLYBACK, SCR_SET_BORDER, SCR_SET_INK, SCR_SET_MODE};
 use crate::cpc::video::{self, BYTES_PER_LINE, LINES, SCREEN, screen_address};
 use crate::cpc::{Picture, zx0};
@@ -14,7 +14,25 @@ const SLICE_COLUMNS: u16 = BUFFER_SIZE as u16 / LINES;
 pub(super) struct Screen {
     pub part: Part,
     pub mode: Mode,
+    /// The picture's width and height.
+    pub size: (usize, usize),
     pub palette: Vec<Colour>,
+}
+
+impl Screen {
+    /// Refuses what could not all be shown.
+    pub fn check(&self) -> Result<(), ReleaseError> {
+        let ((width, height), mode) = (self.size, self.mode as u8);
+        let widest = usize::from(BYTES_PER_LINE) * self.mode.pixels_per_byte();
+        let fault = if width > widest || height > LINES.into() {
+            format!("{width}×{height}, and the screen in mode {mode} is {widest}×{LINES}")
+        } else if self.palette.len() > video::PENS {
+            format!("given {} colours, and there are {} pens", self.palette.len(), video::PENS)
+        } else {
+            return Ok(());
+        };
+        Err(ReleaseError::Picture(fault))
+    }
 }
 
 /// The packed slices, the leftmost last, since they are read downwards.

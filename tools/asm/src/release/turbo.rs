@@ -7,12 +7,33 @@
 use cpc464_media::tape::{Bits, Block, Ticks};
 
 use super::Part;
+use crate::Setting;
 use crate::cpc::ports::{self, BORDER, GATE_ARRAY, PPI_B, PPI_C, TAPE_MOTOR};
 use crate::prelude::*;
 
-/// A short pulse in µs: four samples at 44.1 kHz, so that a WAV of the tape has no jitter.
-const SHORT: u16 = 91;
-const LONG: u16 = 2 * SHORT;
+/// How fast a release's own blocks are. Each pulse is a whole number of samples at 44.1 kHz, so that
+/// a WAV of the tape has no jitter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TapeSpeed {
+    /// About 3,700 baud.
+    #[default]
+    Usual,
+    /// About 4,900 baud, which needs a deck that passes 7 kHz, or a digital player.
+    Quick,
+}
+
+impl Setting for TapeSpeed {}
+
+impl TapeSpeed {
+    /// A short pulse in µs. A long one is twice that.
+    fn short(self) -> u16 {
+        match self {
+            Self::Usual => 91,
+            Self::Quick => 68,
+        }
+    }
+}
+
 const PILOT_PULSES: u16 = 4096;
 /// Time to check and show the picture, for a player that the CPC cannot stop.
 const PAUSE_MS: u16 = 1000;
@@ -22,15 +43,10 @@ const PAUSE_MS: u16 = 1000;
 const POLL: u16 = 11;
 const PULSE_OVERHEAD: u16 = 27;
 const BIT_OVERHEAD: u16 = 50;
-/// Counts of passes that tell short from long, half way between the two.
-const LONG_PULSE: u16 = ((SHORT + LONG) / 2 - PULSE_OVERHEAD).div_ceil(POLL);
-const ONE_BIT: u16 = (SHORT + LONG - BIT_OVERHEAD) / POLL;
-/// The firmware's own pilot is slower than this.
-const TOO_LONG_PULSE: u16 = (LONG + SHORT - PULSE_OVERHEAD) / POLL;
 
 /// The block that holds `bytes`.
-pub(super) fn block(bytes: &[u8]) -> Block {
-    let (short, long) = (Ticks::from_micros(SHORT), Ticks::from_micros(LONG));
+pub(super) fn block(bytes: &[u8], speed: TapeSpeed) -> Block {
+    let (short, long) = (Ticks::from_micros(speed.short()), Ticks::from_micros(2 * speed.short()));
     // One more byte gives the last bit its closing edge.
     let bits = Bits::new(short, long, [bytes, &[0]].concat());
     Block::Turbo {
@@ -45,8 +61,8 @@ pub(super) fn block(bytes: &[u8]) -> Block {
 /// In place: reads `part`, and sets Carry if it arrived whole.
 pub(super) fn read_part(a: &mut Asm, part: &Part) {
     a.ld(HL, part.address);
-    a.ld(BC, part.packed.len());
-    a.ld(DE, checksum(&part.packed));
+    a.ld(BC, part.bytes.len());
+    a.ld(DE, checksum(&part.bytes));
     a.call(read_checked);
 }
 
@@ -103,9 +119,12 @@ fn sum_bytes(a: &mut Asm) {
 /// Finds the next block and reads IX bytes of it to HL, or as many as come before a silence.
 fn read_block(a: &mut Asm) {
     a.takes(HL | IX).clobbers(A | BC | DE | HL | IX);
+    let short = a.setting::<TapeSpeed>().short();
+    // The count of passes half way between a 0 and a 1.
+    let one_bit = (3 * short - BIT_OVERHEAD) / POLL;
     a.ld(B, high(PPI_B));
     a.ld(E, 0);
-    find_start(a);
+    find_start(a, short);
     a.repeat_until(Zero, |a| {
         // The 1 falls out of the top when eight bits have come in below it.
         a.ld(C, 1);
@@ -115,7 +134,7 @@ fn read_block(a: &mut Asm) {
                 a.call(await_edge);
                 a.ret_if(Zero);
             }
-            a.ld(A, ONE_BIT);
+            a.ld(A, one_bit);
             a.cp(D);
             a.rl(C);
         });
@@ -129,7 +148,10 @@ fn read_block(a: &mut Asm) {
 }
 
 /// In place: waits for 255 long pulses or more, then passes the two short ones.
-fn find_start(a: &mut Asm) {
+fn find_start(a: &mut Asm, short: u16) {
+    // Counts of passes: half way between the two pulses, and less than the firmware's own pilot.
+    let long_pulse = (3 * short / 2 - PULSE_OVERHEAD).div_ceil(POLL);
+    let too_long_pulse = (3 * short - PULSE_OVERHEAD) / POLL;
     let restart = a.here("find_pilot");
     a.ld(C, 255);
     a.repeat(|a, pilot| {
@@ -137,9 +159,9 @@ fn find_start(a: &mut Asm) {
         a.call(await_edge);
         a.jump_if(Zero, restart);
         a.ld(A, D);
-        a.cp(TOO_LONG_PULSE);
+        a.cp(too_long_pulse);
         a.jump_if(NoCarry, restart);
-        a.cp(LONG_PULSE);
+        a.cp(long_pulse);
         a.jump_if(Carry, pilot.done);
         a.ld(A, C);
         a.sub(1);

@@ -150,3 +150,34 @@ fn a_label_in_another_item_is_found_by_a_name_that_it_alone_has() {
     «a.dw(label_in(table, "never"));» `table` has no label `never`
     "#);
 }
+
+#[test]
+fn a_constant_offset_must_stay_within_its_variable_or_table() {
+    ram! { static TABLE: [u8; 4]; }
+    fn pair_of_bytes(a: &mut Asm) {
+        a.bytes([1, 2]);
+    }
+    fn f(a: &mut Asm) {
+        a.unchecked("only the addresses matter");
+        a.ld([TABLE + 9], A);
+        a.ld(A, [TABLE + 2 + 2]);
+        a.ld(A, [TABLE - 1]);
+        a.ld([TABLE + 3], DE);
+        a.ld(HL, TABLE + 5);
+        a.ld(A, [addr(pair_of_bytes) + 2]);
+        // These are all right.
+        a.ld([TABLE + 2], HL);
+        a.ld(HL, [TABLE + 3]);
+        a.ld(HL, TABLE + 4);
+        a.ld(HL, TABLE - 1);
+        a.ld(HL, (TABLE + 9) & 0xFFFF);
+    }
+    assert_snapshot!(mistakes(f), @r"
+    «a.ld([TABLE + 9], A);» `TABLE` is 4 bytes, so TABLE+9 is outside it
+    «a.ld(A, [TABLE + 2 + 2]);» `TABLE` is 4 bytes, so TABLE+4 is outside it
+    «a.ld(A, [TABLE - 1]);» `TABLE` is 4 bytes, so TABLE-1 is outside it
+    «a.ld([TABLE + 3], DE);» `TABLE` is 4 bytes, so storing de at TABLE+3 overwrites the next
+    «a.ld(HL, TABLE + 5);» `TABLE` is 4 bytes, so TABLE+5 is outside it
+    «a.ld(A, [addr(pair_of_bytes) + 2]);» `pair_of_bytes` is 2 bytes, so pair_of_bytes+2 is outside it
+    ");
+}

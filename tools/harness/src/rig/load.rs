@@ -2,6 +2,7 @@
 
 use cpc464::{Config, Cpc};
 use cpc464_asm::Program;
+use cpc464_asm::cpc::ports::{GATE_ARRAY, MMR};
 use cpc464_asm::cpc::video::{SCREEN, SCREEN_SIZE};
 use cpc464_media::Snapshot;
 
@@ -33,6 +34,13 @@ impl Rig {
         let registers = rig.cpc.registers();
         rig.cpc.set_registers(cpc464::Registers { pc: program.entry().0, ..registers });
         rig.add_symbols(program).add_rom_symbols(Symbols::in_banks_of(program));
+        for (number, segment) in program.ram_banks() {
+            let cpc = rig.cpc_mut();
+            cpc.fit_ram_expansion();
+            cpc.write_port(GATE_ARRAY, MMR | number);
+            cpc.load(segment.address, &segment.bytes);
+            cpc.write_port(GATE_ARRAY, MMR);
+        }
         rig
     }
 
