@@ -175,7 +175,7 @@ impl Memory {
         self.page(self.paging);
     }
 
-    pub fn is_possible(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.ram_size == RamSize::holding(self.ram_size).bytes()
             && self.rom_numbers.len() <= 256
             && self.bytes.len() == self.ram_size + (2 + self.rom_numbers.len()) * PAGE

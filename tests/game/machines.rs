@@ -10,7 +10,7 @@ use crate::views::{crossroads, slide_and_check};
 #[test]
 fn it_plays_alike_on_each_crtc_from_noise_and_does_nothing_that_hardware_forbids() -> Result {
     let mut pictures = Vec::new();
-    for (noise, crtc) in (1..).zip([CrtcKind::Type0, CrtcKind::Type1, CrtcKind::Type2]) {
+    for (noise, crtc) in (1..).zip(CrtcKind::ALL) {
         let config = Config { crtc, fill: RamFill::Noise(noise), ..Config::default() };
         let mut game = Game::power_on(&config)?;
         game.check_hardware();

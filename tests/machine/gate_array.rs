@@ -23,7 +23,8 @@ fn drawn(body: impl Fn(&mut Asm) + 'static, screen: u8) -> Cpc {
 fn each_mode_takes_its_pens_from_its_own_bits() {
     let pens = |mode| {
         let frame = drawn(move |a| send(a, GATE_ARRAY, rmr(mode)), 0b1010_0110).screenshot();
-        [0, 1, 2, 3, 4, 5, 6, 7].map(|x| frame.colour_at(LEFT + x, TOP).firmware())
+        let left = LEFT - usize::from(mode == Mode::Two);
+        [0, 1, 2, 3, 4, 5, 6, 7].map(|x| frame.colour_at(left + x, TOP).firmware())
     };
     assert_eq!(pens(Mode::Zero), [13, 13, 13, 13, 2, 2, 2, 2]);
     assert_eq!(pens(Mode::One), [1, 1, 2, 2, 3, 3, 0, 0]);
@@ -89,4 +90,19 @@ fn a_byte_shows_in_this_frame_only_if_it_is_written_before_its_fetch() {
 fn hsync_within_the_picture_is_black() {
     let cpc = drawn(|a| _ = Timeline::new(a).crtc((99, 62), 2, 10).crtc((100, 30), 2, 46), 0xFF);
     assert_eq!(stripes(&cpc, TOP + 100)[1..4], [(LEFT, Red), (224, Black), (448, Red)]);
+}
+
+#[test]
+fn mode_2_leads_by_a_pixel_and_its_changes_of_ink_do_not() {
+    let cpc = drawn(
+        |a| {
+            send(a, GATE_ARRAY, rmr(Mode::Two));
+            Timeline::new(a).out((100, 20), GATE_ARRAY, ink(Orange));
+        },
+        0,
+    );
+    let expected =
+        [(0, BrightWhite), (LEFT - 1, Black), (LEFT + 20 * 16 - 8, Orange), (703, BrightWhite)];
+    assert_eq!(stripes(&cpc, TOP + 100), expected);
+    assert_eq!([cpc, drawn(|_| {}, 0)].map(|it| it.screenshot().screen_left()), [LEFT - 1, LEFT]);
 }

@@ -32,6 +32,44 @@ fn six_come_52_lines_apart_and_reach_the_handler_6_us_after_hsync() {
 }
 
 #[test]
+fn type_4_interrupts_a_microsecond_later() {
+    assert_eq!(entries(machine(&with_crtc(CrtcKind::Type4), take_interrupts))[0], (34, 3));
+}
+
+#[test]
+fn the_acknowledge_reaches_r52_sooner_after_an_instruction_that_ends_early() {
+    // R52 goes from 31 to 32 at column 60 of line 65, unless the acknowledge then clears bit 5.
+    let second_interrupt = |end_column, last: fn(&mut Asm)| {
+        lines(machine(&Config::default(), move |a| {
+            Timeline::new(a).at((65, end_column), 3, 0, |a| {
+                a.ei();
+                last(a);
+                a.forever(|a| a.halt());
+            });
+        }))[1]
+    };
+    let [normal, early]: [fn(&mut Asm); 2] = [|a| a.ld(A, 0), |a| a.inc(DE)];
+    assert_eq!([58, 59].map(|column| second_interrupt(column, normal)), [86, 118]);
+    assert_eq!([59, 60].map(|column| second_interrupt(column, early)), [86, 118]);
+}
+
+#[test]
+fn an_instruction_that_ends_early_misses_an_interrupt_in_its_last_microsecond() {
+    let is_taken_after = |kind: CrtcKind, last: fn(&mut Asm)| {
+        let raised = (33, if kind == CrtcKind::Type4 { 61 } else { 60 });
+        let mut cpc = timed(kind, move |time| {
+            time.at((0, 0), 0, 10, Asm::ei).at(raised, 1, 2, last).a.inc(L);
+        });
+        cpc.run(Run::until(Micros::FRAME + Micros::LINE));
+        cpc.run(Run::until(Micros::frames(2)).or_breakpoints(&[Addr(0x38)]));
+        cpc.registers().hl == 0
+    };
+    assert!(is_taken_after(CrtcKind::Type0, |a| a.ld(A, 0)));
+    assert!(!is_taken_after(CrtcKind::Type0, |a| a.dec(DE)));
+    assert!(is_taken_after(CrtcKind::Type4, |a| a.dec(DE)));
+}
+
+#[test]
 fn one_held_off_for_32_lines_delays_the_rest_until_vsync() {
     let enabled_on = |line| {
         lines(machine(&Config::default(), move |a| {
@@ -53,7 +91,7 @@ fn the_reset_bit_drops_a_waiting_interrupt_and_restarts_the_count() {
 }
 
 #[test]
-fn without_hsync_there_are_none_except_on_type_2() {
+fn without_hsync_there_are_none_except_on_types_2_and_4() {
     let count = |kind| {
         let cpc = machine(&with_crtc(kind), |a| {
             set_crtc(a, &[(3, 0x80)]);
@@ -61,7 +99,7 @@ fn without_hsync_there_are_none_except_on_type_2() {
         });
         entries(cpc).len()
     };
-    assert_eq!(CrtcKind::ALL.map(count), [0, 0, 6]);
+    assert_eq!(CrtcKind::ALL.map(count), [0, 0, 6, 6]);
 }
 
 /// Found by the property tests.

@@ -3,6 +3,7 @@
 mod bus;
 mod crtc;
 mod gate_array;
+mod interlace;
 mod interrupts;
 mod monitor;
 mod programs;

@@ -1,6 +1,8 @@
 //! Pieces from which these tests build their programs.
 
-use cpc464::{Colour, Config, Cpc, CrtcKind, Micros};
+use std::ops::Range;
+
+use cpc464::{Colour, Config, Cpc, Crtc, CrtcKind, Micros, Run, Stop};
 use cpc464_asm::cpc::ports::{CRTC_SELECT, CRTC_WRITE, GATE_ARRAY, ink, send};
 use cpc464_asm::cpc::video::wait_vsync;
 use cpc464_asm::prelude::*;
@@ -29,6 +31,41 @@ pub fn machine(config: &Config, body: impl Fn(&mut Asm) + 'static) -> Cpc {
 
 pub fn with_crtc(crtc: CrtcKind) -> Config {
     Config { crtc, ..Config::default() }
+}
+
+/// A machine with this CRTC, about to run timed code.
+pub fn timed(crtc: CrtcKind, body: impl Fn(&mut Timeline) + 'static) -> Cpc {
+    machine(&with_crtc(crtc), move |a| body(&mut Timeline::on(crtc, a)))
+}
+
+/// The lines between VSYNCs, from the first one on.
+pub fn periods<const N: usize>(mut cpc: Cpc) -> [Option<f64>; N] {
+    let mut next = || {
+        let start = cpc.now();
+        let stop = cpc.run(Run::until(start + Micros::frames(8)).or_vsync());
+        (stop == Stop::Vsync).then(|| ((cpc.now() - start).0 as f64 / 32.0).round() / 2.0)
+    };
+    next();
+    std::array::from_fn(|_| next())
+}
+
+/// A machine that sets CRTC registers at the top of its first frame.
+pub fn set_up(kind: CrtcKind, registers: &'static [(u8, u8)]) -> Cpc {
+    machine(&with_crtc(kind), move |a| set_crtc(a, registers))
+}
+
+/// What `look` gives in the middle of each of some lines, counted as [`Timeline`] does.
+pub fn on_lines<T>(mut cpc: Cpc, lines: Range<i64>, look: impl Fn(&Crtc) -> T) -> Vec<T> {
+    let on_line = |line: i64| {
+        cpc.run(Run::until(Micros::LINE * (312 + line) as u64 + Micros(20)));
+        look(cpc.crtc())
+    };
+    lines.map(on_line).collect()
+}
+
+/// VCC and VLC.
+pub fn counters(crtc: &Crtc) -> (u8, u8) {
+    (crtc.vcc(), crtc.vlc())
 }
 
 /// Runs frames, so that the last whole one is the `count`th.
@@ -83,17 +120,25 @@ pub struct Timeline<'a> {
     pub a: &'a mut Asm,
     /// Microseconds from line 0 to the next instruction.
     now: i32,
+    /// 1 on type 4, whose interrupt comes, and whose registers are written, that much later.
+    late: i32,
 }
 
 impl<'a> Timeline<'a> {
     /// Starts from the interrupt within VSYNC, and leaves interrupts off.
     pub fn new(a: &'a mut Asm) -> Self {
+        Self::on(CrtcKind::Type0, a)
+    }
+
+    /// [`Timeline::new`], for a machine that may have type 4.
+    pub fn on(crtc: CrtcKind, a: &'a mut Asm) -> Self {
+        let late = (crtc == CrtcKind::Type4).into();
         a.ei();
         a.call(wait_vsync);
         a.halt();
         a.di();
         // HSYNC ends at column 60. Then: seeing INT, the acknowledge, ei, ret and di.
-        Self { a, now: (241 - 312) * 64 + 60 + 1 + 5 + 1 + 3 + 1 }
+        Self { a, now: (241 - 312) * 64 + 60 + 1 + 5 + 1 + 3 + 1 + late, late }
     }
 
     /// Emits `code`, which takes `us`, so that `lead` µs into it the CRTC is at a line and column.
@@ -123,7 +168,7 @@ impl<'a> Timeline<'a> {
 
     /// A CRTC write that lands at a line and column.
     pub fn crtc(&mut self, moment: (i32, i32), register: u8, value: u8) -> &mut Self {
-        self.at(moment, 12, 14, |a| set_crtc(a, &[(register, value)]))
+        self.at(moment, 12 + self.late, 14, |a| set_crtc(a, &[(register, value)]))
     }
 
     /// An IN that samples at a line and column, and is kept.

@@ -30,7 +30,7 @@ fn other_bytes_are_refused_for_the_right_reason() {
         Cpc::from_state(&bytes).unwrap_err()
     };
     assert_eq!(altered(0), StateError::NotAState);
-    assert_eq!(altered("cpc464 state\n".len()), StateError::TooNew(2));
+    assert_eq!(altered("cpc464 state\n".len()), StateError::TooNew(3));
     assert_eq!(altered(state.len() / 2), StateError::Damaged);
     assert_eq!(Cpc::from_state(&state[..state.len() - 9]), Err(StateError::Damaged));
 }

@@ -74,6 +74,12 @@ fn crtc_write() -> impl Strategy<Value = Vec<u8>> {
         .prop_map(|(register, value)| set_crtc(register, value))
 }
 
+/// Interlace on or off, perhaps with rows of another height.
+fn interlace() -> impl Strategy<Value = Vec<u8>> {
+    (0..4u8, 0..9u8)
+        .prop_map(|(mode, last_line)| [set_crtc(8, mode), set_crtc(9, last_line)].concat())
+}
+
 fn psg_write() -> impl Strategy<Value = Vec<u8>> {
     (0..14u8, prop_oneof![0..20u8, any::<u8>()])
         .prop_map(|(register, value)| set_psg(register, value))
@@ -219,6 +225,7 @@ fn fragment() -> impl Strategy<Value = Vec<u8>> {
         2 => waiting_loop(),
         2 => padding(),
         1 => split_screen(),
+        1 => interlace(),
         1 => select(vec![
             vec![0xFB, 0x76],                               // ei : halt
             vec![0xF3],                                     // di
@@ -249,7 +256,8 @@ pub fn one_loop() -> impl Strategy<Value = Setup> {
 
 /// Split screens, each left alone for a while.
 pub fn splits() -> impl Strategy<Value = Setup> {
-    let split = (split_screen(), padding()).prop_map(|(split, padding)| [split, padding].concat());
+    let split = (prop_oneof![3 => split_screen(), 1 => interlace(), 1 => crtc_write()], padding())
+        .prop_map(|(split, padding)| [split, padding].concat());
     with_code(vec(split, 1..6).prop_map(|splits| splits.concat()), false)
 }
 

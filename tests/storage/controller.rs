@@ -100,6 +100,20 @@ fn a_drive_is_ready_only_with_a_disc_that_is_up_to_speed() {
 }
 
 #[test]
+fn a_disc_coasts_through_a_short_stop_of_the_motor() {
+    let status_after = |stop, wait| {
+        let mut host = Host::with(numbered_disc());
+        host.fdc.set_motor(host.now, false);
+        host.now += Micros::millis(stop);
+        host.fdc.set_motor(host.now, true);
+        host.now += Micros::millis(wait);
+        host.read(0xC1).status()
+    };
+    assert_eq!([status_after(354, 0), status_after(600, 100)], [GOOD; 2]);
+    assert_eq!(status_after(600, 99), [0x48, 0, 0]);
+}
+
+#[test]
 fn taking_the_disc_out_ends_a_command() {
     let mut host = Host::with(numbered_disc());
     host.send(&[WRITE, 0, 0, 0, 0xC5, 2, 0xC5, 0x2A, 0xFF]);

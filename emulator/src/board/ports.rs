@@ -10,7 +10,7 @@ use crate::memory::Paging;
 use crate::ppi::PsgFunction;
 use crate::run::finding::{self, Finding};
 use crate::run::observe::EventKind;
-use crate::{Config, MissingBank};
+use crate::{Config, CrtcKind, MissingBank};
 
 /// The inputs of the PPI's port B that never change: the board's links, and an absent printer.
 const PORT_B_FIXED: u8 = ppi::MADE_BY_AMSTRAD | ppi::FIFTY_HERTZ | ppi::PRINTER_BUSY;
@@ -101,7 +101,14 @@ impl Board {
         match CrtcPort::of(port) {
             CrtcPort::Select => self.video.crtc.select(value),
             CrtcPort::Write if self.video.crtc.is_changed_by(value) => {
-                self.catch_up(now);
+                // Type 4 takes the byte in the instruction's last microsecond, which for OUT (C),r
+                // is one later than the others do.
+                let is_late = self.video.crtc.kind() == CrtcKind::Type4;
+                self.catch_up(if is_late {
+                    now.max(self.now.saturating_sub(Micros(1)))
+                } else {
+                    now
+                });
                 self.check(|board| finding::crtc_write(&board.video.crtc, value));
                 self.video.write_crtc(value);
                 self.scratch.window = self.video.scan_window();

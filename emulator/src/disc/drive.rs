@@ -13,8 +13,9 @@ use super::when;
 
 /// From rest until a drive says that it is ready.
 const SPIN_UP: Micros = Micros::millis(400);
-/// How long a disc stays fast enough with the motor off. Some loaders count on a moment.
-const COAST: Micros = Micros::millis(20);
+/// How long the flywheel keeps a disc fast enough for the drive to be ready as soon as its motor
+/// starts again. The Halloween Meeting demo seeks at once after a stop of 354 ms.
+const COAST: Micros = Micros::millis(500);
 /// How often the idle chip looks at each unit's ready signal.
 const POLL: Micros = Micros(2048);
 /// How far in a head goes, unless its disc has more cylinders: that of an 80-track drive.
@@ -85,13 +86,13 @@ struct Seek {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Goal {
+pub enum Goal {
     Cylinder(u8),
     Track0 { steps_left: u8 },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum Motor {
+pub enum Motor {
     #[default]
     AtRest,
     /// Running, and up to speed from this time.
@@ -135,14 +136,15 @@ impl Drives {
         matches!(self.motor, Motor::On(_))
     }
 
-    /// A disc loses speed as fast as it gains it, so a short stop costs a short wait, or none.
+    /// A disc that was up to speed coasts, and then loses speed as fast as it gains it. So a short
+    /// stop costs no wait, and a longer one a short wait.
     pub fn set_motor(&mut self, now: Micros, on: bool) {
         self.noticed_at = now + POLL;
         let reversed = |at: Micros| now + SPIN_UP.saturating_sub(at.saturating_sub(now));
         self.motor = match (self.motor, on) {
             (Motor::AtRest, true) => Motor::On(now + SPIN_UP),
-            (Motor::Off(at), true) if reversed(at) <= now + COAST => Motor::On(now),
             (Motor::Off(at), true) => Motor::On(reversed(at)),
+            (Motor::On(at), false) if at <= now => Motor::Off(now + COAST + SPIN_UP),
             (Motor::On(at), false) => Motor::Off(reversed(at)),
             (unchanged, _) => unchanged,
         };

@@ -37,6 +37,9 @@ use drive::Drives;
 use execution::Execution;
 use serde::{Deserialize, Serialize};
 
+#[cfg(test)]
+pub(crate) use self::{command::Operation, command::Scan, drive::Goal, drive::Motor};
+
 /// The least time in which the chip takes in a byte of a command.
 const TAKE_BYTE: Micros = Micros(8);
 /// How long the chip stays busy with a Seek or Recalibrate before it leaves the drive to it.
@@ -64,7 +67,7 @@ pub struct Fdc {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Phase {
+pub(crate) enum Phase {
     /// The bytes of a command so far.
     Command(Vec<u8>),
     Execution(Execution),

@@ -78,8 +78,8 @@ impl Psg {
     }
 
     /// Turns sound off if a loaded state's generators could not be run.
-    pub(crate) fn drop_impossible_sound(&mut self, now: Micros) {
-        self.synth.take_if(|synth| !synth.is_possible(now.0));
+    pub(crate) fn drop_invalid_sound(&mut self, now: Micros) {
+        self.synth.take_if(|synth| !synth.is_valid(now.0));
     }
 
     pub(crate) fn take_samples(&mut self, now: Micros) -> Vec<[i16; 2]> {

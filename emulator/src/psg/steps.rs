@@ -79,7 +79,7 @@ impl Steps {
     }
 
     /// Whether steps can be added at these times, in a bounded amount of memory.
-    pub fn is_possible(&self, times: RangeInclusive<u64>) -> bool {
+    pub fn is_valid(&self, times: RangeInclusive<u64>) -> bool {
         const MOST_WAITING: u64 = 1 << 24;
         self.anchor.0 <= *times.start()
             && times.end() - self.anchor.0 < 1 << 30

@@ -158,7 +158,7 @@ impl Synth {
         self.volumes = [0, 1, 2].map(|channel| byte(VOLUME + channel));
     }
 
-    pub fn is_possible(&self, now: u64) -> bool {
+    pub fn is_valid(&self, now: u64) -> bool {
         const LONGEST_PERIOD: u64 = 2 * TICK * 0x1_0000;
         let [a, b, c] = self.tones.map(|tone| tone.divider);
         let is_due = |Divider { next, period }| {
@@ -169,7 +169,7 @@ impl Synth {
             && [a, b, c, self.noise.divider, self.envelope.divider].into_iter().all(is_due)
             && self.envelope.steps <= now
             && self.outputs.iter().all(|output| (0..=LEVELS[15]).contains(output))
-            && self.steps.is_possible(self.at..=now)
+            && self.steps.is_valid(self.at..=now)
     }
 
     pub fn set_rate(&mut self, now: u64, rate: u32) {

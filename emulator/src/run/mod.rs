@@ -16,10 +16,10 @@ use self::observe::{EventKind, Interests, Observer, Reporting};
 use self::roms::RomWatcher;
 use self::trace::Recording;
 use self::traps::{AllTraps, RomTrap, Traced, Traps};
-use crate::Cpc;
 use crate::board::{Board, Scratch};
 use crate::video::ScanWindow;
 use crate::z80::{Bus, Core, Entry, Kind};
+use crate::{Cpc, CrtcKind};
 
 /// How far to run, for [`Cpc::run`]. The first limit that is reached stops the run.
 #[must_use]
@@ -207,7 +207,8 @@ impl Board {
 
     /// Whether the CPU's next act is to take an interrupt.
     fn interrupts(&self, core: &Core) -> bool {
-        self.video.gate_array.interrupts(core.sampled_at(self.now)) && core.accepts_interrupt()
+        let sampled = core.sampled_at(self.now, self.video.crtc.kind() == CrtcKind::Type4);
+        self.video.gate_array.interrupts(sampled) && core.accepts_interrupt()
     }
 
     /// Runs the CPU for as long as nothing else needs attention, and at least a microsecond.
@@ -283,6 +284,7 @@ impl Board {
 
     fn take_interrupt(&mut self, core: &mut Core) {
         let (start, is_traced) = (self.now, self.scratch.journal.interests.trace);
+        self.catch_up(start + Micros(core.acknowledge_delay().into()));
         self.video.acknowledge_interrupt();
         self.scratch.journal.pc = Addr(core.pc());
         let bus = &mut Reporting { board: self, code_bytes: 0 };

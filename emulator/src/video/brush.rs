@@ -79,8 +79,17 @@ impl Brush {
     }
 
     /// Paints the `stale` cells of a line, as far as `pixels` reaches.
+    ///
+    /// If the line `leads` by a pixel, its changes of ink do not, so they fall a pixel later in it.
     #[inline]
-    pub fn paint_line(&mut self, pixels: &mut [u32], line: &Line, changes: &[Change], stale: u64) {
+    pub fn paint_line(
+        &mut self,
+        pixels: &mut [u32],
+        line: &Line,
+        changes: &[Change],
+        stale: u64,
+        leads: bool,
+    ) {
         let cells: &mut [Cell] = pixels.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0;
         let stale = stale & cell_mask(0..cells.len());
         if self.palette != line.layout.palette {
@@ -95,7 +104,12 @@ impl Brush {
             unpainted ^= so_far;
             self.set(change.slot, change.value);
             if stale >> cell & 1 != 0 {
-                self.paint_second_byte(&mut cells[cell][1], line, cell);
+                let byte = &mut cells[cell][1];
+                let first_pixel = byte[0][0];
+                self.paint_second_byte(byte, line, cell);
+                if leads {
+                    byte[0][0] = first_pixel;
+                }
             }
         }
         self.paint_cells(cells, line, unpainted);

@@ -59,7 +59,7 @@ impl Deflection {
         Self { left_edge, error: None, line }
     }
 
-    pub fn is_possible(&self, now: u64) -> bool {
+    pub fn is_valid(&self, now: u64) -> bool {
         let now_in_pixels = now as i64 * PIXELS;
         (now_in_pixels - LINE..now_in_pixels + LINE).contains(&self.left_edge)
             && self.line_end() as i64 > now as i64
@@ -102,9 +102,9 @@ impl Deflection {
     }
 
     #[inline]
-    pub fn hsync_ended(&mut self, now: u64, width: u8) {
+    pub fn hsync_ended(&mut self, now: i64, width: u8) {
         if width > MONITOR_HSYNC.start {
-            let middle = pulse_middle(now as i64 - i64::from(width), width);
+            let middle = pulse_middle(now - i64::from(width), width);
             let late = middle + BACK_PORCH - self.left_edge;
             let error = (late + LINE / 2).rem_euclid(LINE) - LINE / 2;
             if self.error.is_none_or(|best| error.abs() < best.abs()) {

@@ -23,7 +23,9 @@ pub struct GateArray {
     /// The mode that the present or the next HSYNC puts into effect.
     next_mode: Mode,
     shown_mode: Mode,
-    line_counter: u8,
+    /// The counter of scanlines that raises an interrupt at 52.
+    #[serde(rename = "line_counter")]
+    r52: u8,
     /// When INT rose, while it is up.
     interrupt: Option<Micros>,
     /// HSYNCs since the start of VSYNC, up to the end of blanking.
@@ -48,7 +50,7 @@ impl GateArray {
 
     /// R52, the counter of scanlines that raises an interrupt at 52.
     pub fn r52(&self) -> u8 {
-        self.line_counter
+        self.r52
     }
 
     /// Whether an interrupt waits for the CPU.
@@ -86,12 +88,12 @@ impl GateArray {
     }
 
     pub(super) fn reset_interrupt(&mut self) {
-        (self.line_counter, self.interrupt) = (0, None);
+        (self.r52, self.interrupt) = (0, None);
     }
 
     /// Clearing bit 5 keeps the next interrupt at least 20 lines away.
     pub(super) fn acknowledge(&mut self) {
-        (self.line_counter, self.interrupt) = (self.line_counter & 31, None);
+        (self.r52, self.interrupt) = (self.r52 & 31, None);
     }
 
     #[inline]
@@ -110,12 +112,12 @@ impl GateArray {
             self.shown_mode = self.next_mode;
         }
         self.next_mode = self.mode;
-        self.line_counter = self.line_counter.wrapping_add(1) & 63;
+        self.r52 = self.r52.wrapping_add(1) & 63;
         self.since_vsync += u8::from(self.blanking());
         let resync = self.since_vsync == RESYNC_LINE;
-        let raised = self.line_counter == INTERRUPT_LINES || resync && self.line_counter >= 32;
+        let raised = self.r52 == INTERRUPT_LINES || resync && self.r52 >= 32;
         if raised || resync {
-            self.line_counter = 0;
+            self.r52 = 0;
         }
         if raised {
             self.interrupt.get_or_insert(now);
@@ -126,7 +128,7 @@ impl GateArray {
     /// The fewest HSYNCs that can raise an interrupt, unless a VSYNC starts first.
     pub(super) fn lines_to_interrupt(&self) -> u8 {
         // A snapshot can put the counter past the period, from where a reset would hasten it.
-        let lines = match INTERRUPT_LINES.saturating_sub(self.line_counter) {
+        let lines = match INTERRUPT_LINES.saturating_sub(self.r52) {
             0 => INTERRUPT_LINES,
             lines => lines,
         };
@@ -139,13 +141,13 @@ impl GateArray {
     /// How many lines can pass with nothing to do but count them.
     #[inline]
     pub(super) fn plain_lines(&self) -> u8 {
-        if self.blanking() { 0 } else { (INTERRUPT_LINES - 1).saturating_sub(self.line_counter) }
+        if self.blanking() { 0 } else { (INTERRUPT_LINES - 1).saturating_sub(self.r52) }
     }
 
     /// Passes no more than [`GateArray::plain_lines`].
     #[inline]
     pub(super) fn skip_lines(&mut self, lines: u8) {
-        self.line_counter += lines;
+        self.r52 += lines;
     }
 
     /// `since_vsync` is the CRTC's count of lines, for a snapshot taken after the resync.
@@ -161,7 +163,7 @@ impl GateArray {
             mode,
             next_mode: mode,
             shown_mode: mode,
-            line_counter: saved.line_counter & 63,
+            r52: saved.line_counter & 63,
             interrupt: saved.interrupt_pending.then_some(now.saturating_sub(Micros(1))),
             since_vsync,
         }
@@ -174,7 +176,7 @@ impl GateArray {
             inks: self.inks,
             rmr: self.mode as u8,
             vsync_delay: RESYNC_LINE.saturating_sub(self.since_vsync),
-            line_counter: self.line_counter,
+            line_counter: self.r52,
             interrupt_pending: self.interrupt_pending(),
         }
     }

@@ -29,7 +29,7 @@ use self::deflection::Deflection;
 pub use self::frame::Frame;
 pub use self::gate_array::GateArray;
 pub use self::monitor::Monitor;
-use self::picture::{Line, Recorder, cell_mask};
+use self::picture::{Line, Scanlines, cell_mask};
 use self::repeat::Model;
 pub use self::scans::Scan;
 use self::scans::ScanLog;
@@ -87,7 +87,8 @@ pub(crate) struct Video {
     pub gate_array: GateArray,
     pub history: VideoEvents,
     deflection: Deflection,
-    recorder: Recorder,
+    #[serde(rename = "recorder")]
+    scanlines: Scanlines,
     #[serde(skip)]
     pub log: ScanLog,
 }
@@ -118,17 +119,25 @@ impl Video {
         let hsync_start = now.0 as i64 - past_hsync.rem_euclid(length) % Micros::LINE.0 as i64;
         let deflection = Deflection::locked(hsync_start, line);
         let gate_array = GateArray::restored(gate_array, now, line.into());
-        let recorder = Recorder::new(gate_array.saved().inks, gate_array.mode(), &deflection);
-        Self { at: now.0, crtc, gate_array, history, deflection, recorder, log: ScanLog::default() }
+        let scanlines = Scanlines::new(gate_array.saved().inks, gate_array.mode(), &deflection);
+        Self {
+            at: now.0,
+            crtc,
+            gate_array,
+            history,
+            deflection,
+            scanlines,
+            log: ScanLog::default(),
+        }
     }
 
-    pub fn is_possible(&self, now: Micros) -> bool {
+    pub fn is_valid(&self, now: Micros) -> bool {
         let VideoEvents { vsyncs, interrupts, flybacks, .. } = self.history;
         self.at == now.0
             && [vsyncs, interrupts, flybacks].iter().all(|it| it.count <= now.0 && it.last <= now)
-            && self.crtc.is_possible()
-            && self.deflection.is_possible(self.at)
-            && self.recorder.is_possible(self.at)
+            && self.crtc.is_valid()
+            && self.deflection.is_valid(self.at)
+            && self.scanlines.is_valid(self.at)
     }
 
     /// Outputs every character before `time`.
@@ -166,30 +175,38 @@ impl Video {
     /// Notes `count` characters over which the CRTC is steady, and returns any that were fetched.
     #[inline(always)]
     fn output(&mut self, count: u64, ram: &[u8]) -> Option<Fetch> {
-        if self.crtc.in_hsync() || self.gate_array.blanking() {
+        if self.gate_array.blanking() || self.crtc.in_hsync() && !self.hsync_ends_at_left_edge() {
             return None;
         }
-        let (line, cells) = self.recorder.cells(&self.deflection, self.at, count)?;
+        let (line, cells) = self.scanlines.cells(&self.deflection, self.at, count)?;
         if !self.crtc.displaying() {
             line.layout.border |= cell_mask(cells);
             return None;
         }
         line.layout.picture |= cell_mask(cells.clone());
         let skipped = cells.start as i64 + self.deflection.first_cell() - self.at as i64;
-        let (ma, raster) = (self.crtc.ma() + skipped as u16, self.crtc.raster_address());
+        let (ma, raster) = (self.crtc.ma() + skipped as u16, self.crtc.ra());
         let fetch = Fetch { cells, ma, raster };
         fetch.copy(ram, line);
         self.log.note(&fetch, line, &self.deflection);
         Some(fetch)
     }
 
+    /// Whether it is only type 4's delay that brings HSYNC into the frame. That character is not
+    /// blacked out, so that the standard screen looks the same on every type.
+    #[inline(always)]
+    fn hsync_ends_at_left_edge(&self) -> bool {
+        self.crtc.kind() == CrtcKind::Type4
+            && (self.at + self.crtc.until_hsync_ends(1)) as i64 == self.deflection.first_cell() + 1
+    }
+
     #[inline(always)]
     fn next_line(&mut self) {
-        self.recorder.apply_inks(&self.deflection, self.at);
+        self.scanlines.apply_inks(&self.deflection, self.at);
         if self.deflection.next_line() {
             self.fly_back();
         }
-        self.recorder.start_line(&self.deflection);
+        self.scanlines.start_line(&self.deflection);
     }
 
     /// Passes the CRTC's syncs on to the Gate Array and the monitor.
@@ -199,8 +216,10 @@ impl Video {
             if self.gate_array.hsync_ended(Micros(self.at), width) {
                 self.history.interrupts.add(self.at);
             }
-            self.recorder.set_mode(&self.deflection, self.at, self.gate_array.shown_mode());
-            self.deflection.hsync_ended(self.at, width);
+            self.scanlines.set_mode(&self.deflection, self.at, self.gate_array.shown_mode());
+            // The monitor of a machine whose HSYNC is late has been adjusted for it.
+            let centred = self.at as i64 - i64::from(self.crtc.kind().hsync_delay());
+            self.deflection.hsync_ended(centred, width);
         }
         if edges.vsync_started {
             self.history.vsyncs.add(self.at);
@@ -213,8 +232,8 @@ impl Video {
 
     #[cold]
     fn fly_back(&mut self) {
-        self.recorder.apply_inks(&self.deflection, self.at);
-        self.recorder.fly_back(&self.deflection);
+        self.scanlines.apply_inks(&self.deflection, self.at);
+        self.scanlines.fly_back(&self.deflection);
         self.history.frame_lines = self.deflection.fly_back();
         self.history.flybacks.add(self.at);
     }
@@ -239,7 +258,7 @@ impl Video {
     #[inline]
     pub fn set_ink(&mut self, now: Micros, colour: u8) {
         if self.gate_array.set_ink(colour) {
-            self.recorder.queue_ink(now.0, self.gate_array.pen(), colour);
+            self.scanlines.queue_ink(now.0, self.gate_array.pen(), colour);
         }
     }
 
@@ -268,7 +287,7 @@ impl Video {
     pub fn paint(&self, frame: Option<Frame>, monitor: Monitor) -> Frame {
         let mut frame =
             frame.filter(|frame| frame.monitor() == monitor).unwrap_or_else(|| Frame::new(monitor));
-        frame.paint(&self.recorder.finished);
+        frame.paint(&self.scanlines.finished);
         frame
     }
 }

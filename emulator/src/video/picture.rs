@@ -29,6 +29,19 @@ pub(super) struct Line {
     pub layout: Layout,
 }
 
+impl Line {
+    /// Whether its picture begins in mode 2, whose pixels leave the Gate Array one pixel sooner than
+    /// those of the other modes.
+    #[inline]
+    pub fn leads(&self, changes: &[Change]) -> bool {
+        let first_cell = self.layout.picture.trailing_zeros() as u8;
+        let before = changes.iter().take_while(|change| change.cell < first_cell);
+        let changed = before.filter(|change| change.slot == MODE).last();
+        let mode = changed.map_or(self.layout.palette[usize::from(MODE)], |change| change.value);
+        self.layout.picture != 0 && mode == Mode::Two as u8
+    }
+}
+
 /// Everything about a line but its bytes.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Layout {
@@ -66,7 +79,7 @@ impl Default for Picture {
 
 /// Notes the sweep in progress, and keeps the last whole one.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Recorder {
+pub(super) struct Scanlines {
     pub finished: Picture,
     sweep: Picture,
     palette: Palette,
@@ -80,17 +93,17 @@ pub(super) fn cell_mask(cells: Range<usize>) -> u64 {
     (1u64 << cells.end).wrapping_sub(1 << cells.start)
 }
 
-impl Recorder {
+impl Scanlines {
     pub fn new(inks: [u8; 17], mode: Mode, beam: &Deflection) -> Self {
         let mut palette = [mode as u8; 18];
         palette[..inks.len()].copy_from_slice(&inks);
         let (finished, sweep, waiting) = Default::default();
-        let mut recorder = Self { finished, sweep, palette, waiting };
-        recorder.start_line(beam);
-        recorder
+        let mut scanlines = Self { finished, sweep, palette, waiting };
+        scanlines.start_line(beam);
+        scanlines
     }
 
-    pub fn is_possible(&self, now: u64) -> bool {
+    pub fn is_valid(&self, now: u64) -> bool {
         [&self.finished, &self.sweep].iter().all(|picture| picture.lines.len() == Frame::HEIGHT)
             && self.waiting.iter().all(|&(time, ..)| time <= now)
     }

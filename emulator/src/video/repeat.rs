@@ -36,7 +36,7 @@ impl Video {
     /// Takes the line now starting as a model, if it may have a repeat before `end`.
     #[inline]
     pub(super) fn model_line(&self, end: u64) -> Option<Model> {
-        let end = self.recorder.next_ink().map_or(end, |ink| ink.clamp(self.at, end));
+        let end = self.scanlines.next_ink().map_or(end, |ink| ink.clamp(self.at, end));
         let lines = self.crtc.plain_lines().min(self.gate_array.plain_lines());
         let lines = self.deflection.plain_lines().min((end - self.at) / LINE).min(lines.into());
         (lines >= 2).then(|| Model {
@@ -64,7 +64,7 @@ impl Video {
         }
         let repeats = model.lines - 1;
         for _ in 0..repeats {
-            let line = self.recorder.copy_line_above(&self.deflection);
+            let line = self.scanlines.copy_line_above(&self.deflection);
             if let (Some(line), Some(fetch)) = (line, &mut model.fetch) {
                 fetch.raster += 1;
                 fetch.copy(ram, line);
@@ -75,6 +75,6 @@ impl Video {
         self.at += u64::from(repeats) * LINE;
         self.crtc.skip_lines(repeats);
         self.gate_array.skip_lines(repeats);
-        self.recorder.start_line(&self.deflection);
+        self.scanlines.start_line(&self.deflection);
     }
 }

@@ -102,9 +102,8 @@ impl Core {
     /// Takes an interrupt, up to the first fetch of its handler.
     pub fn acknowledge(&mut self, bus: &mut impl Bus) {
         let vectored = self.cpu.immutable_registers().get_interrupt_mode().1 == 2;
-        let early = matches!(self.ending, Ending::Early | Ending::ReadingIff);
         // The two pushes end mode 1's five microseconds. Mode 2 then reads its vector.
-        let before_pushes = 3 - u8::from(early);
+        let before_pushes = self.acknowledge_delay() + 2;
         bus.expect_write(before_pushes);
         bus.spend(before_pushes + if vectored { 4 } else { 2 });
         if self.ending == Ending::ReadingIff {

@@ -19,8 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::bare::{BareZ80, PortAccess};
 pub(crate) use self::bus::Bus;
 use self::bus::Direct;
-use self::table::Ending;
-pub(crate) use self::table::{Entry, Kind};
+pub(crate) use self::table::{Ending, Entry, Kind};
 
 /// The CPU at rest: plain data, unlike iz80's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -208,10 +207,21 @@ impl Core {
         self.cpu.immutable_registers().get_interrupt_mode().0
     }
 
-    /// Up to when INT counts, for an instruction that ended at `end`. LD A,I and LD A,R are over
-    /// one T-state into their last microsecond, too soon for anything that happens in it.
-    pub fn sampled_at(&self, end: Micros) -> Micros {
-        end.saturating_sub(Micros((self.ending == Ending::ReadingIff).into()))
+    /// Up to when INT counts, for an instruction that ended at `end`.
+    ///
+    /// One that ends early in its last microsecond has looked at INT before a Gate Array raises it.
+    /// With `prompt_int`, as the 40226 has it, only LD A,I and LD A,R are too early.
+    #[inline]
+    pub fn sampled_at(&self, end: Micros, prompt_int: bool) -> Micros {
+        let misses =
+            self.ending == Ending::ReadingIff || self.ending == Ending::Early && !prompt_int;
+        end.saturating_sub(Micros(misses.into()))
+    }
+
+    /// The whole microseconds from the start of an interrupt's acknowledge until the Gate Array
+    /// sees it, which is sooner after an instruction that ended early.
+    pub fn acknowledge_delay(&self) -> u8 {
+        u8::from(!matches!(self.ending, Ending::Early | Ending::ReadingIff))
     }
 
     pub fn accepts_interrupt(&self) -> bool {

@@ -22,7 +22,7 @@ use crate::{Target, accepted, noise, samples};
 pub const STATE: Target = Target { name: "state", seeds: || noise(100, 24), words: b"", property };
 
 /// The signature and the version.
-const HEADER: &[u8] = b"cpc464 state\n\x01";
+const HEADER: &[u8] = b"cpc464 state\n\x02";
 const MOST_EDITS: usize = 4;
 
 /// Sends a count to the Gate Array and the PPI, and so to the PSG and the tape, and reads the

@@ -46,6 +46,7 @@ impl Border {
     /// What is left of `frame`.
     pub fn picture(self, frame: &Frame) -> Picture {
         let ((left, top), (width, lines)) = self.area();
+        let left = left.min(frame.screen_left());
         Picture::from(frame).crop(left, top, width, lines)
     }
 

@@ -11,9 +11,10 @@ use std::collections::HashSet;
 
 use cpc464_spec::Addr;
 
-use super::{RomSlot, Snapshot, Symbol};
+use super::{RomSlot, Snapshot};
 use crate::Error;
 use crate::reader::Reader;
+use crate::symbols::{self, Definition};
 
 /// Begins a run of equal bytes in a compressed chunk.
 const RUN_MARK: u8 = 0xE5;
@@ -42,7 +43,7 @@ impl Snapshot {
         }
         // rasm can write the same symbols in both forms.
         let mut seen = HashSet::new();
-        self.symbols.retain(|symbol| seen.insert((symbol.name.clone(), symbol.addr)));
+        self.symbols.retain(|symbol| seen.insert((symbol.name.clone(), symbol.address)));
         Ok(())
     }
 
@@ -61,9 +62,9 @@ impl Snapshot {
             }
         }
         if !self.symbols.is_empty() {
-            let record = |Symbol { name, addr }: &Symbol| {
+            let record = |Definition { name, address, .. }: &Definition| {
                 let name = &name.as_bytes()[..name.floor_char_boundary(u8::MAX.into())];
-                [&[name.len() as u8], name, &SPARE, &addr.0.to_be_bytes()].concat()
+                [&[name.len() as u8], name, &SPARE, &address.0.to_be_bytes()].concat()
             };
             add("SYMB", &self.symbols.iter().flat_map(record).collect::<Vec<_>>());
         }
@@ -108,23 +109,18 @@ fn expand(chunk: &[u8], mut memory: &mut [u8]) -> Option<()> {
     Some(())
 }
 
-fn symbol(name: &[u8], addr: u16) -> Symbol {
-    Symbol { name: String::from_utf8_lossy(name).into_owned(), addr: Addr(addr) }
-}
-
-fn winape_symbols(chunk: &[u8]) -> impl Iterator<Item = Symbol> {
+/// Names with control codes are left out.
+fn winape_symbols(chunk: &[u8]) -> impl Iterator<Item = Definition> {
     let mut chunk = Reader(chunk);
-    std::iter::from_fn(move || {
-        let (name, _) = (chunk.counted(1)?, chunk.take(SPARE.len())?);
-        Some(symbol(name, chunk.word()?.swap_bytes()))
-    })
+    let next = move || {
+        let name = String::from_utf8_lossy(chunk.counted(1)?).into_owned();
+        let address = Addr(chunk.take(SPARE.len()).and_then(|_| chunk.word())?.swap_bytes());
+        Some(Definition { name, address, is_constant: false, comment: String::new() })
+    };
+    std::iter::from_fn(next).filter(|symbol| !symbol.name.contains(char::is_control))
 }
 
-fn ace_symbols(chunk: &[u8]) -> impl Iterator<Item = Symbol> {
-    chunk.split(|&byte| byte == b';').filter_map(|statement| {
-        let mut words = statement.trim_ascii().split(|&byte| byte == b' ');
-        let (b"label" | b"romlabel" | b"alias") = words.next()? else { return None };
-        let (name, value) = (words.next()?, words.next()?);
-        Some(symbol(name, str::from_utf8(value).ok()?.parse().ok()?))
-    })
+/// A program runs without its symbols, so a chunk that cannot be read gives none.
+fn ace_symbols(chunk: &[u8]) -> Vec<Definition> {
+    symbols::read(&String::from_utf8_lossy(chunk)).unwrap_or_default()
 }

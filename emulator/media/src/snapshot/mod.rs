@@ -5,10 +5,11 @@ mod sna;
 
 use std::collections::BTreeMap;
 
-use cpc464_spec::{Addr, Colour, Mode, Registers, crtc, gate_array, ppi, psg};
+use cpc464_spec::{Colour, Mode, Registers, crtc, gate_array, ppi, psg};
 pub(crate) use sna::is_sna;
 
 use crate::reader::put;
+use crate::symbols::Definition;
 use crate::{Error, File, Kind};
 
 /// A machine's registers and RAM. It may carry ROMs and symbols, but no media.
@@ -39,7 +40,7 @@ pub struct Snapshot {
     /// The ROMs that it carries, of [`Snapshot::ROM`] bytes each. Most snapshots have none.
     pub roms: BTreeMap<RomSlot, Vec<u8>>,
     /// The symbols that an assembler put in it, in its order.
-    pub symbols: Vec<Symbol>,
+    pub symbols: Vec<Definition>,
 }
 
 /// A place for a ROM.
@@ -49,15 +50,6 @@ pub enum RomSlot {
     Lower,
     /// One at &C000, by its number: 0 is BASIC and 7 the disc ROM.
     Upper(u8),
-}
-
-/// A label or a constant of the program in a snapshot.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Symbol {
-    /// Its name, which may hold any character.
-    pub name: String,
-    /// Its value, whichever bank or ROM it is in.
-    pub addr: Addr,
 }
 
 /// The Gate Array's registers and counters.

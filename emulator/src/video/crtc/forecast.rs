@@ -56,7 +56,7 @@ impl Crtc {
 
     /// Microseconds to the start of the next line.
     pub(crate) fn rest_of_line(&self) -> u64 {
-        u64::from(self.registers[HORIZONTAL_TOTAL].wrapping_sub(self.column)) + 1
+        u64::from(self.registers[HORIZONTAL_TOTAL].wrapping_sub(self.hcc)) + 1
     }
 
     /// Microseconds before the `count`th end of HSYNC from now.
@@ -66,9 +66,9 @@ impl Crtc {
             (Some(_), _) => count - 2,
             (None, _) => count.saturating_sub(1),
         };
-        let (position, total) = (self.registers[HSYNC_POSITION], self.registers[HORIZONTAL_TOTAL]);
-        // A column counter that has missed R0 goes through 255 and 0, and may meet R2 on the way.
-        let ahead = u64::from(position.wrapping_sub(self.column));
+        let (position, total) = (self.hsync_column(), self.registers[HORIZONTAL_TOTAL]);
+        // Once HCC has missed R0 it goes through 255 and 0, and may meet R2 on the way.
+        let ahead = u64::from(position.wrapping_sub(self.hcc));
         let start = if ahead > 0 && ahead < self.rest_of_line() {
             ahead
         } else if position <= total {
@@ -84,18 +84,18 @@ impl Crtc {
 
     /// Microseconds before VSYNC starts or ends.
     pub(crate) fn until_vsync_changes(&self) -> u64 {
-        if self.vsync_waits {
+        if self.mid_vsync_due || self.interlace.late_vsync_due {
             return self.steady_for();
         }
         let lines = match (self.vsync, self.lines_left_in_row()) {
             (Some(so_far), _) => (self.vsync_width().wrapping_sub(so_far + 1) & 15).into(),
-            // However the rows are cut up, a line moves the row counter up one or back to 0.
+            // However the rows are cut up, a scanline moves VCC up one or back to 0.
             (None, None) => {
                 let position = self.registers[VSYNC_POSITION];
-                (position.wrapping_sub(self.row) & 127).saturating_sub(1).min(position).into()
+                (position.wrapping_sub(self.vcc) & 127).saturating_sub(1).min(position).into()
             }
             (None, Some(lines)) => {
-                let rows_to = |row: u8| row.wrapping_sub(self.row) & 127;
+                let rows_to = |row: u8| row.wrapping_sub(self.vcc) & 127;
                 let rows = rows_to(self.registers[VSYNC_POSITION].wrapping_sub(1))
                     .min(rows_to(self.registers[VERTICAL_TOTAL]));
                 lines + u64::from(rows) * (u64::from(self.registers[MAXIMUM_RASTER]) + 1)
@@ -111,7 +111,7 @@ impl Crtc {
             let count = crtc.steady_for();
             let is_fetched = |&target: &usize| {
                 let ahead = target.wrapping_sub(crtc.address().index()) % BLOCK / 2;
-                let pair = crtc.wire(crtc.address.wrapping_add(ahead as u16));
+                let pair = crtc.video_address(crtc.ma.wrapping_add(ahead as u16));
                 ahead < count as usize && pair.index() == target & !1
             };
             if crtc.displaying() && targets.iter().any(is_fetched) {
@@ -128,14 +128,16 @@ impl Crtc {
         let register = |number: usize| i32::from(self.registers[number]);
         let height = register(MAXIMUM_RASTER) + 1;
         let total = (register(VERTICAL_TOTAL) + 1) * height + register(VERTICAL_ADJUST);
-        let rows = i32::from(self.row) - register(VSYNC_POSITION);
-        (rows * height + i32::from(self.raster)).rem_euclid(total) as u16
+        let rows = i32::from(self.vcc) - register(VSYNC_POSITION);
+        (rows * height + i32::from(self.vlc)).rem_euclid(total) as u16
     }
 
     /// The lines of this row after the present one, if it is an ordinary row.
     fn lines_left_in_row(&self) -> Option<u64> {
-        let lines = self.registers[MAXIMUM_RASTER].checked_sub(self.raster)?;
-        (self.adjust.is_none() && !self.last_line && !self.skips_lines()).then_some(lines.into())
+        let lines = self.registers[MAXIMUM_RASTER].checked_sub(self.vlc)?;
+        let is_added = self.vtac.is_some() || self.interlace.extra_line;
+        let skips_lines = self.video_mode() || self.interlace.doubles_vlc;
+        (!is_added && !self.last_line && !skips_lines).then_some(lines.into())
     }
 
     /// How many lines can pass before the row's last one starts.
@@ -147,27 +149,27 @@ impl Crtc {
     /// Passes no more than [`Crtc::plain_lines`].
     #[inline]
     pub(crate) fn skip_lines(&mut self, lines: u8) {
-        self.raster += lines;
+        self.vlc += lines;
     }
 
     /// What will be fetched from `now` to the end of the row, or else of the line.
     pub(crate) fn scan_window(&self, now: u64) -> ScanWindow {
         let (total, shown) =
             (self.registers[HORIZONTAL_TOTAL], self.registers[HORIZONTAL_DISPLAYED]);
-        let repeats = self.column <= total
-            && self.address == self.row_address.wrapping_add(self.column.into())
-            && !(self.kind == CrtcKind::Type1 && self.row == 0);
+        let repeats = self.hcc <= total
+            && self.ma == self.ma_latch.wrapping_add(self.hcc.into())
+            && !self.quirks.reloads_ma;
         let (start, characters, lines) = match self.lines_left_in_row() {
             Some(lines) if repeats => {
                 const MOST_SKEW: u64 = 2;
-                let stops = shown <= total && !(self.across && self.column > shown);
+                let stops = shown <= total && !(self.h_display && self.hcc > shown);
                 let width = if stops { u64::from(shown) + MOST_SKEW } else { self.line_length() };
-                (self.row_address, width, lines)
+                (self.ma_latch, width, lines)
             }
-            _ => (self.address, self.rest_of_line(), 0),
+            _ => (self.ma, self.rest_of_line(), 0),
         };
         let [first, last] =
-            [0, characters as u16].map(|n| self.wire(start.wrapping_add(n)).index());
+            [0, characters as u16].map(|n| self.video_address(start.wrapping_add(n)).index());
         let one_page = first >> 14 == last >> 14;
         ScanWindow {
             until: now + self.rest_of_line() + lines * self.line_length(),

@@ -7,7 +7,7 @@ use cpc464::{Config, CrtcKind, RamSize};
 #[command(next_help_heading = "Machine")]
 pub struct Hardware {
     /// The type of CRTC [default: 0, or what a snapshot says]
-    #[arg(long, value_name = "TYPE", value_parser = one_of(["0", "1", "2"], CrtcKind::ALL))]
+    #[arg(long, value_name = "TYPE", value_parser = one_of(["0", "1", "2", "4"], CrtcKind::ALL))]
     crtc: Option<CrtcKind>,
     /// Kilobytes of RAM [default: 64, or what a snapshot says]
     #[arg(long, value_name = "K", value_parser = one_of(["64", "128"], [RamSize::K64, RamSize::K128]))]

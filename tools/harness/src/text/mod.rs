@@ -18,6 +18,11 @@ const SCALES: [usize; 3] = [1, 2, 4];
 /// The picture pixels in a screen byte. Glyphs are looked for at every byte.
 const BYTE: usize = 8;
 
+/// Where in a byte's pixels a glyph of this scale starts. Mode 2 leads the others by a pixel.
+fn first_pixel(scale: usize) -> usize {
+    if scale == 1 { BYTE - 1 } else { 0 }
+}
+
 /// Whether any of `characters` is `wanted`, in either letter case.
 fn includes(characters: &str, wanted: char) -> bool {
     characters.chars().any(|it| match it.is_ascii() && wanted.is_ascii() {

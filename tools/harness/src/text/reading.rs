@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 
 use cpc464::Frame;
 
-use super::{BYTE, Font, SCALES, includes};
+use super::{BYTE, Font, SCALES, first_pixel, includes};
 
 pub(super) type Line = [u32; Frame::WIDTH];
 
@@ -103,7 +103,7 @@ impl fmt::Display for Reading<'_> {
 fn rows_in<'a>(lines: &[Line], font: &'a Font, scale: usize) -> Vec<Vec<Cell<'a>>> {
     let (width, height) = (font.width * scale, font.height);
     let mut rows = BTreeMap::<_, Vec<Cell>>::new();
-    for x in (0..(Frame::WIDTH + 1).saturating_sub(width)).step_by(BYTE) {
+    for x in (first_pixel(scale)..(Frame::WIDTH + 1).saturating_sub(width)).step_by(BYTE) {
         // The last line that was not of one colour with the line above; blank cells cost nothing.
         let mut busy = None;
         for (bottom, line) in lines.iter().enumerate() {

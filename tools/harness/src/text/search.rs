@@ -7,7 +7,7 @@ use cpc464::Frame;
 
 use super::font::Shape;
 use super::reading::Line;
-use super::{BYTE, Font, Reading, SCALES, includes};
+use super::{BYTE, Font, Reading, SCALES, first_pixel, includes};
 use crate::{Error, Result};
 
 /// A text to look for, in any letter case and however wide its gaps.
@@ -24,7 +24,7 @@ pub(crate) struct Search<'a> {
 /// For each character of a word, its glyphs in either letter case.
 struct Spelling(Vec<Vec<Stencil>>);
 
-/// One glyph at one scale. Its offsets are into a frame's pixels, from the word's top left corner.
+/// One glyph at one scale. Its offsets are into a frame's pixels, from the byte at the word's top left.
 struct Stencil {
     /// A pixel of ink, and the pixel of paper that is nearest to it.
     ink: usize,
@@ -121,7 +121,7 @@ impl Stencil {
     fn new(shape: Shape, font: &Font, scale: usize, index: usize) -> Option<Self> {
         let count = font.width * font.height;
         let pixel = |n: usize| {
-            let x = (index * font.width + n % font.width) * scale;
+            let x = first_pixel(scale) + (index * font.width + n % font.width) * scale;
             (n / font.width * Frame::WIDTH + x, shape >> (count - 1 - n) & 1 != 0)
         };
         // Pixels that are far apart disagree with a wrong place soonest. A stride that is a prime
