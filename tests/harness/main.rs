@@ -5,6 +5,7 @@
 
 mod bat;
 mod driving;
+mod faults;
 mod guards;
 mod hardware;
 mod monitor;

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use cpc464::{Cpc, Micros};
-use cpc464_harness::{Addr, Key, Monitor, Picture, Result, Rig, Symbols, Timing, WriteGuard};
+use cpc464_harness::{Key, Monitor, Picture, Result, Rig, Symbols};
 use cpu_time::ThreadTime;
 
 const RUNS: usize = 30;
@@ -81,7 +81,7 @@ fn main() -> Result {
         monitor.execute(first)?;
         monitor.execute(&format!("continue {FRAMES}")).map(drop)
     };
-    let cases: [Case; 8] = [
+    let cases: [Case; 5] = [
         ("the bare emulator", &|mut rig| {
             (0..FRAMES).for_each(|_| _ = rig.cpc_mut().run_frame());
             Ok(())
@@ -94,14 +94,6 @@ fn main() -> Result {
             assert!(never.is_err());
             Ok(())
         }),
-        ("a write guard", &|mut rig| {
-            rig.attach(WriteGuard::allowing([Addr(0)..=Addr(0xFFFF)]));
-            rig.run_frames(FRAMES)
-        }),
-        ("a timing trace", &|mut rig| {
-            rig.watch(Timing::new(&rig), |rig| rig.run_frames(FRAMES)).map(drop)
-        }),
-        ("a profile", &|mut rig| rig.profile(FRAMES - 1).map(drop)),
     ];
     report(&format!("{FRAMES} frames of play under"), &rig, &cases)
 }

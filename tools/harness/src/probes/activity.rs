@@ -72,6 +72,11 @@ impl Activity {
             .then_some(Poll { at: input.at, in_vsync: input.value & 1 != 0 })
     }
 
+    /// Whether the program has been seen to wait at all.
+    pub fn has_waited(&self) -> bool {
+        self.waiting || self.shifts > 0
+    }
+
     /// Whether nothing at all is being done: no work, and no handler.
     #[inline]
     pub fn at_rest(&self) -> bool {

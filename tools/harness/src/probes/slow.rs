@@ -55,10 +55,10 @@ impl SlowWork {
         match self {
             Self::NoneYet => String::new(),
             Self::Told(account) => account.clone(),
-            Self::Found(times) => match ledger.costliest(times.clone()).as_str() {
-                "" => String::new(),
-                routines => format!(
-                    "\n    from {:.3} s after power-on, the time went to {routines}",
+            Self::Found(times) => match ledger.costliest(times.clone()) {
+                (Micros::ZERO, _) => String::new(),
+                (work, routines) => format!(
+                    "\n    {work} of work from {:.3} s after power-on: {routines}",
                     times.start.as_seconds()
                 ),
             },

@@ -216,12 +216,14 @@ impl Ledger {
         }
     }
 
-    /// The routines that took most of `times`, each with its own time, for a message.
-    pub fn costliest(&self, times: Range<Micros>) -> String {
+    /// How much work was done in `times`, and the routines that took most of it, each with its own
+    /// time.
+    pub fn costliest(&self, times: Range<Micros>) -> (Micros, String) {
         let mut costs: Vec<_> = self.tree.costs(self.backwards(times)).into_iter().collect();
         costs.retain(|&(owner, cost)| owner != Owner::Waiting && cost.own > Micros::ZERO);
         costs.sort_by_key(|&(_, cost)| Reverse(cost.own));
         let named = |&(owner, cost): &(Owner, Cost)| format!("{} {}", self.name(owner), cost.own);
-        costs.iter().take(COSTLIEST).map(named).collect::<Vec<_>>().join(", ")
+        let routines: Vec<_> = costs.iter().take(COSTLIEST).map(named).collect();
+        (costs.iter().map(|(_, cost)| cost.own).sum(), routines.join(", "))
     }
 }

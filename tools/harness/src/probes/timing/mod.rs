@@ -31,7 +31,7 @@ const POLLS_FOR: Micros = Micros::frames(3);
 /// | A program that | Misses a VSYNC |
 /// |---|---|
 /// | polls for it | that it does not see, or sees too late and lets go by |
-/// | waits in `halt` or on a flag | that finds it working, unless that work takes at most a frame and fresh work starts before the next; or whose whole frame goes by in one handler |
+/// | waits in `halt` or on a flag | that finds it working, unless that work takes at most a frame and fresh work starts before the next; or that finds one interrupt handler taking more than a frame |
 /// | has had [`Rig::set_idle`] | during whose frame the idle routine does not return |
 #[derive(Clone)]
 pub struct Timing {
@@ -44,6 +44,8 @@ pub struct Timing {
     /// When the main program last read VSYNC, and when it last found it on.
     polled: Option<Micros>,
     seen: Option<Micros>,
+    /// When it last halted. A handler that does so is waiting, however long it takes.
+    halted: Micros,
     span: Span,
 }
 
@@ -76,6 +78,10 @@ struct OpenFrame {
     /// The longest spell of work that has ended in it, even one that began before the span.
     longest: Micros,
     halted: bool,
+    /// When the interrupt handler that its VSYNC found began, until that ends.
+    handler: Option<Micros>,
+    /// Whether that handler took more than a frame.
+    handler_overran: bool,
     /// When the main program first found VSYNC on. That may prove to be the next frame's.
     first_seen: Option<Micros>,
     /// If its VSYNC found the main program working, how much work that has done since it saw it.
@@ -104,6 +110,7 @@ impl Timing {
             woke: None,
             polled: None,
             seen: None,
+            halted: Micros::ZERO,
             span: Span::new(cpc, idle),
         }
     }
@@ -176,7 +183,8 @@ impl Timing {
         let timing = &mut frame.timing;
         timing.missed &= let_it_go || frame.first_seen.is_none_or(|seen| seen >= at);
         let handler = self.activity.calls.in_handler_since().filter(|_| !self.activity.is_named());
-        timing.missed |= !frame.halted && handler.is_some_and(|since| since <= frame.start);
+        let takes_whole_frame = !frame.halted && handler.is_some_and(|since| since <= frame.start);
+        timing.missed |= takes_whole_frame || frame.handler_overran && !self.activity.is_named();
         timing.length = at - frame.start;
 
         span.listed += u64::from(is_listed);
@@ -209,6 +217,8 @@ impl Timing {
             is_lead_in: !self.span.in_step,
             longest: Micros::ZERO,
             halted: false,
+            handler: calls.in_handler_since().filter(|&since| since > self.halted),
+            handler_overran: false,
             // The read that sees a VSYNC start is reported just before the start is.
             first_seen: self.seen.filter(|&seen| seen >= at),
             late_work: (!waiting).then_some(Micros::ZERO),
@@ -242,8 +252,18 @@ impl Timing {
         }
     }
 
+    fn halts(&mut self, at: Micros) {
+        self.halted = at;
+        if let Some(frame) = &mut self.current {
+            (frame.halted, frame.handler) = (true, None);
+        }
+    }
+
     fn poll(&mut self, Poll { at, in_vsync }: Poll) {
-        self.polled = Some(at);
+        // Until then, this may be a handler that was under way when the probe was made.
+        if self.activity.has_waited() {
+            self.polled = Some(at);
+        }
         if in_vsync {
             self.seen = Some(at);
             if let Some(frame) = &mut self.current {
@@ -274,7 +294,15 @@ impl Follower for Timing {
             None => {}
         }
         match &mut self.current {
-            Some(frame) if step.kind == StepKind::Halt => frame.halted = true,
+            _ if step.kind == StepKind::Halt => self.halts(step.at),
+            Some(frame @ OpenFrame { handler: Some(_), .. })
+                if !self.activity.calls.in_handler() =>
+            {
+                let took = step.end() - frame.handler.take().unwrap_or(step.at);
+                if took > Micros::FRAME {
+                    (frame.handler_overran, frame.longest) = (true, frame.longest.max(took));
+                }
+            }
             Some(OpenFrame { first_seen: Some(_), late_work: Some(work), .. })
                 if *work < LEAST_WORK && self.activity.works() =>
             {
