@@ -74,3 +74,41 @@ fn what_is_no_symbol_file_is_refused() {
     assert_eq!(read("ASxxxx Assembler V02.00\nHexadecimal [16-Bits]"), Err(Error::Unlinked));
     assert_eq!(read("; nothing"), Err(Error::Empty));
 }
+
+#[test]
+fn sdccs_debug_records_give_statics_and_sizes() {
+    let records = [
+        ("Fmain$naked$0$0", "4000"),
+        ("G$tiny$0$0", "4008"),
+        ("C$main.c$11$1_0$2", "4008"),
+        ("XG$tiny$0$0", "400F"),
+        ("Fmain$heavy$0$0", "4010"),
+        ("XFmain$heavy$0$0", "4020"),
+        ("Fother$tiny$0$0", "4021"),
+        ("XFother$tiny$0$0", "4021"),
+        ("Fmain$count$0_0$0", "8000"),
+        ("Fmain$a_name_that_a_map_cuts_sho", "8001"),
+    ];
+    let file = |heading: &str, line: fn((&str, &str)) -> String| {
+        format!("{heading}\n{}", records.map(line).join("\n"))
+    };
+    for text in [
+        file("DEF _tiny 0x4008", |(name, value)| format!("DEF {name} 0x{value}")),
+        file("ASxxxx Linker V03.00", |(name, value)| format!("  0000{value}  {name}  main")),
+        file("M:main\nS:G$tiny$0_0$0({2}DF,SV:S),C,0,0", |(name, value)| {
+            format!("L:{name}:{value}")
+        }),
+    ] {
+        let symbols = read(&text).unwrap().into_iter().filter(|it| !it.is_constant);
+        let mut named: Vec<_> = symbols.map(|it| (it.address.0, it.name, it.size)).collect();
+        named.sort();
+        let expected = [
+            (0x4000, "_naked", None),
+            (0x4008, "_tiny", Some(8)),
+            (0x4010, "_heavy", Some(17)),
+            (0x4021, "other._tiny", Some(1)),
+            (0x8000, "_count", None),
+        ];
+        assert_eq!(named, expected.map(|(at, name, size)| (at, name.to_string(), size)), "{text}");
+    }
+}

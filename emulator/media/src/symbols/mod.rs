@@ -9,6 +9,7 @@
 //! | sjasmplus's `LABELSLIST` | `01:0000 draw` |
 //! | SDCC `.noi` | `DEF _draw 0x4000` |
 //! | SDCC `.map` | `00004000  _draw  main` |
+//! | SDCC `.cdb` | `L:G$draw$0$0:4000` |
 //!
 //! ```
 //! use cpc464_spec::Addr;
@@ -17,6 +18,8 @@
 //! assert_eq!((&*symbols[0].name, symbols[0].address), ("_main", Addr(0x4517)));
 //! # Ok::<(), cpc464_media::symbols::Error>(())
 //! ```
+
+mod sdcc;
 
 use cpc464_spec::{Addr, parse_number};
 
@@ -35,6 +38,8 @@ pub struct Definition {
     pub name: String,
     /// Its value.
     pub address: Addr,
+    /// How many bytes it names, if the file says.
+    pub size: Option<u16>,
     /// Whether the file says that it is a mere number, and no place in memory.
     pub is_constant: bool,
     /// What follows a semicolon on its line, as it stands.
@@ -71,6 +76,7 @@ pub fn read(text: &str) -> Result<Vec<Definition>, Error> {
     for (number, line) in (1..).zip(lines(text)) {
         all.extend(dialect.read(line).ok_or_else(|| Error::Line { number, text: line.into() })?);
     }
+    sdcc::apply_records(&mut all);
     if all.is_empty() { Err(Error::Empty) } else { Ok(all) }
 }
 
@@ -86,6 +92,7 @@ enum Dialect {
     /// Each line speaks for itself.
     Plain,
     SdccMap,
+    SdccCdb,
     /// `rasm -rasm`
     Remu,
     /// `rasm -sz`: a bank, then a whole address.
@@ -98,8 +105,11 @@ impl Dialect {
     fn of(text: &str) -> Self {
         let places = lines(text).filter_map(|line| split_place(line.split_whitespace().next()?));
         let mut banks = places.map(|(bank, _)| bank).filter(|bank| !bank.is_empty());
+        let has_records = lines(text).any(|line| cdb_entry(line).is_some());
         if lines(text).take(20).any(is_map_heading) {
             Self::SdccMap
+        } else if lines(text).next().is_some_and(|line| line.starts_with("M:")) && has_records {
+            Self::SdccCdb
         } else if lines(text).find(|line| !line.is_empty()).is_some_and(is_remu) {
             Self::Remu
         } else if banks.clone().any(|bank| bank.len() == 2 && bank.starts_with('0')) {
@@ -115,6 +125,7 @@ impl Dialect {
     fn read(self, line: &str) -> Option<Vec<Definition>> {
         match self {
             Self::SdccMap => return Some(line.split('|').filter_map(map_entry).collect()),
+            Self::SdccCdb => return Some(cdb_entry(line).into_iter().collect()),
             Self::Remu => return Some(line.split(';').filter_map(remu_entry).collect()),
             _ if line.starts_with('#') || line.starts_with("//") => return Some(Vec::new()),
             _ => {}
@@ -220,6 +231,12 @@ fn map_entry(cell: &str) -> Option<Definition> {
     define(name, hex(value)?, is_linkers_own(name))
 }
 
+/// Only the linker's records have addresses. The rest describe types.
+fn cdb_entry(line: &str) -> Option<Definition> {
+    let (name, value) = line.strip_prefix("L:")?.rsplit_once(':')?;
+    define(name, hex(value).filter(|_| is_name(name))?, true)
+}
+
 /// What else SDCC writes in a `.noi` file, most of it with `--debug`.
 const NOICE_COMMANDS: [&str; 7] = ["load", "file", "line", "func", "sfunc", "endf", "defs"];
 
@@ -247,7 +264,7 @@ fn is_name(name: &str) -> bool {
 
 fn define(name: &str, value: u64, is_constant: bool) -> Option<Definition> {
     let address = Addr(value.try_into().ok()?);
-    Some(Definition { name: name.into(), address, is_constant, comment: String::new() })
+    Some(Definition { name: name.into(), address, size: None, is_constant, comment: String::new() })
 }
 
 fn number(text: &str) -> Option<u64> {
