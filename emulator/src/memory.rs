@@ -229,27 +229,25 @@ impl Memory {
     /// The four bytes from `address`, the first lowest.
     #[inline(always)]
     pub fn read_four(&self, address: u16) -> u32 {
-        let source = self.source(address);
-        u32::from_le_bytes(match self.bytes.get(source..source + 4) {
-            Some(&[a, b, c, d]) if usize::from(address) % PAGE <= PAGE - 4 => [a, b, c, d],
-            _ => self.read_apart(address, Self::read),
-        })
+        match self.bytes[self.source(address)..].first_chunk() {
+            Some(&bytes) if usize::from(address) % PAGE <= PAGE - 4 => u32::from_le_bytes(bytes),
+            _ => self.read_across_pages(address, Self::read),
+        }
     }
 
     /// The word at `address`, as [`Memory::read_ram`] reads it.
     #[inline(always)]
     pub fn read_ram_word(&self, address: u16) -> u16 {
-        let target = self.target(address);
-        u16::from_le_bytes(match self.bytes.get(target..target + 2) {
-            Some(&[low, high]) if usize::from(address) % PAGE <= PAGE - 2 => [low, high],
-            _ => self.read_apart(address, Self::read_ram),
-        })
+        match self.bytes[self.target(address)..].first_chunk() {
+            Some(&bytes) if usize::from(address) % PAGE <= PAGE - 2 => u16::from_le_bytes(bytes),
+            _ => self.read_across_pages(address, Self::read_ram) as u16,
+        }
     }
 
-    /// Bytes that lie across the edge of a page.
     #[cold]
-    fn read_apart<const N: usize>(&self, address: u16, read: fn(&Self, u16) -> u8) -> [u8; N] {
-        std::array::from_fn(|offset| read(self, address.wrapping_add(offset as u16)))
+    #[inline(never)]
+    fn read_across_pages(&self, address: u16, read: fn(&Self, u16) -> u8) -> u32 {
+        u32::from_le_bytes([0, 1, 2, 3].map(|offset| read(self, address.wrapping_add(offset))))
     }
 
     /// The RAM that is banked in at `address`, even beneath a ROM.

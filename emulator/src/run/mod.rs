@@ -120,7 +120,7 @@ impl Cpc {
         self.board.scratch.window = ScanWindow::default();
         if let Some(observer) = &run.observer {
             self.board.set_interests(observer.interests());
-            self.board.scratch.tracer.start(*observer);
+            self.board.scratch.tracer.start(*observer, Addr(self.cpu.registers.sp));
         } else {
             self.board.set_interests(Interests::default());
         }

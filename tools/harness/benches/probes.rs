@@ -14,12 +14,12 @@ use std::error::Error;
 use std::path::Path;
 use std::time::Duration;
 
-use cpc464::{Config, RamSize};
+use cpc464::{Config, Micros, RamSize};
 use cpc464_harness::{Addr, Key, Result, Rig, StackGuard, UpdateRate, WriteGuard, free_config};
 use cpu_time::ThreadTime;
 
-const RUNS: usize = 7;
-const FRAMES: u64 = 500;
+const RUNS: usize = 5;
+const FRAMES: u64 = 300;
 const LOADING_FRAMES: u64 = 3000;
 
 type Case = (&'static str, fn(&mut Rig) -> Result);
@@ -37,7 +37,7 @@ const CASES: [Case; 10] = [
         run_through_faults(rig)
     }),
     ("stack", |rig| {
-        rig.attach(StackGuard::new(rig.cpc().sp() - 0x100..=rig.cpc().sp()));
+        rig.attach(StackGuard::new(Addr(rig.cpc().sp().0.saturating_sub(0x100))..=rig.cpc().sp()));
         run_through_faults(rig)
     }),
     ("profile", |rig| rig.profile(FRAMES - 1).map(drop)),
@@ -60,13 +60,15 @@ fn measure(name: &str, rig: Rig, ready: impl Fn(&mut Rig) -> Result) -> Result<V
     for _ in 0..RUNS {
         for ((case, run), least) in CASES.iter().zip(&mut least) {
             let mut copy = if *case == "hardware" { checked.clone() } else { plain.clone() };
-            let start = ThreadTime::now();
+            let (began, start) = (copy.now(), ThreadTime::now());
             run(&mut copy)?;
-            *least = start.elapsed().min(*least);
+            // A case that counts VSYNCs runs for longer if the program leaves some out.
+            let frames = (copy.now() - began).0 as f64 / Micros::FRAME.0 as f64;
+            *least = start.elapsed().div_f64(frames).min(*least);
         }
     }
     let ratios: Vec<_> = least[1..].iter().map(|time| time.div_duration_f64(least[0])).collect();
-    print_row(name, &format!("{:.1?}", least[0] / FRAMES as u32), &ratios);
+    print_row(name, &format!("{:.1?}", least[0]), &ratios);
     Ok(ratios)
 }
 

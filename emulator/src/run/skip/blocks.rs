@@ -4,7 +4,7 @@ use cpc464_spec::{Addr, Micros};
 
 use super::ports::only_sets_palette;
 use crate::board::Board;
-use crate::run::trace::Written;
+use crate::run::trace::{Step, Written};
 use crate::run::traps::Traps;
 use crate::z80::{Bus, Core, Entry, Reg16};
 
@@ -45,11 +45,14 @@ impl Board {
                 break;
             }
             let new = self.memory.read(from);
-            if let Some(blank) = blank {
+            if let Some(blank) = &blank {
                 let written = Written { addr: Addr(to), old: self.memory.read_ram(to), new };
-                let step = blank.moved(now, pc, next).copying(from, written);
+                let adjust = |step: &mut Step| {
+                    step.place(now, pc, next);
+                    step.copies(from, written);
+                };
                 let overwrites_top = to.wrapping_sub(blank.sp.0) < 2;
-                if overwrites_top || !self.scratch.tracer.skip([step]) {
+                if overwrites_top || !self.scratch.tracer.add_skipped(blank, adjust) {
                     break;
                 }
             }
@@ -95,15 +98,19 @@ impl Board {
             {
                 break;
             }
-            if let Some((output, inc_b)) = blanks {
-                let output = output.moved(self.now, pc, after).sending(from, port, value, self);
-                let (tracer, inc_b) =
-                    (&mut self.scratch.tracer, inc_b.moved(output.end(), after, next));
-                if !(if restores == 0 {
-                    tracer.skip([output])
-                } else {
-                    tracer.skip([output, inc_b])
-                }) {
+            if let Some((output, inc_b)) = &blanks {
+                let (tracer, now, psg) =
+                    (&mut self.scratch.tracer, self.now, self.ppi.psg_function());
+                let adjust = |step: &mut Step| {
+                    step.place(now, pc, after);
+                    step.sends(from, port, value, psg);
+                };
+                if !tracer.add_skipped(output, adjust) {
+                    break;
+                }
+                let start = now + output.took();
+                if restores != 0 && !tracer.add_skipped(inc_b, |it| it.place(start, after, next)) {
+                    tracer.take_back();
                     break;
                 }
             }

@@ -23,7 +23,9 @@ impl Board {
             if self.code(next) != NOP
                 || then >= self.scratch.deadline
                 || self.must_look_at(next, traps)
-                || step.is_some_and(|it| !self.scratch.tracer.skip([it.moved(now, pc, next)]))
+                || step.as_ref().is_some_and(|step| {
+                    !self.scratch.tracer.add_skipped(step, |it| it.place(now, pc, next))
+                })
             {
                 break;
             }
@@ -45,9 +47,9 @@ impl Board {
         let room = self.scratch.deadline.saturating_sub(self.now + Micros(1));
         let passes = u64::from(count.wrapping_sub(1)).min(room.0 / pass);
         if T::TRACED && passes > 0 {
-            let step = self.blank_step(core, pc, entry).moved(self.now, pc, pc);
+            let step = self.blank_step(core, pc, entry);
             let tracer = &mut self.scratch.tracer;
-            if !tracer.skip([step]) {
+            if !tracer.add_skipped(&step, |it| it.place(step.at, pc, pc)) {
                 return;
             }
             tracer.repeat(tracer.len() - 1, passes - 1);

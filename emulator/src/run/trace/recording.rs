@@ -7,10 +7,10 @@ use ref_cast::RefCast;
 
 use super::step::Access;
 use super::{Repeat, Step, StepKind, Trace, Watchpoints, Written};
-use crate::Observer;
 use crate::board::{Board, Tap};
 use crate::video::Scan;
 use crate::z80::{Core, Entry, Kind, Reg16};
+use crate::{Observer, PsgFunction};
 
 /// A trace is handed over once it has so many steps, while they are still in the host's cache.
 const BATCH: usize = 512;
@@ -39,8 +39,8 @@ impl Clone for Tracer {
 }
 
 impl Tracer {
-    pub fn start(&mut self, observer: &dyn Observer) {
-        self.watchpoints.clear();
+    pub fn start(&mut self, observer: &dyn Observer, sp: Addr) {
+        self.watchpoints.clear(sp);
         observer.watchpoints(&mut self.watchpoints);
     }
 
@@ -73,15 +73,22 @@ impl Tracer {
         }
     }
 
-    /// Adds steps that are about to be skipped, and leave the stack alone. Returns false, and adds
-    /// none, if the CPU must run one of them because it meets a watchpoint.
+    /// Adds a step that is about to be skipped: `like`, as `adjust` changes it. Returns false, and
+    /// adds none, if the CPU must run it because it meets a watchpoint.
     #[inline(always)]
-    pub fn skip<const N: usize>(&mut self, steps: [Step; N]) -> bool {
-        let is_met = steps.iter().any(|step| self.watchpoints.are_met_by(step, step.sp));
-        if !is_met {
-            self.steps.extend(steps);
+    pub fn add_skipped(&mut self, like: &Step, adjust: impl FnOnce(&mut Step)) -> bool {
+        let step = self.steps.push_mut(*like);
+        adjust(step);
+        let is_met = self.watchpoints.are_met_by(step);
+        if is_met {
+            self.take_back();
         }
         !is_met
+    }
+
+    /// Removes the step that was last added, which will not be skipped after all.
+    pub fn take_back(&mut self) {
+        self.steps.pop();
     }
 
     #[inline(always)]
@@ -90,24 +97,22 @@ impl Tracer {
     }
 }
 
-/// Steps that are made without the CPU, from one like them.
+/// Adjusting a step that is made without the CPU.
 impl Step {
-    /// The same instruction at another place and time, going on to `next`.
     #[inline(always)]
-    pub(crate) fn moved(self, at: Micros, pc: u16, next: u16) -> Self {
-        Self { at, pc: Addr(pc), next: Addr(next), through: Addr(next), ..self }
+    pub(crate) fn place(&mut self, at: Micros, pc: u16, next: u16) {
+        (self.at, self.pc, self.next, self.through) = (at, Addr(pc), Addr(next), Addr(next));
     }
 
     #[inline(always)]
-    pub(crate) fn copying(self, from: u16, written: Written) -> Self {
-        let written = [written, Written::default()];
-        Self { reads: 1, last_read: Addr(from), writes: 1, written, ..self }
+    pub(crate) fn copies(&mut self, from: u16, written: Written) {
+        (self.reads, self.last_read, self.writes, self.written[0]) = (1, Addr(from), 1, written);
     }
 
     #[inline(always)]
-    pub(crate) fn sending(self, from: u16, port: u16, value: u8, board: &Board) -> Self {
-        let access = Access::Out(board.ppi.psg_function());
-        Self { reads: 1, last_read: Addr(from), access, port, value, ..self }
+    pub(crate) fn sends(&mut self, from: u16, port: u16, value: u8, psg: PsgFunction) {
+        (self.reads, self.last_read) = (1, Addr(from));
+        (self.access, self.port, self.value) = (Access::Out(psg), port, value);
     }
 }
 
@@ -162,9 +167,9 @@ impl Board {
         self.scratch.tracer.steps.push(step);
     }
 
-    /// Completes the step of an instruction of `size` bytes, which found the stack pointer at `sp`.
+    /// Completes the step of an instruction of `size` bytes.
     #[inline(always)]
-    fn end_step(&mut self, core: &Core, size: u8, sp: u16) {
+    fn end_step(&mut self, core: &Core, size: u8) {
         let Self { memory, scratch, now, .. } = self;
         let Tracer { steps, watchpoints, reads, last_read, .. } = &mut scratch.tracer;
         let Some(step) = steps.last_mut() else { return };
@@ -182,7 +187,7 @@ impl Board {
         {
             step.through = Addr(u16::from_le_bytes([low, high]));
         }
-        if watchpoints.are_met_by(step, Addr(sp)) {
+        if watchpoints.are_met_by(step) {
             scratch.tracer.is_met = true;
             self.end_slice();
         }
@@ -198,19 +203,18 @@ impl<B: Tap> Recording<B> {
     /// [`Core::execute_as`], leaving a step in the trace.
     #[inline(always)]
     pub fn execute(bus: &mut B, core: &mut Core, kind: Kind, entry: &Entry) {
-        let (board, pc, sp) = (bus.board_mut(), core.pc(), core.get(Reg16::SP));
+        let (board, pc) = (bus.board_mut(), core.pc());
         let step_kind = if kind == Kind::Halt { StepKind::Halt } else { StepKind::Instruction };
         board.begin_step(pc, entry.code_mask, step_kind, entry.flow);
         core.execute_as(kind, entry, Self::ref_cast_mut(bus));
-        bus.board_mut().end_step(core, entry.size, sp);
+        bus.board_mut().end_step(core, entry.size);
     }
 
     /// [`Core::acknowledge`], leaving a step in the trace.
     pub fn acknowledge(bus: &mut B, core: &mut Core) {
-        let sp = core.get(Reg16::SP);
         bus.board_mut().begin_step(core.pc(), 0, StepKind::Interrupt, Flow::Call);
         core.acknowledge(Self::ref_cast_mut(bus));
-        bus.board_mut().end_step(core, 0, sp);
+        bus.board_mut().end_step(core, 0);
     }
 
     #[inline(always)]

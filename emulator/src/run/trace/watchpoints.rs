@@ -16,6 +16,8 @@ pub struct Watchpoints {
     stacks: Vec<RangeInclusive<Addr>>,
     /// Whether there are any of the above.
     any: bool,
+    /// The stack pointer after the last step.
+    sp: Addr,
 }
 
 impl Watchpoints {
@@ -44,26 +46,30 @@ impl Watchpoints {
         self.any = true;
     }
 
-    /// Removes them all, and keeps the memory.
-    pub(super) fn clear(&mut self) {
+    /// Removes them all, for a run that finds the stack pointer at `sp`.
+    pub(super) fn clear(&mut self, sp: Addr) {
         [&mut self.reads, &mut self.writes, &mut self.code].into_iter().for_each(|it| it.0.clear());
         self.stacks.clear();
-        self.any = false;
+        (self.any, self.sp) = (false, sp);
     }
 
-    /// Whether `step`, which found the stack pointer at `sp`, meets one.
+    /// Whether `step`, which follows the last one asked about, meets one.
     #[inline(always)]
-    pub(super) fn are_met_by(&self, step: &Step, sp: Addr) -> bool {
+    pub(super) fn are_met_by(&mut self, step: &Step) -> bool {
+        self.any && self.match_step(step)
+    }
+
+    #[inline(never)]
+    fn match_step(&mut self, step: &Step) -> bool {
+        let sp = std::mem::replace(&mut self.sp, step.sp);
         let leaves = |stack: &RangeInclusive<Addr>| {
             let holds = |sp: Addr| sp - stack.start().0 <= *stack.end() - stack.start().0;
             holds(sp) && !holds(step.sp)
         };
-        self.any
-            && (!self.writes.0.is_empty()
-                && step.writes().iter().any(|it| self.writes.has(it.addr))
-                || !self.reads.0.is_empty() && step.reads().any(|it| self.reads.has(it))
-                || self.code.has(step.next)
-                || self.stacks.iter().any(leaves))
+        !self.writes.0.is_empty() && step.writes().iter().any(|it| self.writes.has(it.addr))
+            || !self.reads.0.is_empty() && step.reads().any(|it| self.reads.has(it))
+            || self.code.has(step.next)
+            || self.stacks.iter().any(leaves)
     }
 }
 

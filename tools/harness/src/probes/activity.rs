@@ -94,6 +94,25 @@ impl Activity {
         self.follow_calls(step, drop).0
     }
 
+    /// Follows `step` if it is plain work that goes straight on, as most steps are, and says whether
+    /// it was. The program must not be waiting.
+    #[inline(always)]
+    pub fn skims(&mut self, step: &Step) -> bool {
+        let is_plain = self.calls.is_unmoved_by(step)
+            && step.kind == StepKind::Instruction
+            && step.input().is_none();
+        match &self.named {
+            Some(visit) => is_plain && step.next != visit.routine().address,
+            None if !is_plain || goes_back(step) => false,
+            None => {
+                if !self.calls.in_handler() {
+                    self.guess.pass.note(step);
+                }
+                true
+            }
+        }
+    }
+
     /// As `follow`, with what [`CallStack::follow`] takes and returns.
     #[inline(always)]
     pub fn follow_calls(
@@ -158,25 +177,34 @@ struct Pass {
     wrote: bool,
 }
 
+impl Pass {
+    #[inline(always)]
+    fn note(&mut self, step: &Step) {
+        self.read = step.last_read().map_or(self.read, |address| Some(address.0));
+        // The push of an interrupt is not the program's doing.
+        self.wrote |= step.has_effect() & (step.kind != StepKind::Interrupt);
+    }
+}
+
+/// Whether `step` may have closed a loop that waits.
+#[inline(always)]
+fn goes_back(step: &Step) -> bool {
+    step.pc.0.checked_sub(step.next.0).is_some_and(|distance| distance <= MAX_LOOP)
+}
+
 impl Guess {
     /// What the step shows the program to be doing, whether or not that is news.
     #[inline(always)]
     fn follow(&mut self, step: &Step, waiting: bool) -> Option<Shift> {
-        if let Some(address) = step.last_read() {
-            self.pass.read = Some(address.0);
-        }
+        self.pass.note(step);
         if let Some(input) = step.input() {
             self.pass.read = Some(input.port & 0xFF00);
         }
         let waits = match step.kind {
-            // The push of an interrupt is not the program's doing.
             StepKind::Interrupt => return None,
             StepKind::Halt => Some(step.at),
-            StepKind::Instruction => {
-                self.pass.wrote |= step.has_effect();
-                let goes_back = step.next <= step.pc && step.pc.0 - step.next.0 <= MAX_LOOP;
-                if goes_back { self.went_round(step) } else { None }
-            }
+            StepKind::Instruction if goes_back(step) => self.went_round(step),
+            StepKind::Instruction => None,
         };
         if let Some(since) = waits {
             (self.last_sign, self.since_sign) = (step.end(), Micros::ZERO);

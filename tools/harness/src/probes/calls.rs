@@ -108,8 +108,13 @@ impl CallStack {
     /// that it took, interrupts apart. Returns whether a routine began.
     #[inline(always)]
     pub fn follow(&mut self, step: &Step, ended: impl FnMut(Micros)) -> bool {
-        let is_plain = step.sp == self.sp && step.flow != Flow::JumpIndirect;
-        !is_plain && self.follow_stack(step, ended)
+        !self.is_unmoved_by(step) && self.follow_stack(step, ended)
+    }
+
+    /// Whether there is no need to follow `step`.
+    #[inline(always)]
+    pub(super) fn is_unmoved_by(&self, step: &Step) -> bool {
+        step.sp == self.sp && step.flow != Flow::JumpIndirect
     }
 
     fn follow_stack(&mut self, step: &Step, ended: impl FnMut(Micros)) -> bool {

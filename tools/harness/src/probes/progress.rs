@@ -89,12 +89,18 @@ impl Progress {
     /// Takes a step that `activity` has just followed.
     #[inline(always)]
     pub fn follow(&mut self, step: &Step, activity: &Activity, shift: Option<Shift>) {
-        if !self.signs.own.main {
+        if !self.has_seen_enough() {
             self.look_for_work(step, activity, shift);
         }
         if let Some(Shift::Waits(_)) = shift {
             self.note_wait(step);
         }
+    }
+
+    /// Whether further work in this frame would tell it nothing.
+    #[inline(always)]
+    pub fn has_seen_enough(&self) -> bool {
+        self.signs.own.main
     }
 
     #[inline]

@@ -61,6 +61,12 @@ impl Ledger {
         &self.names
     }
 
+    /// Whether `step`, if it is plain work, goes to the node that is being charged already.
+    #[inline(always)]
+    pub fn is_open_for(&self, step: &Step) -> bool {
+        self.here == Some((self.holders.of(steps::site(step)), self.open))
+    }
+
     /// Has `activity` follow `step`, and charges it.
     #[inline(always)]
     pub fn follow(&mut self, step: &Step, activity: &mut Activity) -> Option<Shift> {

@@ -46,6 +46,8 @@ pub struct Timing {
     seen: Option<Micros>,
     /// When it last halted. A handler that does so is waiting, however long it takes.
     halted: Micros,
+    /// Whether plain work can change nothing here, so that it needs only a glance.
+    can_skim: bool,
     span: Span,
 }
 
@@ -111,6 +113,7 @@ impl Timing {
             polled: None,
             seen: None,
             halted: Micros::ZERO,
+            can_skim: false,
             span: Span::new(cpc, idle),
         }
     }
@@ -252,6 +255,42 @@ impl Timing {
         }
     }
 
+    #[inline(always)]
+    fn follow(&mut self, step: &Step) {
+        if let Some(poll) = self.activity.poll(step) {
+            self.poll(poll);
+        }
+        let shift = self.ledger.follow(step, &mut self.activity);
+        self.progress.follow(step, &self.activity, shift);
+        match shift {
+            Some(Shift::Waits(at)) => self.waits(at),
+            Some(Shift::Wakes(at)) => self.wakes(at, step.at),
+            None => {}
+        }
+        match &mut self.current {
+            _ if step.kind == StepKind::Halt => self.halts(step.at),
+            Some(frame @ OpenFrame { handler: Some(_), .. })
+                if !self.activity.calls.in_handler() =>
+            {
+                let took = step.end() - frame.handler.take().unwrap_or(step.at);
+                if took > Micros::FRAME {
+                    (frame.handler_overran, frame.longest) = (true, frame.longest.max(took));
+                }
+            }
+            Some(OpenFrame { first_seen: Some(_), late_work: Some(work), .. })
+                if *work < LEAST_WORK && self.activity.works() =>
+            {
+                *work += step.took();
+            }
+            _ => {}
+        }
+        let counts_work = matches!(
+            self.current,
+            Some(OpenFrame { first_seen: Some(_), late_work: Some(work), .. }) if work < LEAST_WORK
+        );
+        self.can_skim = !self.activity.waiting && !counts_work && self.progress.has_seen_enough();
+    }
+
     fn halts(&mut self, at: Micros) {
         self.halted = at;
         if let Some(frame) = &mut self.current {
@@ -283,32 +322,8 @@ impl Span {
 impl Follower for Timing {
     #[inline(always)]
     fn step(&mut self, step: &Step) {
-        if let Some(poll) = self.activity.poll(step) {
-            self.poll(poll);
-        }
-        let shift = self.ledger.follow(step, &mut self.activity);
-        self.progress.follow(step, &self.activity, shift);
-        match shift {
-            Some(Shift::Waits(at)) => self.waits(at),
-            Some(Shift::Wakes(at)) => self.wakes(at, step.at),
-            None => {}
-        }
-        match &mut self.current {
-            _ if step.kind == StepKind::Halt => self.halts(step.at),
-            Some(frame @ OpenFrame { handler: Some(_), .. })
-                if !self.activity.calls.in_handler() =>
-            {
-                let took = step.end() - frame.handler.take().unwrap_or(step.at);
-                if took > Micros::FRAME {
-                    (frame.handler_overran, frame.longest) = (true, frame.longest.max(took));
-                }
-            }
-            Some(OpenFrame { first_seen: Some(_), late_work: Some(work), .. })
-                if *work < LEAST_WORK && self.activity.works() =>
-            {
-                *work += step.took();
-            }
-            _ => {}
+        if !(self.can_skim && self.ledger.is_open_for(step) && self.activity.skims(step)) {
+            self.follow(step);
         }
     }
 
@@ -336,6 +351,7 @@ impl Observer for Timing {
     }
 
     fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
+        self.can_skim = false;
         match (event.kind, &mut self.current) {
             (EventKind::Vsync, _) => self.vsync(cpc, event.at),
             (EventKind::FrameEnd { .. }, _) => self.progress.end_frame(event.at),
