@@ -115,7 +115,7 @@ fn winape_symbols(chunk: &[u8]) -> impl Iterator<Item = Definition> {
     let next = move || {
         let name = String::from_utf8_lossy(chunk.counted(1)?).into_owned();
         let address = Addr(chunk.take(SPARE.len()).and_then(|_| chunk.word())?.swap_bytes());
-        Some(Definition { name, address, is_constant: false, comment: String::new() })
+        Some(Definition { name, address, size: None, is_constant: false, comment: String::new() })
     };
     std::iter::from_fn(next).filter(|symbol| !symbol.name.contains(char::is_control))
 }
