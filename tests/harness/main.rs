@@ -12,6 +12,7 @@ mod monitor;
 mod pictures;
 mod profile;
 mod scripts;
+mod spans;
 mod stopwatch;
 mod tearing;
 mod timing;

@@ -73,7 +73,7 @@ struct Stop {
 }
 
 impl Progress {
-    pub fn new() -> Self {
+    pub fn new(cpc: &Cpc) -> Self {
         Self {
             frame: 1,
             signs: Signs::default(),
@@ -81,7 +81,7 @@ impl Progress {
             any: None,
             waits: Vec::new(),
             has_main_loop: false,
-            waits_at: None,
+            waits_at: cpc.halted().then(|| Site::of(cpc, cpc.pc() - 1)),
             stop: None,
         }
     }

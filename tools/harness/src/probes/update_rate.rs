@@ -181,7 +181,8 @@ impl UpdateRate {
 impl Follower for UpdateRate {
     #[inline(always)]
     fn step(&mut self, step: &Step) {
-        let sees_vsync = self.activity.poll(step).is_some_and(|poll| poll.in_vsync);
+        let poll = self.activity.poll(step).filter(|_| self.activity.has_waited());
+        let sees_vsync = poll.is_some_and(|poll| poll.in_vsync);
         let shift = self.ledger.follow(step, &mut self.activity);
         match self.routine {
             Some(routine) if steps::site(step) == routine && step.kind != StepKind::Interrupt => {

@@ -58,7 +58,7 @@ impl Tearing {
         Self {
             names: names.clone(),
             activity: Activity::new(cpc, idle),
-            progress: Progress::new(),
+            progress: Progress::new(cpc),
             update: Update::default(),
             rested: None,
             now: cpc.now(),

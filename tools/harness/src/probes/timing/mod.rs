@@ -105,7 +105,7 @@ impl Timing {
     pub(crate) fn watching(cpc: &Cpc, names: &Arc<Names>, idle: Option<Site>) -> Self {
         Self {
             activity: Activity::new(cpc, idle),
-            progress: Progress::new(),
+            progress: Progress::new(cpc),
             ledger: Ledger::new(names, cpc.now()),
             current: None,
             attached: cpc.now(),
@@ -356,7 +356,7 @@ impl Observer for Timing {
             (EventKind::Vsync, _) => self.vsync(cpc, event.at),
             (EventKind::FrameEnd { .. }, _) => self.progress.end_frame(event.at),
             (EventKind::InterruptRaised, Some(frame)) => {
-                frame.timing.interrupts.push(event.at - frame.start);
+                frame.timing.interrupts.push(event.at.saturating_sub(frame.start));
             }
             _ => {}
         }
