@@ -4,6 +4,7 @@ mod assembler;
 mod cpu;
 mod firmware;
 mod game;
+mod lamplighter;
 mod levels;
 mod media;
 mod outside;

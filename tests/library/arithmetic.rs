@@ -1,8 +1,9 @@
-//! Bit arrays, random numbers, texts and unpacking.
+//! Arithmetic, tables, bit arrays, random numbers, texts and unpacking.
 
 use std::collections::BTreeSet;
 
-use cpc464_asm::cpc::{bits, random, text, zx0};
+use cpc464_asm::cpc::{bits, maths, random, table, text, zx0};
+use cpc464_asm::prelude::*;
 use cpc464_harness::Result;
 use cpc464_tests::noise;
 
@@ -85,5 +86,60 @@ fn unpacking_restores_what_was_packed() -> Result {
             assert_eq!(usize::from(out.de - ARRAY), bytes.len());
         }
     }
+    Ok(())
+}
+
+#[test]
+fn products_and_quotients_are_right_up_to_the_limits() -> Result {
+    let [mut multiply, mut multiply_word, mut divide, mut divide_words] = [
+        Bench::new(maths::multiply)?,
+        Bench::new(maths::multiply_word)?,
+        Bench::new(maths::divide)?,
+        Bench::new(maths::divide_words)?,
+    ];
+    let random = noise(60).as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
+    let words =
+        [vec![0, 1, 0x7F, 0x80, 0xFF, 0x100, 0x7FFF, 0x8000, 0x8001, 0xFFFF], random].concat();
+    for (&x, &y) in words.iter().flat_map(|x| words.iter().map(move |y| (x, y))) {
+        let (small_x, small_y) = (x % 256, y % 256);
+        assert_eq!(multiply.call(|call| call.h(x as u8).e(y as u8))?.hl, small_x * small_y);
+        assert_eq!(multiply_word.call(|call| call.a(x as u8).de(y))?.hl, small_x.wrapping_mul(y));
+        if let Some(quotient) = x.checked_div(small_y) {
+            let out = divide.call(|call| call.hl(x).c(y as u8))?;
+            assert_eq!((out.hl, u16::from(out.a)), (quotient, x % small_y));
+        }
+        if let Some(quotient) = x.checked_div(y) {
+            let out = divide_words.call(|call| call.hl(x).de(y))?;
+            assert_eq!((out.hl, out.de), (quotient, x % y));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_die_shows_every_face_and_no_other() -> Result {
+    let mut bench = Bench::new(random::roll_below)?;
+    let faces = (0..100).map(|_| Ok(bench.call(|call| call.a(6))?.a));
+    assert_eq!(faces.collect::<Result<BTreeSet<_>>>()?, (0..6).collect());
+    Ok(())
+}
+
+#[test]
+fn tables_are_made_by_the_build_and_read_across_pages() -> Result {
+    let bytes = |table| Linker::new().link_item(table).map(|program| program.image().bytes);
+    assert_eq!(
+        bytes(table::sine("wave", 8, 10))?,
+        [0, 7, 10, 7, 0, -7, -10, -7].map(i8::cast_unsigned)
+    );
+    assert!(bytes(table::of("squares", 17, |n| i32::from(n * n))).is_err());
+    let mut bench = Bench::new(table::word_at)?;
+    bench.rig.write(ARRAY, &noise(256))?;
+    for index in [0, 7, 8, 127] {
+        let word = bench.call(|call| call.hl(ARRAY).a(index))?.hl;
+        assert_eq!(word.to_le_bytes(), noise(256)[2 * usize::from(index)..][..2]);
+    }
+    let mut bench = Bench::new(table::text_at)?;
+    bench.rig.write(ARRAY, b"one\0\0three\0")?;
+    assert_eq!(bench.call(|call| call.hl(ARRAY).a(2))?.hl, ARRAY + 5);
     Ok(())
 }

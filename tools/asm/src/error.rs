@@ -3,8 +3,9 @@
 use std::fmt;
 use std::panic::Location;
 
-use crate::ReleaseError;
+use crate::cpc::tilemap::MapError;
 use crate::cpc::{NotationError, PictureError};
+use crate::{ForeignError, ReleaseError};
 
 /// Makes errors show their message under `unwrap`, and when `main` or a test returns them.
 macro_rules! debug_as_display {
@@ -61,6 +62,10 @@ pub enum Error {
     Picture(#[from] PictureError),
     /// A sheet, a font or some music cannot be read.
     Notation(#[from] NotationError),
+    /// A map cannot be read.
+    Map(#[from] MapError),
+    /// A foreign binary cannot be used.
+    Foreign(#[from] ForeignError),
     /// A disc or a tape cannot hold a file.
     Media(#[from] cpc464_media::Error),
     /// A file cannot be read or written.

@@ -31,13 +31,14 @@
 //! ```
 //!
 //! [`Asm`] has the instructions and declarations, [`Linker`] lays out memory, and [`Program`] is
-//! the result. [`cpc`] has routines and names for the machine, and [`Release`] makes discs and
+//! the result. [`cpc`] has routines and names for the machine, [`Foreign`] brings in other assemblers' work, and [`Release`] makes discs and
 //! tapes.
 
 mod check;
 pub mod cpc;
 mod dsl;
 mod error;
+mod foreign;
 mod link;
 mod output;
 mod release;
@@ -55,6 +56,7 @@ pub use dsl::setting::Setting;
 pub use dsl::variable::{Patch, Stored, Var};
 pub use dsl::{legal, registers};
 pub use error::{BuildError, Error, Mistake};
+pub use foreign::{Foreign, ForeignError, ForeignRoutine};
 pub use link::{Linker, assemble};
 pub use output::{Line, Program, Proof, RegionUse, Segment, Symbol, SymbolKind, Time};
 pub use release::{Release, ReleaseError, TapeSpeed};

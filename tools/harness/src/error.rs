@@ -118,7 +118,13 @@ macro_rules! from_asm {
         }
     )*};
 }
-from_asm!(cpc464_asm::ReleaseError, cpc464_asm::cpc::PictureError, cpc464_asm::cpc::NotationError);
+from_asm!(
+    cpc464_asm::ReleaseError,
+    cpc464_asm::cpc::PictureError,
+    cpc464_asm::cpc::NotationError,
+    cpc464_asm::cpc::tilemap::MapError,
+    cpc464_asm::ForeignError
+);
 
 /// The message itself, because this is what a test that returns an error prints.
 impl fmt::Debug for Error {

@@ -40,6 +40,7 @@ fn frame(items: &Items, item: usize) -> Frame {
     if !body.is_routine() {
         return frame;
     }
+    frame.deepest = body.stated_stack;
     let graph = Graph::new(items, item);
     let mut seen = vec![false; body.nodes.len()];
     let mut work = vec![(0, 0u16)];

@@ -1,7 +1,7 @@
 //! Taking over the whole machine, for a program that has no more use for the firmware.
 
 use super::frame::Timetable;
-use super::ports::{BORDER, GATE_ARRAY, ink, rmr, send};
+use super::ports::{BORDER, GATE_ARRAY, PORT_A_OUT, PPI_CONTROL, ink, rmr, send};
 use super::video::{SCREEN, fill_screen, standard_crtc};
 use crate::prelude::*;
 
@@ -33,6 +33,7 @@ pub fn take_over(a: &mut Asm, mode: Mode) {
     send(a, GATE_ARRAY, rmr(mode));
     send(a, GATE_ARRAY, BORDER);
     send(a, GATE_ARRAY, ink(Colour::Black));
+    send(a, PPI_CONTROL, PORT_A_OUT);
     clear_variables(a);
     a.ld(SP, STACK + STACK.size());
     a.call(standard_crtc);

@@ -6,6 +6,8 @@
 
 pub mod bits;
 pub mod blit;
+pub mod boxes;
+pub mod buffers;
 pub mod controls;
 pub mod crtc;
 pub mod firmware;
@@ -26,8 +28,10 @@ pub mod random;
 pub mod scene;
 mod sheet;
 pub mod sprite;
+mod sprite_sheet;
 pub mod table;
 pub mod text;
+pub mod tilemap;
 pub mod video;
 pub mod view;
 pub mod zx0;
@@ -35,3 +39,4 @@ pub mod zx0;
 pub use notation::{Entry, NotationError};
 pub use picture::{Picture, PictureError};
 pub use sheet::{Drawing, Sheet};
+pub use sprite_sheet::SpriteSheet;

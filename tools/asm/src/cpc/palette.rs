@@ -4,7 +4,7 @@
 //! next called, which should be [in the flyback](super::frame::Timetable::in_flyback).
 
 use super::frame;
-use super::maths::scale;
+use super::maths::{rotate_down, scale};
 use super::ports::{GATE_ARRAY, ink};
 use super::table::point_at;
 use super::video::PENS;
@@ -64,6 +64,23 @@ pub fn set_pen(a: &mut Asm) {
     a.ld([HL], A);
     a.ld([INKS_CHANGED], A);
     a.ret();
+}
+
+/// In place: gives `pen` each of `colours` in turn, a power of two of them, for a power of two of
+/// `frames` each. Do it once a frame. It changes A, C, DE and HL.
+#[track_caller]
+pub fn cycle(a: &mut Asm, pen: u8, colours: &[Colour], frames: u8) {
+    if !colours.len().is_power_of_two() || colours.len() * usize::from(frames) > 256 {
+        return a.fail("a cycle has 1, 2, 4, 8… colours, and lasts at most 256 frames");
+    }
+    let numbers: Vec<_> = colours.iter().map(|colour| colour.firmware()).collect();
+    a.ld(A, [frame::FRAME]);
+    rotate_down(a, frames);
+    a.and(numbers.len() - 1);
+    point_at(a, generated(format!("cycle {numbers:?}"), move |a| a.same_page().bytes(&numbers)));
+    a.ld(C, [HL]);
+    a.ld(A, pen);
+    a.call(set_pen);
 }
 
 /// Gives the Gate Array the palette, if it has changed.

@@ -37,6 +37,9 @@ pub enum PictureError {
     /// A pixel's colour has no pen.
     #[error("pixel {x},{y} is #{rgb:06X} ({colour:?}), which is not in the palette")]
     NotInPalette { x: usize, y: usize, rgb: u32, colour: Colour },
+    /// A sheet is not a whole number of frames.
+    #[error("the sheet is {}×{}, which frames of {}×{} do not fill", size.0, size.1, frame.0, frame.1)]
+    NoGrid { size: (usize, usize), frame: (usize, usize) },
     /// A grid holds something that is not a pixel.
     #[error("row {row} has {character:?}: a pixel is a pen from 0 to F, or . for transparent")]
     NotPen { row: usize, character: char },
@@ -57,6 +60,15 @@ impl Picture {
     /// Reads a PNG of one pixel to a CPC pixel. Each colour becomes its first pen in `palette`, and
     /// a pixel that is more than half transparent is transparent.
     pub fn from_png(png: &[u8], palette: &[Colour]) -> Result<Self, PictureError> {
+        Self::from_keyed_png(png, palette, None)
+    }
+
+    /// As [`from_png`](Self::from_png), with the red, green and blue of `key` transparent too.
+    pub fn from_keyed_png(
+        png: &[u8],
+        palette: &[Colour],
+        key: Option<[u8; 3]>,
+    ) -> Result<Self, PictureError> {
         let mut decoder = png::Decoder::new(Cursor::new(png));
         decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
         let mut reader = decoder.read_info()?;
@@ -67,12 +79,11 @@ impl Picture {
         let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
         let colour_type = reader.next_frame(&mut samples)?.color_type;
         let (width, height) = (width as usize, height as usize);
-        let pen = |(index, pixel): (usize, &[u8])| match *pixel {
-            [.., alpha] if alpha < 0x80 => Ok(None),
-            [red, green, blue, _] => {
-                find_pen([red, green, blue], palette, index % width, index / width)
-            }
-            _ => find_pen([pixel[0]; 3], palette, index % width, index / width),
+        let pen = |(index, pixel): (usize, &[u8])| {
+            let rgb =
+                if let [red, green, blue, _] = *pixel { [red, green, blue] } else { [pixel[0]; 3] };
+            let is_clear = pixel[pixel.len() - 1] < 0x80 || Some(rgb) == key;
+            if is_clear { Ok(None) } else { find_pen(rgb, palette, index % width, index / width) }
         };
         let pixels = samples.chunks(colour_type.samples()).take(width * height);
         Ok(Self { width, height, pens: pixels.enumerate().map(pen).collect::<Result<_, _>>()? })
@@ -121,6 +132,18 @@ impl Picture {
     /// The pen at x, y. All around the picture is transparent.
     pub fn pen(&self, x: usize, y: usize) -> Option<u8> {
         if x < self.width && y < self.height { self.pens[y * self.width + x] } else { None }
+    }
+
+    /// Whether every pixel is transparent.
+    pub fn is_clear(&self) -> bool {
+        self.pens.iter().all(Option::is_none)
+    }
+
+    /// With `other` laid over it, from x, y.
+    pub fn overlaid(&self, other: &Self, x: usize, y: usize) -> Self {
+        let above =
+            |across: usize, down: usize| other.pen(across.checked_sub(x)?, down.checked_sub(y)?);
+        Self::from_fn(self.width, self.height, |x, y| above(x, y).or(self.pen(x, y)))
     }
 
     /// The part whose top left pixel is x, y.

@@ -140,6 +140,15 @@ impl Asm {
         self
     }
 
+    /// Makes this item a variable of so many bytes, for one whose size is known only while the
+    /// program is built. It must hold nothing else.
+    #[track_caller]
+    pub fn reserve(&mut self, bytes: u16) -> &mut Self {
+        self.body.site.get_or_insert(Location::caller());
+        self.body.reserved = Some(bytes);
+        self.region(Region::RAM)
+    }
+
     /// Links `item` whenever this is linked, though nothing here holds its address.
     #[track_caller]
     pub fn needs(&mut self, item: impl Value) {

@@ -31,6 +31,9 @@ pub(crate) struct Body {
     pub takes_inline_data: bool,
     pub time_budget: Option<(Micros, Site)>,
     pub stack_budget: Option<(u16, Site)>,
+    /// What the author states that an unchecked routine costs.
+    pub stated_time: Option<RangeInclusive<u64>>,
+    pub stated_stack: u16,
 }
 
 impl Body {
@@ -49,6 +52,8 @@ impl Body {
             takes_inline_data: false,
             time_budget: None,
             stack_budget: None,
+            stated_time: None,
+            stated_stack: 0,
         }
     }
 
@@ -72,6 +77,8 @@ impl Body {
     pub fn is_like(&self, other: &Self) -> bool {
         self.nodes.iter().map(|node| &node.op).eq(other.nodes.iter().map(|node| &node.op))
             && (self.placement, self.contract) == (other.placement, other.contract)
+            && (self.reserved, self.stated_stack) == (other.reserved, other.stated_stack)
+            && self.stated_time == other.stated_time
     }
 
     /// Whether data directly follows `node`.
@@ -209,6 +216,8 @@ pub(crate) enum Lead {
     Among(Vec<Label>),
     /// It is an entry of a jump table.
     Listed,
+    /// A conditional call that is made at most this often in one run of its routine.
+    Seldom(u32),
 }
 
 /// The register that counts a loop down.

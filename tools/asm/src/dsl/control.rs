@@ -248,6 +248,14 @@ impl Asm {
         self.push_op(Op::Bound(passes));
     }
 
+    /// As `call_if`, and states that one run of this routine makes the call at most so many `times`,
+    /// however often it comes here. That is taken on trust, as a [`bound`](Self::bound) is.
+    #[track_caller]
+    pub fn call_seldom(&mut self, test: impl Into<Condition>, target: impl Value, times: u32) {
+        let arguments = vec![condition(test.into()), target.argument()];
+        self.emit_leading(Mnemonic::Call, arguments, Lead::Seldom(times));
+    }
+
     /// Follows `body` with the `nop`s that bring it to exactly this time. The build fails if
     /// `body` is longer, or if its paths differ in time.
     #[track_caller]

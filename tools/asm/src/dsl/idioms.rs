@@ -97,6 +97,31 @@ impl Asm {
         self.emit(Mnemonic::Ld, vec![to, high.argument()]);
     }
 
+    /// Writes a byte to a variable. It changes A.
+    #[track_caller]
+    pub fn store_byte(&mut self, variable: impl Value, value: impl Value) {
+        self.ld(A, value);
+        self.ld([variable.expr()], A);
+    }
+
+    /// Writes a word to a variable. It changes HL.
+    #[track_caller]
+    pub fn store_word(&mut self, variable: impl Value, value: impl Value) {
+        self.ld(HL, value);
+        self.ld([variable.expr()], HL);
+    }
+
+    /// Adds `amount`, a number or a `[variable]`, to a word in memory. HL is left holding the sum,
+    /// and DE the amount.
+    #[track_caller]
+    pub fn add_to_word(&mut self, variable: impl Value, amount: impl Operand) {
+        let variable = variable.expr();
+        self.ld(HL, [&variable]);
+        self.emit(Mnemonic::Ld, vec![DE.argument(), amount.argument()]);
+        self.add(HL, DE);
+        self.ld([variable], HL);
+    }
+
     /// Copies `count` bytes with `ldir`. It changes BC, DE and HL.
     #[track_caller]
     pub fn copy_bytes(&mut self, to: impl Value, from: impl Value, count: impl Value) {

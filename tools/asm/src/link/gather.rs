@@ -50,6 +50,9 @@ impl Items {
             let Asm { body, mistakes, .. } = items.build(source, index);
             mistakes.into_iter().for_each(|(site, message)| report.add(site, message));
             check_labels(&body, index, report);
+            if let Some(node) = body.reserved.and(body.nodes.iter().find(|it| it.op.size() > 0)) {
+                report.add(node.site, "an item that reserves room can hold no bytes".into());
+            }
             for (item, site) in references_in(&body) {
                 items.enlist(&item);
                 references.push((item, Some(site)));

@@ -56,7 +56,11 @@ impl<'a> Timer<'a> {
             To::Exit | To::OffTheEnd => Some(Way::Finish),
             To::Nowhere => None,
         };
-        let cost = paths::cost(self.steps(item, 0, way), 0);
+        let cost = match &body.stated_time {
+            Some(time) => Some(Cost::between(*time.start(), *time.end())),
+            None => paths::cost(self.steps(item, 0, way, false), 0)
+                .map(|cost| cost.then(self.seldom_calls(item))),
+        };
         self.known.insert(item, cost);
         cost
     }
@@ -75,7 +79,7 @@ impl<'a> Timer<'a> {
             To::Node(node) if node != first => Some(Way::Step(node)),
             _ => None,
         };
-        let cost = paths::cost(self.steps(item, first, way), first);
+        let cost = paths::cost(self.steps(item, first, way, true), first);
         let fault = match cost.ok_or("this span never reaches its end")? {
             Cost { most: Err(endless), .. } => format!("{endless}"),
             Cost { least, most: Ok(most) } if least != most => {
@@ -87,8 +91,32 @@ impl<'a> Timer<'a> {
         Err(format!("this span cannot be padded to {total}: {fault}"))
     }
 
+    /// What all of a routine's seldom calls can add to its time.
+    fn seldom_calls(&mut self, item: usize) -> Cost {
+        let (body, mut total) = (&self.items.bodies[item], Cost::exactly(0));
+        for (index, node) in body.nodes.iter().enumerate() {
+            let Op::Instruction(Instruction { lead: Lead::Seldom(times), opcode, .. }) = node.op
+            else {
+                continue;
+            };
+            let extra = Cost::exactly((opcode.timing().us_taken - opcode.timing().us).into());
+            let callee = Graph::new(self.items, item).0[index].iter().find_map(|edge| edge.callee);
+            if let Some(once) = callee.and_then(|callee| self.callee(callee, node.site)) {
+                total =
+                    total.then(once.then(extra).repeated(Cost::between(1, u64::from(times) + 1)));
+            }
+        }
+        total
+    }
+
     /// A step for each node. Only those that `start` leads to are given their ways.
-    fn steps(&mut self, item: usize, start: usize, way: impl Fn(To) -> Option<Way>) -> Vec<Step> {
+    fn steps(
+        &mut self,
+        item: usize,
+        start: usize,
+        way: impl Fn(To) -> Option<Way>,
+        makes_seldom_calls: bool,
+    ) -> Vec<Step> {
         let (body, graph) = (&self.items.bodies[item], Graph::new(self.items, item));
         let bare = |node: &Node| Step { site: node.site, ways: Vec::new(), bound: None };
         let mut steps: Vec<_> = body.nodes.iter().map(bare).collect();
@@ -97,7 +125,12 @@ impl<'a> Timer<'a> {
             if std::mem::replace(&mut seen[node], true) {
                 continue;
             }
-            let ways = graph.0[node].iter().filter_map(|edge| {
+            let is_seldom = matches!(
+                body.nodes[node].op,
+                Op::Instruction(Instruction { lead: Lead::Seldom(_), .. })
+            );
+            let is_counted = |edge: &&Edge| makes_seldom_calls || !(is_seldom && edge.taken);
+            let ways = graph.0[node].iter().filter(is_counted).filter_map(|edge| {
                 let way = way(edge.to)?;
                 let callee = match edge.callee {
                     Some(callee) => self.callee(callee, body.nodes[node].site)?,

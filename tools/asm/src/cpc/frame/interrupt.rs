@@ -39,6 +39,11 @@ interface! {
 /// Starts the interrupts, at a VSYNC so that the first is tick 0. The lower ROM must be off.
 pub fn install(a: &mut Asm) {
     a.clobbers(A | B | HL);
+    if a.given::<Timetable>().is_none() {
+        a.fail(
+            "the interrupts have nothing to do: give the linker a `Timetable` with `Linker::with`",
+        );
+    }
     let timetable = a.setting::<Timetable>();
     timetable.strips.iter().for_each(|strip| a.needs(strip.clone()));
     if let Some(panel) = timetable.panel {
@@ -101,8 +106,12 @@ fn work(a: &mut Asm, tick: u8) {
         a.inc([HL]);
     }
     timetable.tasks(Moment::Tick(tick)).for_each(|task| a.call(task));
-    if tick == timetable.usual_tick() {
-        timetable.tasks(Moment::BeforeWork).for_each(|task| a.call(task));
+    if tick == timetable.usual_tick() && timetable.work_tick.is_none() {
+        // Even the last tick comes before the foot of a whole screen.
+        match timetable.lines_left_at(tick) {
+            0 => {}
+            lines => a.delay_us(B, Micros::LINE.0 * u64::from(lines)),
+        }
     }
     if timetable.tasks(Moment::Input).next().is_some() {
         if tick == EARLY_TICK {
@@ -124,8 +133,9 @@ fn work(a: &mut Asm, tick: u8) {
 
 /// In place: this tick's part in holding the split.
 fn split(a: &mut Asm, tick: u8, upper_rows: u16, lower_rows: u16) {
-    if tick == EARLY_TICK {
+    if tick == ADDRESS_TICK {
         write(a, crtc::VERTICAL_DISPLAYED, upper_rows + lower_rows);
+    } else if tick == EARLY_TICK {
         write(a, crtc::VERTICAL_TOTAL, upper_rows - 1);
         write(a, crtc::VSYNC_POSITION, NEVER);
         a.ld(HL, [LOWER_START]);

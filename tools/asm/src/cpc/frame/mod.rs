@@ -10,8 +10,8 @@
 //! | 0 | 241 | | [`in_flyback`](Timetable::in_flyback) |
 //! | 1 | 293 | The play area's address | |
 //! | 2 | 33 | The upper part's shape and the panel's address; count the frame | [Input](Timetable::with_input), if the work starts early |
-//! | 3 | 85 | | |
-//! | 4 | 137 | | [`before_work`](Timetable::before_work) and input, for a play area of up to 20 rows |
+//! | 3 | 85 | | [`each_frame`](Timetable::each_frame) |
+//! | 4 | 137 | | Input and then work, for a play area of up to 17 rows |
 //! | 5 | 189 | The lower part's shape | The same, for a taller one |
 //!
 //! With a panel the picture is two CRTC frames: the play area, then one that begins with the panel
@@ -27,8 +27,8 @@ pub use waiting::{
     resume,
 };
 
-use super::Picture;
 use super::panel::Panel;
+use super::{Picture, lines};
 use crate::Setting;
 use crate::prelude::*;
 
@@ -52,13 +52,13 @@ pub struct Timetable {
     strips: Vec<Item>,
     tasks: Vec<(Moment, Item)>,
     background: Option<Item>,
+    work_tick: Option<u8>,
     pub(super) stack: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Moment {
     Tick(u8),
-    BeforeWork,
     Input,
 }
 
@@ -66,7 +66,14 @@ impl Setting for Timetable {}
 
 impl Default for Timetable {
     fn default() -> Self {
-        Self { panel: None, strips: Vec::new(), tasks: Vec::new(), background: None, stack: 64 }
+        Self {
+            panel: None,
+            strips: Vec::new(),
+            tasks: Vec::new(),
+            background: None,
+            work_tick: None,
+            stack: 64,
+        }
     }
 }
 
@@ -98,9 +105,22 @@ impl Timetable {
         self.at_tick(0, task)
     }
 
-    /// Runs `task` just before each frame's work usually starts, which is the time for sound.
-    pub fn before_work(self, task: impl Routine) -> Self {
-        self.with_task(Moment::BeforeWork, task)
+    /// Runs `task` once a frame, when nothing is racing the beam. That is the time for sound.
+    pub fn each_frame(self, task: impl Routine) -> Self {
+        self.at_tick(3, task)
+    }
+
+    /// Starts each frame's work at this tick, even if the beam is still in the play area, for a
+    /// program that knows what it can do meanwhile.
+    ///
+    /// # Panics
+    /// Unless the tick is from 3 to 5.
+    pub fn with_work_at(self, tick: u8) -> Self {
+        assert!(
+            (EARLY_TICK + 1..TICKS).contains(&tick),
+            "work starts at tick 3, 4 or 5, not {tick}"
+        );
+        Self { work_tick: Some(tick), ..self }
     }
 
     /// Runs `task` once a frame, last thing before its work starts, be that [early](START_EARLY) or
@@ -127,7 +147,13 @@ impl Timetable {
 
     /// The tick at which a frame's work usually starts.
     pub fn usual_tick(&self) -> u8 {
-        if self.rows() <= 20 { 4 } else { 5 }
+        self.work_tick.unwrap_or(if self.lines_left_at(4) == 0 { 4 } else { 5 })
+    }
+
+    /// The lines of the play area that the beam has yet to draw at a tick from [`EARLY_TICK`] on.
+    fn lines_left_at(&self, tick: u8) -> u16 {
+        let line = EARLY_LINE + (tick - EARLY_TICK) * TICK_LINES;
+        (self.rows() * lines::COUNT as u16).saturating_sub(line.into())
     }
 
     fn with_task(mut self, moment: Moment, task: impl Routine) -> Self {

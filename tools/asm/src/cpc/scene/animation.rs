@@ -1,6 +1,7 @@
 //! Images that follow one another.
 
-use super::{SPRITES, Sprite, image, place, seek};
+use super::placing::hide_if_beside_view;
+use super::{SPRITES, Sprite, Sprites, image, place, seek};
 use crate::cpc::Picture;
 use crate::cpc::table::word_at;
 use crate::prelude::*;
@@ -27,10 +28,14 @@ pub fn animation(name: &str, pictures: &[Picture], frames: u8) -> Item {
 /// [`animation`] at BC. A has only the bits [`FLASH`](super::FLASH) and
 /// [`MIRRORED`](super::MIRRORED).
 ///
-/// Call it once a frame. An animation starts again whenever the sprite had another.
+/// Call it once a frame. An animation starts again whenever the sprite had another, and stands still
+/// while it is to the left or right of the view.
 pub fn animate(a: &mut Asm) {
     a.takes(A | BC | DE | L).clobbers(A | BC | DE | HL);
     a.ld(H, A);
+    if Sprites::of(a).clipped {
+        hide_if_beside_view(a);
+    }
     a.push(HL);
     a.ld(H, high(SPRITES));
     seek(a, Sprite::FEET, Sprite::ANIMATION);

@@ -16,7 +16,7 @@ mod placing;
 pub use animation::{animate, animation};
 pub use drawing::{draw, draw_all, draw_one, repaint_touched, sort};
 pub use masked::image;
-pub use placing::{follow_scroll, hide, place, reset};
+pub use placing::{follow_scroll, hide, place, reset, touching};
 
 use crate::Setting;
 use crate::prelude::*;
@@ -57,6 +57,8 @@ pub struct Sprites {
     /// early](super::frame::START_EARLY), since they cannot all be drawn before the beam returns.
     /// The default is 5.
     pub crowd: u8,
+    /// The bytes and the lines by which two may overlap without [`touching`]. The default is 1 and 2.
+    pub leeway: (u8, u8),
 }
 
 impl Setting for Sprites {}
@@ -72,6 +74,7 @@ impl Default for Sprites {
             transparent: 0,
             clipped: true,
             crowd: 5,
+            leeway: (1, 2),
         }
     }
 }
@@ -86,6 +89,7 @@ impl Sprites {
             ("tallest", sprites.tallest, 1..=32),
             ("speed", sprites.speed, 0..=16),
             ("transparent", sprites.transparent, 0..=sprites.mode.pens() as u8 - 1),
+            ("leeway", sprites.leeway.1, 0..=32),
             ("crowd", sprites.crowd, 1..=u8::MAX),
         ];
         let Some((field, value, range)) = ranges.into_iter().find(|it| !it.2.contains(&it.1))

@@ -97,10 +97,7 @@ fn note_address(a: &mut Asm) {
 fn clip(a: &mut Asm, &Sprites { width, tallest, .. }: &Sprites) {
     let view_lines = view::rows(a) * TILE_HEIGHT as u8;
     a.ld(H, A);
-    a.ld(A, E);
-    a.add(A, width - 1);
-    a.cp(BYTES_PER_LINE as u8 + width - 1);
-    a.jp_if(NoCarry, hide);
+    hide_if_beside_view(a);
     a.ld(A, H);
     a.and(LINES);
     a.add(A, D);
@@ -129,11 +126,23 @@ fn clip(a: &mut Asm, &Sprites { width, tallest, .. }: &Sprites) {
     a.ld(A, H);
 }
 
+/// In place: if byte E is wholly to one side of the view, hides sprite L and returns. It changes A.
+pub(super) fn hide_if_beside_view(a: &mut Asm) {
+    let width = Sprites::of(a).width;
+    a.ld(A, E);
+    a.add(A, width - 1);
+    a.cp(BYTES_PER_LINE as u8 + width - 1);
+    a.jp_if(NoCarry, hide);
+}
+
 /// Takes sprite L off the screen.
 pub fn hide(a: &mut Asm) {
     a.takes(L).clobbers(A | HL);
     a.ld(H, high(SPRITES));
-    a.call(leave);
+    seek(a, Sprite::FEET, Sprite::HEIGHT);
+    a.ld(A, [HL]);
+    a.or(A);
+    a.call_if(NotZero, leave);
     a.ld([HL], 0);
     a.ret();
 }
@@ -178,5 +187,40 @@ pub fn follow_scroll(a: &mut Asm) {
         });
         seek(a, 0, Sprite::SIZE);
     });
+    a.ret();
+}
+
+/// Sets Carry if sprites H and L are both on show, and overlap by more than their
+/// [leeway](Sprites::leeway).
+pub fn touching(a: &mut Asm) {
+    a.takes(HL).returns(Carry).clobbers(A | BC | DE | HL);
+    let Sprites { width, leeway: (across, down), .. } = Sprites::of(a);
+    let reach = width.saturating_sub(across).max(1);
+    a.ld(E, H);
+    a.ld(H, high(SPRITES));
+    a.ld(D, H);
+    for _ in 0..2 {
+        a.ld(C, L);
+        seek(a, Sprite::FEET, Sprite::HEIGHT);
+        a.ld(A, [HL]);
+        a.or(A);
+        a.ret_if(Zero);
+        // This one's top must be above the other's feet.
+        seek(a, Sprite::HEIGHT, Sprite::TOP);
+        a.ld(A, [HL]);
+        a.add(A, down);
+        a.ld(L, C);
+        a.ex(DE, HL);
+        a.cp([HL]);
+        a.ret_if(NoCarry);
+    }
+    seek(a, Sprite::FEET, Sprite::X);
+    a.ld(B, [HL]);
+    a.ex(DE, HL);
+    seek(a, Sprite::FEET, Sprite::X);
+    a.ld(A, [HL]);
+    a.sub(B);
+    a.add(A, reach - 1);
+    a.cp(2 * reach - 1);
     a.ret();
 }

@@ -46,6 +46,18 @@ pub fn write_centred(a: &mut Asm, row: impl Value, pen: u8, text: &str) {
     write(a, row.expr() + BYTES_PER_LINE.saturating_sub(width) / 2, pen, text);
 }
 
+/// In place: prints the last so many `digits` of HL, 1 to 5, in `pen` at `address`. It changes A,
+/// BC, DE and HL.
+#[track_caller]
+pub fn write_number(a: &mut Asm, address: impl Value, pen: u8, digits: u8) {
+    if !(1..=WORD_DIGITS).contains(&digits) {
+        a.fail(format!("a number is printed with 1 to {WORD_DIGITS} digits, not {digits}"));
+    }
+    a.ld(DE, address);
+    a.ld(BC, pair(digits, pen));
+    a.call(print_number);
+}
+
 /// Prints the text at HL in pen C at DE. Returns HL just past its 0, and DE just past its image.
 pub fn print(a: &mut Asm) {
     a.takes(C | DE | HL).returns(DE | HL).clobbers(A);

@@ -10,7 +10,7 @@
 mod paint;
 mod touch;
 
-pub use paint::{find_tile, paint, paint_all, paint_area, repaint_under};
+pub use paint::{find_tile, paint, paint_all, paint_area, paint_unscrolled, repaint_under};
 pub(super) use touch::take_touched;
 pub use touch::{MOST_TOUCHED, forget_touched, put, touch};
 

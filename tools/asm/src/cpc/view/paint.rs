@@ -5,7 +5,7 @@ use crate::cpc::blit::{self, TILE_HEIGHT, TILE_SIZE, TILE_WIDTH};
 use crate::cpc::lines;
 use crate::cpc::maths::rotate_down;
 use crate::cpc::scene::Sprites;
-use crate::cpc::video::LINE_STRIDE;
+use crate::cpc::video::{LINE_STRIDE, SCREEN};
 use crate::prelude::*;
 
 const HALF: usize = TILE_HEIGHT / 2;
@@ -49,6 +49,56 @@ pub fn paint_all(a: &mut Asm) {
     a.ld(BC, pair(rows(a), COLUMNS));
     a.ld(DE, 0);
     a.fall_into(paint_area);
+}
+
+/// Paints the whole view a fifth more quickly than [`paint_all`], by reading tiles with the stack
+/// pointer. Interrupts must be off, and [`CORNER`] 0.
+pub fn paint_unscrolled(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX).unchecked("points SP at each tile");
+    a.ld(IX, 0);
+    a.add(IX, SP);
+    a.ld(HL, SCREEN);
+    a.exx();
+    a.ld(DE, CELLS);
+    a.times(C, rows(a), |a| {
+        a.times(B, COLUMNS, |a| {
+            a.ld(A, [DE]);
+            a.inc(DE);
+            find_tile(a);
+            a.ld(SP, HL);
+            a.exx();
+            pop_tile(a);
+            a.exx();
+        });
+    });
+    a.exx();
+    a.ld(SP, IX);
+    a.ret();
+}
+
+/// In place: paints the tile at SP at HL, going to and fro, and moves HL to the next.
+fn pop_tile(a: &mut Asm) {
+    a.ld(A, H);
+    for line in 0..TILE_HEIGHT {
+        let (mut bytes, is_back) = ([Reg8::C, Reg8::B, Reg8::E, Reg8::D], line % 2 == 1);
+        if is_back {
+            bytes.reverse();
+            a.set(lines::bit(1), H);
+        } else if line > 0 {
+            a.add(A, high(2 * LINE_STRIDE));
+            a.ld(H, A);
+        }
+        a.pop(BC);
+        a.pop(DE);
+        for (index, byte) in bytes.into_iter().enumerate() {
+            if index > 0 {
+                if is_back { a.dec(L) } else { a.inc(L) }
+            }
+            a.ld([HL], byte);
+        }
+    }
+    a.ld(BC, (TILE_WIDTH as u16).wrapping_sub((TILE_HEIGHT as u16 - 1) * LINE_STRIDE));
+    a.add(HL, BC);
 }
 
 /// Paints B rows of C cells from the view's cell DE, from the top down.
