@@ -21,8 +21,7 @@ fn count(a: &mut Asm) {
 /// In place: starts the interrupts, and gives each pen the colour of its own number.
 pub fn start(a: &mut Asm, mode: Mode) {
     machine::take_over(a, mode);
-    a.ld(HL, palette::colours("colours", &Colour::ALL[..16]));
-    a.call(palette::load);
+    palette::set(a, &Colour::ALL[..16]);
     a.call(palette::send);
     if a.given::<Timetable>().is_some() {
         a.call(frame::install);

@@ -70,8 +70,8 @@ fn start(a: &mut Asm) {
 /// In place: changes the tune, the colours and the message.
 fn announce(a: &mut Asm, tune: &str, pens: &[Colour], message: &str) {
     music::tune(a, tune);
-    a.ld(HL, palette::colours(tune, pens));
-    a.call(palette::load);
+    palette::set(a, pens);
+    a.call(frame::let_panel_pass);
     text::write_centred(a, PANEL.at(0, 24), 12, message);
     a.call(frame::resume);
 }

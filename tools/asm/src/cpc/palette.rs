@@ -35,6 +35,14 @@ pub fn colours(name: &str, pens: &[Colour]) -> Item {
     })
 }
 
+/// In place: [`load`]s these colours. It changes A, BC, DE and HL.
+#[track_caller]
+pub fn set(a: &mut Asm, pens: &[Colour]) {
+    let numbers: Vec<_> = pens.iter().map(|colour| colour.firmware()).collect();
+    a.ld(HL, colours(&format!("colours {numbers:?}"), pens));
+    a.call(load);
+}
+
 /// Fills [`PALETTE`] with the [`colours`] at HL, and shows it.
 pub fn load(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL);
