@@ -52,14 +52,14 @@ fn start(a: &mut Asm) {
     a.call(scene::reset);
     a.store_word(HERO + Hero::X, 44);
     a.copy_bytes(AT_LAST_LAMP, HERO, Hero::SIZE);
-    announce(a, "rounds", &PENS, "Light seven lamps.  Fire jumps.");
+    announce(a, "rounds", &PENS, "Light all seven lamps");
     a.repeat_until(Zero, |a| {
         a.call(play);
         a.ld(A, [LAMPS]);
         a.cp(7);
     });
     let day = [&[Black, BrightBlue, Pink], &PENS[3..13], &[SkyBlue], &PENS[14..]].concat();
-    announce(a, "dawn", &day, "Dawn!  Press down for a new night.");
+    announce(a, "dawn", &day, "Dawn!  Down plays again");
     a.repeat_while(Zero, |a| {
         a.call(play);
         controls::pressed(a, 1 << DOWN);
@@ -71,7 +71,6 @@ fn start(a: &mut Asm) {
 fn announce(a: &mut Asm, tune: &str, pens: &[Colour], message: &str) {
     music::tune(a, tune);
     palette::set(a, pens);
-    a.call(frame::let_panel_pass);
     text::write_centred(a, PANEL.at(0, 24), 12, message);
     a.call(frame::resume);
 }
