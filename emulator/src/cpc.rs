@@ -66,12 +66,12 @@ impl Cpc {
 
     /// How many times the monitor's beam has flown back.
     pub fn frames(&self) -> u64 {
-        self.board.video.history.flybacks.count
+        self.board.video.events.flybacks.count
     }
 
     /// When it last did.
     pub fn last_flyback(&self) -> Micros {
-        self.board.video.history.flybacks.last
+        self.board.video.events.flybacks.last
     }
 
     /// Runs for `span`, and on to the end of an instruction.
@@ -229,7 +229,7 @@ impl Cpc {
 
     /// The lines from flyback to flyback in the last whole frame: 312 in a standard one.
     pub fn frame_lines(&self) -> u16 {
-        self.board.video.history.frame_lines
+        self.board.video.events.frame_lines
     }
 
     /// The kind of monitor.

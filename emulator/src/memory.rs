@@ -57,7 +57,7 @@ pub struct MissingBank {
     pub configuration: u8,
 }
 
-/// All memory, in one array so that a read is one look-up and no branch.
+/// All memory, in one array.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Memory {
     /// RAM, the lower ROM, BASIC, then each expansion ROM.
@@ -67,14 +67,22 @@ pub(crate) struct Memory {
     /// The numbers of the expansion ROMs, in their order in `bytes`.
     rom_numbers: Vec<u8>,
     paging: Paging,
-    /// Where each quarter of the address space starts in `bytes`.
+    /// For each quarter of the address space, what to add to an address to find it in `bytes`.
     #[serde(skip)]
-    reads: [usize; 4],
+    reads: [isize; 4],
     #[serde(skip)]
-    writes: [usize; 4],
+    writes: [isize; 4],
+    /// Whether each quarter reads the base RAM at its own address.
+    #[serde(skip)]
+    unpaged: [bool; 4],
     /// The [`Memory::rom_index`] of each quarter.
     #[serde(skip)]
     rom_indices: [u16; 4],
+}
+
+/// What leads from the addresses of a quarter to the page at `start`.
+fn displacement(quarter: usize, start: usize) -> isize {
+    start as isize - (quarter * PAGE) as isize
 }
 
 impl Memory {
@@ -97,6 +105,7 @@ impl Memory {
             paging,
             reads: [0; 4],
             writes: [0; 4],
+            unpaged: [false; 4],
             rom_indices: [0; 4],
         };
         memory.page(paging);
@@ -110,8 +119,8 @@ impl Memory {
     pub fn page(&mut self, paging: Paging) {
         let ram_configuration = if self.has_expansion() { paging.ram_configuration & 7 } else { 0 };
         self.paging = Paging { ram_configuration, ..paging };
-        self.writes = RAM_CONFIGURATIONS[usize::from(ram_configuration)]
-            .map(|block| usize::from(block) * PAGE);
+        let blocks = RAM_CONFIGURATIONS[usize::from(ram_configuration)];
+        self.writes = std::array::from_fn(|n| displacement(n, usize::from(blocks[n]) * PAGE));
         self.reads = self.writes;
         self.rom_indices = [0; 4];
         if paging.lower_rom {
@@ -120,10 +129,12 @@ impl Memory {
         if paging.upper_rom {
             self.show_rom(3, self.expansion_rom(paging.upper_rom_number).unwrap_or(BASIC));
         }
+        self.unpaged = self.reads.map(|displacement| displacement == 0);
     }
 
     fn show_rom(&mut self, quarter: usize, index: u16) {
-        (self.reads[quarter], self.rom_indices[quarter]) = (self.rom_start(index), index);
+        self.reads[quarter] = displacement(quarter, self.rom_start(index));
+        self.rom_indices[quarter] = index;
     }
 
     fn expansion_rom(&self, number: u8) -> Option<u16> {
@@ -212,17 +223,22 @@ impl Memory {
     /// Where a read of `address` goes. Offsets past the RAM are in a ROM.
     #[inline(always)]
     pub fn source(&self, address: u16) -> usize {
-        self.reads[usize::from(address) / PAGE] | (usize::from(address) % PAGE)
+        usize::from(address).wrapping_add_signed(self.reads[usize::from(address) / PAGE])
     }
 
     /// Where a write to `address` goes, which is always RAM.
     #[inline(always)]
     pub fn target(&self, address: u16) -> usize {
-        self.writes[usize::from(address) / PAGE] | (usize::from(address) % PAGE)
+        usize::from(address).wrapping_add_signed(self.writes[usize::from(address) / PAGE])
     }
 
     #[inline(always)]
     pub fn read(&self, address: u16) -> u8 {
+        // The branch is nearly always predicted, so the byte need not wait for the look-up.
+        if self.unpaged[usize::from(address) / PAGE] {
+            return self.bytes[usize::from(address)];
+        }
+        std::hint::cold_path();
         self.bytes[self.source(address)]
     }
 

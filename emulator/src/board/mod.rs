@@ -26,8 +26,8 @@ pub(crate) struct Scratch {
     pub backoff: Backoff,
     /// When the present instruction reaches its port.
     pub port_time: Micros,
-    /// When it makes its next write to memory.
-    pub write_time: Micros,
+    /// How many microseconds before its end it makes its next write to memory.
+    pub write_lead: u8,
     /// The [`Memory::rom_index`] of the last instruction.
     pub rom_index: u16,
     pub rom_watcher_stopped: bool,
@@ -89,6 +89,12 @@ impl Board {
     #[inline]
     pub fn catch_up(&mut self, time: Micros) {
         self.video.run_to(time, self.memory.ram());
+    }
+
+    /// When the present instruction makes its next write to memory.
+    #[inline(always)]
+    pub fn write_time(&self) -> Micros {
+        Micros(self.now.0.wrapping_sub(self.scratch.write_lead.into()))
     }
 
     /// Writes RAM. The video shows the new byte if it fetches it at `time` or later.
@@ -154,8 +160,8 @@ impl<T: Tap> z80::Bus for T {
     fn write(&mut self, address: u16, value: u8) {
         self.before_write(address, value);
         let board = self.board_mut();
-        let time = board.scratch.write_time;
-        board.scratch.write_time = Micros(time.0.wrapping_add(1));
+        let time = board.write_time();
+        board.scratch.write_lead = board.scratch.write_lead.wrapping_sub(1);
         board.write_at(time, address, value);
     }
 
@@ -177,9 +183,8 @@ impl<T: Tap> z80::Bus for T {
     }
 
     #[inline(always)]
-    fn expect_write(&mut self, after: u8) {
-        let board = self.board_mut();
-        board.scratch.write_time = Micros(board.now.0.wrapping_add(after.into()));
+    fn expect_write(&mut self, lead: u8) {
+        self.board_mut().scratch.write_lead = lead;
     }
 
     #[inline(always)]

@@ -142,25 +142,25 @@ impl Cpc {
     fn run_core(&mut self, core: &mut Core, run: &mut Run<'_>, traps: &impl Traps) -> Stop {
         loop {
             let board = &mut self.board;
-            let (before, had_every_bank) = (board.video.history, board.missing_bank.is_none());
+            let (before, had_every_bank) = (board.video.events, board.missing_bank.is_none());
             let next_line = (board.scratch.journal.interests.lines)
                 .then(|| board.now + Micros(board.video.crtc.rest_of_line()));
             board.run_slice(core, run.until.min(next_line.unwrap_or(Micros::NEVER)), traps);
             board.watch_roms(core, traps);
             board.catch_up(board.now);
 
-            let (pc, history) = (core.pc(), &board.video.history);
+            let (pc, events) = (core.pc(), &board.video.events);
             let stop = if board.scratch.rom_watcher_stopped {
                 Some(Stop::RomWatcher)
             } else if run.missing_bank && had_every_bank && board.missing_bank.is_some() {
                 Some(Stop::MissingBank)
-            } else if run.vsync && history.vsyncs != before.vsyncs {
+            } else if run.vsync && events.vsyncs != before.vsyncs {
                 Some(Stop::Vsync)
             } else if traps.is_breakpoint(pc) && !core.halted() && !board.interrupts(core) {
                 Some(Stop::Breakpoint(Addr(pc)))
             } else if let Some(address) = traps.changed(&board.memory) {
                 Some(Stop::Change(address))
-            } else if run.frame_end && history.flybacks != before.flybacks {
+            } else if run.frame_end && events.flybacks != before.flybacks {
                 Some(Stop::FrameEnd)
             } else {
                 (board.now >= run.until).then_some(Stop::Time)
@@ -255,16 +255,25 @@ impl Board {
     /// The hot loop. Mispredicted branches limit its speed, so a plain instruction takes none here.
     #[inline(never)]
     fn run_to_pause(&mut self, core: &mut Core, traps: &impl Traps) {
+        let mut pc = core.pc();
         loop {
-            let first = Entry::first(self.code(core.pc()));
-            if first.kind == Kind::Plain {
-                traps.execute(self, core, Kind::Plain, first);
+            let code = self.code(pc);
+            if Kind::of(code) == Kind::Plain {
+                traps.execute(self, core, Kind::Plain, Entry::first(code));
             } else {
                 std::hint::cold_path();
-                self.execute_with_repeats(core, core.decode_from(first, self), traps);
+                let (kind, entry) = match Kind::of(code) {
+                    Kind::Prefix => {
+                        let entry = Entry::first(code).then(self.code(pc.wrapping_add(1)));
+                        (entry.kind, entry)
+                    }
+                    kind => (kind, Entry::first(code)),
+                };
+                self.execute_with_repeats(core, kind, entry, traps);
             }
+            pc = core.pc();
             self.watch_roms(core, traps);
-            if self.now >= self.scratch.pause || traps.is_hit(core.pc(), &self.memory) {
+            if self.now >= self.scratch.pause || traps.is_hit(pc, &self.memory) {
                 return;
             }
         }

@@ -199,7 +199,7 @@ impl Journal {
 impl Board {
     /// Notes what the video has done since `before`.
     pub(crate) fn note_video(&mut self, pc: Addr, before: &VideoEvents, next_line: Option<Micros>) {
-        let (journal, history) = (&mut self.scratch.journal, &self.video.history);
+        let (journal, history) = (&mut self.scratch.journal, &self.video.events);
         journal.pc = pc;
         if let Some(start) = next_line.filter(|&start| start <= self.now) {
             journal.note(start, EventKind::Line);
@@ -248,9 +248,10 @@ impl Tap for Reporting<'_> {
     }
 
     fn before_write(&mut self, address: u16, new: u8) {
+        let time = self.board.write_time();
         let Board { memory, scratch, .. } = &mut *self.board;
         let ram = memory.target(address);
         let write = EventKind::Write { addr: Addr(address), ram, old: memory.ram()[ram], new };
-        scratch.journal.note(scratch.write_time, write);
+        scratch.journal.note(time, write);
     }
 }

@@ -1,17 +1,20 @@
 //! Turns one line's bytes into pixels, changing inks and mode along the way.
 
+use std::ops::Range;
+
 use cpc464_spec::gate_array::BORDER;
 use cpc464_spec::{Colour, Mode};
 
 use super::monitor::Monitor;
-use super::picture::{CELLS, Change, Line, MODE, Palette, cell_mask};
+use super::scanlines::{CELLS, Change, Line, MODE, Palette, cell_mask};
 
 /// Four pixels: half of what a byte shows, in any mode.
 type Quad = [u32; 4];
 /// The pixels of a character's two bytes.
 type Cell = [[Quad; 2]; 2];
 
-/// For each mode and byte, which of a brush's quads its left and right halves are.
+/// For each mode and byte, which of a brush's quads its left and right halves are. The number is in
+/// the top four bits, where it is also the quad's offset in bytes.
 static HALVES: [[[u8; 2]; 256]; 4] = {
     let mut halves = [[[0; 2]; 256]; 4];
     let mut entry = 0;
@@ -20,7 +23,7 @@ static HALVES: [[[u8; 2]; 256]; 4] = {
         let pixels = mode.pixels_per_byte() / 2;
         let mut pixel = 0;
         while pixel < pixels {
-            let shift = (pixels - 1 - pixel) * 4 / pixels;
+            let shift = 4 + (pixels - 1 - pixel) * 4 / pixels;
             halves[mode as usize][byte][half] |=
                 mode.pen(byte as u8, half * pixels + pixel) << shift;
             pixel += 1;
@@ -122,8 +125,8 @@ impl Brush {
 
     #[inline(always)]
     fn paint_byte(&self, pixels: &mut [Quad; 2], halves: &[u8; 2]) {
-        pixels[0] = self.quads[usize::from(halves[0]) & 15];
-        pixels[1] = self.quads[usize::from(halves[1]) & 15];
+        pixels[0] = self.quads[usize::from(halves[0]) >> 4];
+        pixels[1] = self.quads[usize::from(halves[1]) >> 4];
     }
 
     #[inline(always)]
@@ -140,26 +143,28 @@ impl Brush {
     fn paint_cells(&self, cells: &mut [Cell], line: &Line, which: u64) {
         let (picture, border) = (line.layout.picture, line.layout.border);
         let (bytes, halves) = (line.bytes.as_flattened().as_chunks::<2>().0, self.halves());
-        for cell in set_bits(which & picture) {
-            let ([left, right], [first, second]) = (&mut cells[cell], bytes[cell]);
-            self.paint_byte(left, &halves[usize::from(first)]);
-            self.paint_byte(right, &halves[usize::from(second)]);
+        for run in runs(which & picture) {
+            for ([left, right], &[first, second]) in cells[run.clone()].iter_mut().zip(&bytes[run]) {
+                self.paint_byte(left, &halves[usize::from(first)]);
+                self.paint_byte(right, &halves[usize::from(second)]);
+            }
         }
         if which & !picture == 0 {
             return;
         }
         let ink = self.ink(BORDER.into());
-        set_bits(which & border).for_each(|cell| cells[cell] = [[[ink; 4]; 2]; 2]);
-        set_bits(which & !(picture | border)).for_each(|cell| cells[cell] = Cell::default());
+        runs(which & border).for_each(|run| cells[run].fill([[[ink; 4]; 2]; 2]));
+        runs(which & !(picture | border)).for_each(|run| cells[run].fill(Cell::default()));
     }
 }
 
-/// The numbers of the bits that are set, lowest first.
+/// The runs of bits that are set, lowest first.
 #[inline(always)]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+fn runs(mut bits: u64) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
-        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(lowest)
+        let start = (bits != 0).then_some(bits.trailing_zeros())?;
+        let carried = bits.wrapping_add(1 << start);
+        bits &= carried;
+        Some(start as usize..carried.trailing_zeros() as usize)
     })
 }

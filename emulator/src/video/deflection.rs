@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
 use super::gate_array::MONITOR_HSYNC;
-use super::picture::CELLS;
+use super::scanlines::CELLS;
 
 /// Pixels in a microsecond, which is one character.
 pub(super) const PIXELS: i64 = 16;

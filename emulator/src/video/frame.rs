@@ -1,4 +1,4 @@
-//! The frame of pixels, repainted where the notes in [`super::picture`] have changed.
+//! The frame of pixels, repainted where the [`super::scanlines`] have changed.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use cpc464_spec::gate_array::BORDER;
 
 use super::brush::Brush;
 use super::monitor::Monitor;
-use super::picture::{CELLS, Change, Line, Picture};
+use super::scanlines::{CELLS, Change, Line, Sweep};
 
 /// The pixels of one character.
 const CELL: usize = 16;
@@ -19,7 +19,7 @@ pub struct Frame {
     pixels: Vec<u32>,
     monitor: Monitor,
     /// What the pixels show.
-    painted: Picture,
+    painted: Sweep,
 }
 
 impl Frame {
@@ -33,7 +33,7 @@ impl Frame {
     /// A black frame.
     pub(super) fn new(monitor: Monitor) -> Self {
         let pixels = vec![0; CELL + Self::WIDTH * Self::HEIGHT + CELL];
-        Self { pixels, monitor, painted: Picture::default() }
+        Self { pixels, monitor, painted: Sweep::default() }
     }
 
     /// The pixels as `0x00RRGGBB`, line by line from the top left.
@@ -75,7 +75,7 @@ impl Frame {
     }
 
     /// Repaints the parts in which `picture` differs from the last one.
-    pub(super) fn paint(&mut self, picture: &Picture) {
+    pub(super) fn paint(&mut self, picture: &Sweep) {
         let mut brush = Brush::new(self.monitor);
         let (mut new_changes, mut old_changes) = (&picture.changes[..], &self.painted.changes[..]);
         for (y, (new, old)) in picture.lines.iter().zip(&mut self.painted.lines).enumerate() {

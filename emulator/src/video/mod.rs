@@ -10,8 +10,8 @@ mod deflection;
 mod frame;
 mod gate_array;
 mod monitor;
-mod picture;
 mod repeat;
+mod scanlines;
 mod scans;
 
 use std::ops::Range;
@@ -29,8 +29,8 @@ use self::deflection::Deflection;
 pub use self::frame::Frame;
 pub use self::gate_array::GateArray;
 pub use self::monitor::Monitor;
-use self::picture::{Line, Scanlines, cell_mask};
-use self::repeat::Model;
+use self::scanlines::{Line, Scanlines, cell_mask};
+use self::repeat::Template;
 pub use self::scans::Scan;
 use self::scans::ScanLog;
 
@@ -85,7 +85,8 @@ pub(crate) struct Video {
     at: u64,
     pub crtc: Crtc,
     pub gate_array: GateArray,
-    pub history: VideoEvents,
+    #[serde(rename = "history")]
+    pub events: VideoEvents,
     deflection: Deflection,
     #[serde(rename = "recorder")]
     scanlines: Scanlines,
@@ -102,7 +103,7 @@ impl Video {
 
     pub fn restore(&mut self, now: Micros, snapshot: &Snapshot) {
         let crtc = Crtc::restored(self.crtc.kind(), &snapshot.crtc);
-        *self = Self::assemble(now, crtc, &snapshot.gate_array, self.history);
+        *self = Self::assemble(now, crtc, &snapshot.gate_array, self.events);
     }
 
     /// Puts the monitor where it would be had it long been locked to this CRTC.
@@ -110,7 +111,7 @@ impl Video {
         now: Micros,
         crtc: Crtc,
         gate_array: &cpc464_media::snapshot::GateArray,
-        history: VideoEvents,
+        events: VideoEvents,
     ) -> Self {
         let registers = crtc.registers();
         let length = i64::from(registers[HORIZONTAL_TOTAL]) + 1;
@@ -124,7 +125,7 @@ impl Video {
             at: now.0,
             crtc,
             gate_array,
-            history,
+            events,
             deflection,
             scanlines,
             log: ScanLog::default(),
@@ -132,7 +133,7 @@ impl Video {
     }
 
     pub fn is_valid(&self, now: Micros) -> bool {
-        let VideoEvents { vsyncs, interrupts, flybacks, .. } = self.history;
+        let VideoEvents { vsyncs, interrupts, flybacks, .. } = self.events;
         self.at == now.0
             && [vsyncs, interrupts, flybacks].iter().all(|it| it.count <= now.0 && it.last <= now)
             && self.crtc.is_valid()
@@ -149,12 +150,12 @@ impl Video {
     }
 
     fn catch_up(&mut self, end: u64, ram: &[u8]) {
-        let mut model: Option<Model> = None;
+        let mut template: Option<Template> = None;
         while self.at < end {
             let line_end = self.deflection.line_end();
             let count = self.crtc.steady_for().min(end.min(line_end) - self.at);
-            if let (Some(fetch), Some(model)) = (self.output(count, ram), &mut model) {
-                model.fetched(fetch);
+            if let (Some(fetch), Some(template)) = (self.output(count, ram), &mut template) {
+                template.fetched(fetch);
             }
             self.at += count;
             let edges = self.crtc.advance(count);
@@ -164,10 +165,10 @@ impl Video {
             }
             self.follow(edges);
             if line_ends {
-                if let Some(model) = model {
-                    self.repeat_line(model, ram);
+                if let Some(template) = template {
+                    self.repeat_line(template, ram);
                 }
-                model = self.model_line(end);
+                template = self.template(end);
             }
         }
     }
@@ -214,7 +215,7 @@ impl Video {
     fn follow(&mut self, edges: Edges) {
         if let Some(width) = edges.hsync_ended {
             if self.gate_array.hsync_ended(Micros(self.at), width) {
-                self.history.interrupts.add(self.at);
+                self.events.interrupts.add(self.at);
             }
             self.scanlines.set_mode(&self.deflection, self.at, self.gate_array.shown_mode());
             // The monitor of a machine whose HSYNC is late has been adjusted for it.
@@ -222,7 +223,7 @@ impl Video {
             self.deflection.hsync_ended(centred, width);
         }
         if edges.vsync_started {
-            self.history.vsyncs.add(self.at);
+            self.events.vsyncs.add(self.at);
             self.gate_array.vsync_started();
             if self.deflection.accepts_vsync() {
                 self.fly_back();
@@ -234,8 +235,8 @@ impl Video {
     fn fly_back(&mut self) {
         self.scanlines.apply_inks(&self.deflection, self.at);
         self.scanlines.fly_back(&self.deflection);
-        self.history.frame_lines = self.deflection.fly_back();
-        self.history.flybacks.add(self.at);
+        self.events.frame_lines = self.deflection.fly_back();
+        self.events.flybacks.add(self.at);
     }
 
     /// The earliest that the CPU can see a new interrupt, or VSYNC can change, or the frame end.

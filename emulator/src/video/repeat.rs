@@ -1,8 +1,8 @@
-//! Most lines are the one before over again, but for the raster counter.
+//! Most scanlines are laid out as the one before was.
 //!
 //! One line is run in full. If that moved each part of the video on by just a line, so will the
 //! next ones, up to the end of the row, an interrupt or an edge of the frame; they need only
-//! their bytes.
+//! their bytes and inks.
 
 use cpc464_spec::Micros;
 
@@ -12,7 +12,7 @@ use super::{Crtc, Fetch, GateArray, Video};
 const LINE: u64 = Micros::LINE.0;
 
 /// The video at the start of a line that others may repeat.
-pub(super) struct Model {
+pub(super) struct Template {
     at: u64,
     crtc: Crtc,
     gate_array: GateArray,
@@ -22,7 +22,7 @@ pub(super) struct Model {
     fetch: Option<Fetch>,
 }
 
-impl Model {
+impl Template {
     /// Notes a run of picture. A line with several is not repeated.
     #[inline]
     pub fn fetched(&mut self, fetch: Fetch) {
@@ -33,13 +33,12 @@ impl Model {
 }
 
 impl Video {
-    /// Takes the line now starting as a model, if it may have a repeat before `end`.
+    /// Takes the line now starting as a template, if it may have a repeat before `end`.
     #[inline]
-    pub(super) fn model_line(&self, end: u64) -> Option<Model> {
-        let end = self.scanlines.next_ink().map_or(end, |ink| ink.clamp(self.at, end));
+    pub(super) fn template(&self, end: u64) -> Option<Template> {
         let lines = self.crtc.plain_lines().min(self.gate_array.plain_lines());
         let lines = self.deflection.plain_lines().min((end - self.at) / LINE).min(lines.into());
-        (lines >= 2).then(|| Model {
+        (lines >= 2).then(|| Template {
             at: self.at,
             crtc: self.crtc.clone(),
             gate_array: self.gate_array.clone(),
@@ -49,32 +48,36 @@ impl Video {
         })
     }
 
-    /// Repeats the line just ended, if it was as plain as its model hoped.
+    /// Repeats the line just ended, if it changed nothing but the counts of lines.
     #[inline]
-    pub(super) fn repeat_line(&mut self, mut model: Model, ram: &[u8]) {
-        model.crtc.skip_lines(1);
-        model.gate_array.skip_lines(1);
-        model.deflection.skip_line();
-        let is_plain = self.at == model.at + LINE
-            && self.deflection == model.deflection
-            && self.gate_array == model.gate_array
-            && self.crtc == model.crtc;
+    pub(super) fn repeat_line(&mut self, mut template: Template, ram: &[u8]) {
+        template.crtc.skip_lines(1);
+        template.gate_array.skip_lines(1);
+        template.deflection.skip_line();
+        let is_plain = self.at == template.at + LINE
+            && self.deflection == template.deflection
+            && self.gate_array == template.gate_array
+            && self.crtc == template.crtc;
         if !is_plain {
             return;
         }
-        let repeats = model.lines - 1;
+        let repeats = template.lines - 1;
+        let cells = self.scanlines.cells_above(&self.deflection);
         for _ in 0..repeats {
-            let line = self.scanlines.copy_line_above(&self.deflection);
-            if let (Some(line), Some(fetch)) = (line, &mut model.fetch) {
-                fetch.raster += 1;
-                fetch.copy(ram, line);
-                self.log.note(fetch, line, &self.deflection);
+            if let Some(line) = self.scanlines.line(&self.deflection) {
+                (line.layout.picture, line.layout.border) = cells;
+                if let Some(fetch) = &mut template.fetch {
+                    fetch.raster += 1;
+                    fetch.copy(ram, line);
+                    self.log.note(fetch, line, &self.deflection);
+                }
             }
+            self.at += LINE;
+            self.scanlines.apply_inks(&self.deflection, self.at);
             self.deflection.skip_line();
+            self.scanlines.start_line(&self.deflection);
         }
-        self.at += u64::from(repeats) * LINE;
         self.crtc.skip_lines(repeats);
         self.gate_array.skip_lines(repeats);
-        self.scanlines.start_line(&self.deflection);
     }
 }

@@ -7,7 +7,7 @@ use cpc464_spec::{Addr, Micros};
 
 use super::Fetch;
 use super::deflection::Deflection;
-use super::picture::{CELLS, Line};
+use super::scanlines::{CELLS, Line};
 
 /// Bytes from consecutive addresses, shown side by side on one line of the frame at two a
 /// microsecond. Where one scan ends and the next begins depends on how the run was divided.

@@ -29,8 +29,8 @@ pub(crate) trait Bus {
     /// Moves the clock on.
     fn spend(&mut self, us: u8);
 
-    /// The instruction about to start makes its first write, if any, after so many microseconds.
-    fn expect_write(&mut self, _after: u8) {}
+    /// The instruction about to start makes its first write, if any, so long before its end.
+    fn expect_write(&mut self, _lead: u8) {}
 
     /// The instruction at `pc`, about to start, will reach a port after so many microseconds.
     fn expect_port(&mut self, _pc: u16, _after: u8) {}

@@ -103,9 +103,9 @@ impl Core {
     pub fn acknowledge(&mut self, bus: &mut impl Bus) {
         let vectored = self.cpu.immutable_registers().get_interrupt_mode().1 == 2;
         // The two pushes end mode 1's five microseconds. Mode 2 then reads its vector.
-        let before_pushes = self.acknowledge_delay() + 2;
-        bus.expect_write(before_pushes);
-        bus.spend(before_pushes + if vectored { 4 } else { 2 });
+        let from_pushes = if vectored { 4 } else { 2 };
+        bus.expect_write(from_pushes);
+        bus.spend(self.acknowledge_delay() + 2 + from_pushes);
         if self.ending == Ending::ReadingIff {
             self.set_flags(PARITY, 0);
         }

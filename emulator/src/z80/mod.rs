@@ -276,7 +276,7 @@ impl Core {
 
     #[inline(always)]
     fn charge(&mut self, entry: &Entry, taken: bool, bus: &mut impl Bus) {
-        bus.expect_write(entry.write_after);
+        bus.expect_write(entry.write_lead);
         bus.spend(entry.us.wrapping_add(if taken { entry.extra } else { 0 }));
         self.refresh = self.refresh.wrapping_add(entry.fetches);
         self.ending = entry.ending[usize::from(taken)];

@@ -71,8 +71,8 @@ pub struct Entry {
     pub detail: u8,
     /// The value of the flag that takes the branch.
     pub wanted: u8,
-    /// Microseconds before the first write to memory.
-    pub write_after: u8,
+    /// Microseconds from the first write to memory to the end, or to a block's going round again.
+    pub write_lead: u8,
     pub fetches: u8,
     /// The ending if no branch is taken, and if one is.
     pub ending: [Ending; 2],
@@ -92,6 +92,22 @@ static PAGES: [[Entry; 256]; 8] = {
     }
     pages
 };
+
+impl Kind {
+    /// The kind of an instruction's first byte, which is found sooner than its [`Entry`].
+    #[inline(always)]
+    pub fn of(code: u8) -> Self {
+        static KINDS: [Kind; 256] = {
+            let (mut kinds, mut code) = ([Kind::Plain; 256], 0);
+            while code < 256 {
+                kinds[code] = PAGES[Prefix::None as usize][code].kind;
+                code += 1;
+            }
+            kinds
+        };
+        KINDS[usize::from(code)]
+    }
+}
 
 impl Entry {
     /// Whether a block instruction is of the sort that goes round until a count runs out.
@@ -130,7 +146,7 @@ const fn entry(opcode: Opcode) -> Entry {
         extra: 0,
         detail: page as u8,
         wanted: 0,
-        write_after: 0,
+        write_lead: 0,
         fetches: 0,
         ending,
         // Of the prefixes only DD CB and FD CB are run by their own rows.
@@ -172,9 +188,10 @@ const fn instruction(opcode: Opcode) -> Entry {
         Kind::ReadSpecial => [Ending::ReadingIff; 2],
         _ => [early_if(timing.quick_interrupt), early_if(timing.quick_interrupt_taken)],
     };
-    let write_after = match timing.write_after {
-        Some(after) => after,
-        None => 0,
+    let write_lead = match (timing.write_after, kind) {
+        (Some(after), Kind::Conditional) => timing.us_taken - after,
+        (Some(after), _) => timing.us - after,
+        (None, _) => 0,
     };
     Entry {
         kind,
@@ -182,7 +199,7 @@ const fn instruction(opcode: Opcode) -> Entry {
         extra,
         detail,
         wanted,
-        write_after,
+        write_lead,
         fetches: timing.fetches,
         ending,
         flow: form.flow(),

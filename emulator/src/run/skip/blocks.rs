@@ -56,7 +56,7 @@ impl Board {
                     break;
                 }
             }
-            self.write_at(now + Micros(entry.write_after.into()), to, new);
+            self.write_at(now + Micros((entry.us - entry.write_lead).into()), to, new);
             (from, to) = (from.wrapping_add(step), to.wrapping_add(step));
             (pc, now, passes) = (next, now + pass, passes + 1);
         }

@@ -25,9 +25,9 @@ impl Board {
     /// Each common kind has an arm of its own, so that its code is reached by a single indirect
     /// jump.
     #[inline(always)]
-    pub fn execute_with_repeats(&mut self, core: &mut Core, entry: &Entry, traps: &impl Traps) {
+    pub fn execute_with_repeats(&mut self, core: &mut Core, kind: Kind, entry: &Entry, traps: &impl Traps) {
         use Kind::*;
-        match entry.kind {
+        match kind {
             Plain => traps.execute(self, core, Plain, entry),
             Conditional => traps.execute(self, core, Conditional, entry),
             Port => traps.execute(self, core, Port, entry),

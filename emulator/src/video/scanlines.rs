@@ -1,6 +1,6 @@
-//! What the beam was sent, noted line by line and not yet turned into pixels.
+//! Each scanline's bytes, inks and mode, which are turned into pixels only when a frame is wanted.
 //!
-//! A note is a twentieth of the size of its pixels. That keeps a machine small enough to clone,
+//! They are a twentieth of the size of the pixels. That keeps a machine small enough to clone,
 //! lets a run that never looks at the picture pay almost nothing for it, and tells the painter
 //! which parts have not changed.
 
@@ -52,7 +52,7 @@ pub(super) struct Layout {
     /// The palette at the left edge.
     pub palette: Palette,
     pub hidden_pixels: u8,
-    /// How many of the picture's changes are this line's.
+    /// How many of the sweep's changes are this line's.
     pub changes: u8,
 }
 
@@ -66,22 +66,22 @@ pub(super) struct Change {
 
 /// One sweep of the beam.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Picture {
+pub(super) struct Sweep {
     pub lines: Vec<Line>,
     pub changes: Vec<Change>,
 }
 
-impl Default for Picture {
+impl Default for Sweep {
     fn default() -> Self {
         Self { lines: vec![Line::default(); Frame::HEIGHT], changes: Vec::new() }
     }
 }
 
-/// Notes the sweep in progress, and keeps the last whole one.
+/// Records the sweep in progress, and keeps the last whole one.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Scanlines {
-    pub finished: Picture,
-    sweep: Picture,
+    pub finished: Sweep,
+    sweep: Sweep,
     palette: Palette,
     /// Times, pens and colours of the inks written ahead of the beam's catching up.
     waiting: VecDeque<(u64, u8, u8)>,
@@ -168,18 +168,17 @@ impl Scanlines {
         }
     }
 
-    /// When the first of the inks that wait was written.
-    pub fn next_ink(&self) -> Option<u64> {
-        self.waiting.front().map(|&(time, ..)| time)
+    /// The cells of picture and of border in the line before this one, if it is in the frame.
+    #[inline]
+    pub fn cells_above(&self, beam: &Deflection) -> (u64, u64) {
+        let above = self.sweep.lines.get(beam.y().wrapping_sub(1));
+        above.map_or((0, 0), |line| (line.layout.picture, line.layout.border))
     }
 
-    /// Makes the line being swept the same as the one before, if both are in the frame.
+    /// The line being swept, if it is in the frame.
     #[inline]
-    pub fn copy_line_above(&mut self, beam: &Deflection) -> Option<&mut Line> {
-        let [above, line] =
-            self.sweep.lines.get_mut(beam.y().checked_sub(1)?..)?.first_chunk_mut()?;
-        *line = *above;
-        Some(line)
+    pub fn line(&mut self, beam: &Deflection) -> Option<&mut Line> {
+        self.sweep.lines.get_mut(beam.y())
     }
 
     /// Ends the sweep where the beam is. The lines that it did not reach are black.
