@@ -31,10 +31,10 @@ z80-tests: ## Run every SingleStepTests *.json in DIR=folder
 fuzz: ## Fuzz each reader for MINUTES=10 of CPU time (TARGETS="cdt dsk" picks some)
 	CARGO=$(CARGO) sh tests/fuzz/run $(or $(MINUTES),10) $(TARGETS)
 
-bench: ## Compare speed with MAME on each snapshot in WORKLOADS=folder
-	@$(SETUP) bench
+bench: ## Compare speed with MAME, or with AGAINST=other/cpc464, on each snapshot in WORKLOADS=folder
+	@$(if $(AGAINST),,$(SETUP) bench)
 	$(CARGO) build --release -p cpc464-cli $(FEATURES)
-	tools/bench/compare "$${CARGO_TARGET_DIR:-target}/release/cpc464" "$(WORKLOADS)"
+	AGAINST="$(AGAINST)" tools/bench/compare "$${CARGO_TARGET_DIR:-target}/release/cpc464" "$(WORKLOADS)"
 
 lint: ## Check formatting, clippy and the API docs
 	$(CARGO) fmt --all --check

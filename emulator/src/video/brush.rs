@@ -144,7 +144,8 @@ impl Brush {
         let (picture, border) = (line.layout.picture, line.layout.border);
         let (bytes, halves) = (line.bytes.as_flattened().as_chunks::<2>().0, self.halves());
         for run in runs(which & picture) {
-            for ([left, right], &[first, second]) in cells[run.clone()].iter_mut().zip(&bytes[run]) {
+            for ([left, right], &[first, second]) in cells[run.clone()].iter_mut().zip(&bytes[run])
+            {
                 self.paint_byte(left, &halves[usize::from(first)]);
                 self.paint_byte(right, &halves[usize::from(second)]);
             }

@@ -29,8 +29,8 @@ use self::deflection::Deflection;
 pub use self::frame::Frame;
 pub use self::gate_array::GateArray;
 pub use self::monitor::Monitor;
-use self::scanlines::{Line, Scanlines, cell_mask};
 use self::repeat::Template;
+use self::scanlines::{Line, Scanlines, cell_mask};
 pub use self::scans::Scan;
 use self::scans::ScanLog;
 
@@ -121,15 +121,7 @@ impl Video {
         let deflection = Deflection::locked(hsync_start, line);
         let gate_array = GateArray::restored(gate_array, now, line.into());
         let scanlines = Scanlines::new(gate_array.saved().inks, gate_array.mode(), &deflection);
-        Self {
-            at: now.0,
-            crtc,
-            gate_array,
-            events,
-            deflection,
-            scanlines,
-            log: ScanLog::default(),
-        }
+        Self { at: now.0, crtc, gate_array, events, deflection, scanlines, log: ScanLog::default() }
     }
 
     pub fn is_valid(&self, now: Micros) -> bool {

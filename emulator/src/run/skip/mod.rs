@@ -25,7 +25,13 @@ impl Board {
     /// Each common kind has an arm of its own, so that its code is reached by a single indirect
     /// jump.
     #[inline(always)]
-    pub fn execute_with_repeats(&mut self, core: &mut Core, kind: Kind, entry: &Entry, traps: &impl Traps) {
+    pub fn execute_with_repeats(
+        &mut self,
+        core: &mut Core,
+        kind: Kind,
+        entry: &Entry,
+        traps: &impl Traps,
+    ) {
         use Kind::*;
         match kind {
             Plain => traps.execute(self, core, Plain, entry),
