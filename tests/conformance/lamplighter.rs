@@ -13,7 +13,7 @@ use crate::outside::{Mame, as_mame_shows};
 /// The jumps over the chimney and the gap: the frames for which fire is down, and then up.
 const HOPS: [(u32, u32); 2] = [(20, 28), (20, 40)];
 
-/// MAME must come to the same place and score as we do, and show the same picture there.
+/// MAME must come to the same screen and lamps as we do, and show the same picture there.
 fn play(mame: Mame, loading_frames: u32) -> Result {
     let (program, _) = game::build()?;
     let mut rig = Rig::load(&program);

@@ -1,5 +1,15 @@
 //! Routines and names that any CPC program needs. Only what a program uses is linked.
 //!
+//! | For | Modules |
+//! |---|---|
+//! | Starting, and a frame's timetable | [`machine`], [`frame`], [`panel`], [`palette`], [`buffers`] |
+//! | Maps and the sprites on them | [`view`], [`tilemap`], [`scene`] |
+//! | Drawing | [`boxes`], [`sprite`], [`blit`], [`text`], [`video`], [`lines`] |
+//! | Art | [`Picture`], [`SpriteSheet`], [`Sheet`] |
+//! | Sound and input | [`music`], [`psg`], [`controls`], [`keyboard`] |
+//! | Numbers and data | [`maths`], [`random`], [`table`], [`bits`], [`zx0`] |
+//! | Names | [`ports`], [`crtc`], [`firmware`], [`opcodes`] |
+//!
 //! The routines drive the hardware directly. Only those of [`text`] and [`scene`] change their own
 //! code, so the rest also run from ROM. Those that use the PPI expect port A to be an output, as the firmware leaves it, and leave
 //! it so; an interrupt handler must not use the PPI in the middle of one.

@@ -55,3 +55,10 @@ fn the_named_opcodes_are_those_that_are_assembled() {
     let first_bytes: Vec<_> = program.unwrap().lines().iter().map(|line| line.bytes[0]).collect();
     assert_eq!(first_bytes, [opcodes::JP, opcodes::CALL, opcodes::RET, opcodes::rst(0x18)]);
 }
+
+#[test]
+fn variables_are_set_and_added_to() {
+    assert_snapshot!(code(|a| a.store_byte(8, 1)), @"ld a,&01 : ld (&0008),a");
+    assert_snapshot!(code(|a| a.store_word(8, -1)), @"ld hl,&FFFF : ld (&0008),hl");
+    assert_snapshot!(code(|a| a.add_to_word(8, [6])), @"ld hl,(&0008) : ld de,(&0006) : add hl,de : ld (&0008),hl");
+}

@@ -219,3 +219,14 @@ fn variables_go_into_a_bank_only_when_told_to() {
     let paged = rom.after(Region::RAM, Region::CODE).link(|a| a.ret()).unwrap();
     assert_eq!(addresses(&paged, ["COUNT"]), [0xC001]);
 }
+
+#[test]
+fn reserved_room_is_a_variable_and_holds_no_bytes() -> Result<(), BuildError> {
+    let program = assemble(|a| a.dw(generated("room", |a| _ = a.reserve(300))))?;
+    let room = program.symbol("room").unwrap();
+    assert_eq!((room.address, room.size, program.image().bytes.len()), (Addr(0x4002), 300, 2));
+    assert!(
+        mistakes(|a| a.reserve(4).db(1)).ends_with("an item that reserves room can hold no bytes")
+    );
+    Ok(())
+}

@@ -272,3 +272,21 @@ fn a_time_that_cannot_be_meant_is_refused() {
     «a.budget_us(10).db(0);» `table` has a budget, but does not start with an instruction
     ");
 }
+
+#[test]
+fn a_seldom_call_is_counted_only_as_often_as_it_is_made() {
+    fn slow(a: &mut Asm) {
+        a.clobbers(C).delay_us(C, 97);
+        a.ret();
+    }
+    let time = proof(|a| {
+        a.takes(Zero).clobbers(BC);
+        a.times(B, 10, |a| {
+            a.assume_set(Zero);
+            a.call_seldom(Zero, slow, 2);
+        });
+        a.ret();
+    });
+    // A call that is made takes 2 µs more than one that is not.
+    assert_eq!(time.time.unwrap().to_string(), format!("74-{} µs", 74 + 2 * 102));
+}

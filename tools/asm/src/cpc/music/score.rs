@@ -1,7 +1,7 @@
 //! Tunes: read from their notation, checked, and encoded for the sequencer.
 //!
 //! A tune is a set of phrases and three parts, each of which plays a list of those phrases,
-//! transposed and softened at will. `docs/library.md` describes the notation.
+//! transposed and softened at will. `docs/music.md` describes the notation.
 
 use super::instrument::{Instrument, Role};
 use super::notation::{Pitch, degree, entries, number, repeats, suffix};

@@ -167,18 +167,22 @@ pub fn print_number(a: &mut Asm) {
         a.ld(DE, DIGITS);
         a.call(to_digits);
         a.ex(DE, HL);
-        a.ld([HL], 0);
-        a.count_down(B, |a| {
-            a.bound(1..=WORD_DIGITS.into());
-            a.dec(HL);
-        });
     });
-    a.jp(print);
+    a.ld(A, L);
+    a.sub(B);
+    a.ld(L, A);
+    a.count_down(B, |a| {
+        a.bound(1..=WORD_DIGITS.into());
+        a.ld(A, [HL]);
+        a.inc(L);
+        a.call(print_char);
+    });
+    a.ret();
 }
 
 ram! {
-    /// The number being printed.
-    static DIGITS: [u8; WORD_DIGITS as usize + 1];
+    /// The number being printed, and a byte that keeps its end within the page.
+    static DIGITS: [u8; WORD_DIGITS as usize + 1] where same_page();
 }
 
 /// Writes HL as five digits from DE on, and moves DE past them.
