@@ -16,12 +16,12 @@ mod common;
 mod disc;
 mod font;
 mod lower;
-mod signature;
 
 use cpc464_asm::{BuildError, Program, Region};
 use cpc464_spec::Addr;
 
 pub use basic::keywords;
+use cpc464_media::free_firmware as signature;
 pub use font::FONT_AT;
 pub use signature::{is_free, unsupported};
 

@@ -9,7 +9,7 @@
 use std::path::Path;
 
 use cpc464::{Config, Frame, RamSize};
-use cpc464_harness::start::{Program, read_firmware, read_rom};
+use cpc464_harness::open;
 use cpc464_harness::{Micros, Result, Rig, free_config};
 use cpc464_media::Medium;
 
@@ -25,8 +25,8 @@ fn main() -> Result {
         panic!("usage: survey FIRMWARE DISC_ROM OUT_DIR FILE...");
     };
     let free = Config { ram: RamSize::K128, ..free_config() };
-    let mut amstrad = Config { firmware: Some(read_firmware(firmware)?), ..free.clone() };
-    amstrad.expansion_roms.insert(Config::DISC_ROM, read_rom(disc_rom)?);
+    let mut amstrad = Config { firmware: Some(open::firmware(firmware)?), ..free.clone() };
+    amstrad.expansion_roms.insert(Config::DISC_ROM, open::rom(disc_rom)?);
     for file in files {
         let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
         let verdict =
@@ -37,7 +37,7 @@ fn main() -> Result {
 }
 
 fn compare(file: &str, amstrad: &Config, free: &Config, out: &str) -> Result<String> {
-    let medium = Program::open(file)?.medium;
+    let medium = open::software(file)?.images.remove(0).medium;
     let mut amstrad = amstrad.clone();
     let time = match &medium {
         Medium::Tape(tape) => {
@@ -47,12 +47,12 @@ fn compare(file: &str, amstrad: &Config, free: &Config, out: &str) -> Result<Str
         _ => DISC_TIME,
     };
     let (mut theirs, report) = Rig::start(&amstrad, &medium, None)?;
-    theirs.run_for(time)?;
+    theirs.allow_faults().run_for(time)?;
     theirs.picture().save(format!("{out}.amstrad.png"))?;
     let wanted = theirs.cpc().screenshot();
 
     let mut ours = Rig::boot_with(free, &medium)?;
-    ours.run_for(Micros(time.0.saturating_sub(EARLIER.0)))?;
+    ours.allow_faults().run_for(Micros(time.0.saturating_sub(EARLIER.0)))?;
     let (mut fewest, mut best) = (usize::MAX, ours.clone());
     while fewest > 0 && ours.now() < time + LATER {
         ours.run_frames(1)?;
@@ -65,7 +65,7 @@ fn compare(file: &str, amstrad: &Config, free: &Config, out: &str) -> Result<Str
     }
     best.picture().save(format!("{out}.free.png"))?;
     Ok(match cpc464_roms_free::unsupported(ours.cpc().ram()) {
-        Some(lacking) => format!("{}; lacks {lacking}", report.summary),
-        None => format!("{}; {fewest} rows differ at {}", report.summary, best.now()),
+        Some(lacking) => format!("{}; lacks {lacking}", report.start),
+        None => format!("{}; {fewest} rows differ at {}", report.start, best.now()),
     })
 }

@@ -60,7 +60,7 @@ fn a_program_that_returns_is_not_started_again() -> Result {
     let file = File::binary("DISC", PAYLOAD, PAYLOAD, [0xC9]);
     let mut rig = with_disc(disc_of(Format::Data, std::slice::from_ref(&file)));
     starts(&mut rig, &file)?;
-    rig.within(Micros::seconds(1)).run_until_text("Ready").map(drop)
+    rig.allow_reset().within(Micros::seconds(1)).run_until_text("Ready").map(drop)
 }
 
 #[test]

@@ -67,5 +67,5 @@ fn sector(disc: &mut Disc, track: u8, record: u8) -> &mut Sector {
 fn running(config: &Config, source: &str, line_end: &str) -> Result<Rig> {
     let text = format!("1 MODE 2\n{source}").replace('\n', line_end);
     let disc = disc_of(Format::Data, &[File::ascii("TEST.BAS", text)]);
-    Ok(Rig::start(config, &Medium::Disc(disc), Some("TEST"))?.0)
+    Ok(Rig::start(config, Medium::Disc(disc), Some("TEST"))?.0)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use cpc464::Config;
-use cpc464_harness::start::{read_firmware, read_rom};
+use cpc464_harness::open;
 use cpc464_harness::{Result, free_config};
 
 /// The most differences that a failure shows.
@@ -24,8 +24,8 @@ pub fn compare_with_amstrad(name: &str, observe: impl Fn(&Config) -> Result<Stri
     if let (Ok(firmware), Ok(disc_rom)) = (env::var("RECORD_FIRMWARE"), env::var("RECORD_DISC_ROM"))
     {
         let mut config = free_config();
-        config.firmware = Some(read_firmware(firmware)?);
-        config.expansion_roms.insert(Config::DISC_ROM, read_rom(disc_rom)?);
+        config.firmware = Some(open::firmware(firmware)?);
+        config.expansion_roms.insert(Config::DISC_ROM, open::rom(disc_rom)?);
         fs::write(path, observe(&config)?).unwrap();
         return Ok(());
     }

@@ -131,7 +131,7 @@ fn a_slip_is_named_with_its_line() {
             "expect call time < 10",
             "guard stack &BFFF to &BF00",
             "screenshot game.asm",
-            "version 2",
+            "version 3",
             "poke BAT_X 1 -1",
             "wait for 16384",
             "wait for word FRAMES",

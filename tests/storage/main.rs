@@ -4,5 +4,3 @@ mod controller;
 mod deck;
 mod host;
 mod loaders;
-mod opening;
-mod starting;

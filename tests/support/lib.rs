@@ -1,5 +1,7 @@
 //! Fixtures that the test suites share.
 
+use std::io::{Cursor, Write};
+
 use cpc464_media::tape::Baud;
 use cpc464_media::{Disc, File, Format, Tape};
 use proptest::test_runner::{Config, RngSeed};
@@ -23,6 +25,18 @@ pub fn tape_of(baud: Baud, files: &[File]) -> Tape {
     let mut tape = Tape::default();
     files.iter().for_each(|file| tape.add_file(file, baud).expect("the file fits"));
     tape
+}
+
+/// A zip archive of these files.
+pub fn zip_of(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        archive
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .expect("it is in memory");
+        archive.write_all(bytes).expect("it is in memory");
+    }
+    archive.finish().expect("it is in memory").into_inner()
 }
 
 /// Settings for a property test that tries the same `cases` in every run. Inside `proptest!`,

@@ -28,6 +28,7 @@ pub mod disc;
 mod error;
 mod file;
 mod foreign;
+pub mod free_firmware;
 pub mod limits;
 mod medium;
 mod name;

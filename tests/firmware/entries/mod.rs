@@ -36,7 +36,7 @@ fn scripts() -> impl Iterator<Item = Script> {
 fn record(config: &Config, script: &Script) -> Result<String> {
     let program = script.link()?;
     let disc = disc_of(Format::Data, &[program.binary("DISC")]);
-    let (mut rig, _) = Rig::start(config, &Medium::Disc(disc), Some("DISC"))?;
+    let (mut rig, _) = Rig::start(config, Medium::Disc(disc), Some("DISC"))?;
     rig.add_symbols(&program).run_to(program.entry())?;
     script.record(&mut rig)
 }

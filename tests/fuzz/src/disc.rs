@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path};
 
-use cpc464_harness::start::command_for;
 use cpc464_media::disc::{Sector, Track};
 use cpc464_media::{Disc, File, Format, Kind, Name};
+use cpc464_runner::start::candidates;
 use cpc464_tests::disc_of;
 
 use crate::samples::{self, program};
@@ -127,7 +127,9 @@ fn lone_file(bytes: &[u8]) {
 
 /// Lists and reads every file, and saves one more, which must leave the others as they were.
 fn use_files(mut disc: Disc) {
-    command_for(&disc).inspect(|command| assert_printable(command));
+    candidates(&disc, "")
+        .iter()
+        .for_each(|name| assert_printable(String::from_utf8_lossy(name.as_bytes())));
     let Some(directory) = accepted(disc.directory()) else { return };
     let read_all = |disc: &Disc| -> Vec<_> {
         directory.entries.iter().map(|entry| accepted(disc.read_records(entry))).collect()

@@ -2,12 +2,12 @@
 
 use std::io::{Cursor, Write};
 
-use cpc464_harness::start::Program;
+use cpc464_runner::Software;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::samples::{self, program};
-use crate::{Target, accepted, assert_printable};
+use crate::{Target, accepted};
 
 /// The input is a zip archive.
 pub const ZIP: Target = Target {
@@ -19,6 +19,7 @@ pub const ZIP: Target = Target {
 
 fn seeds() -> Vec<Vec<u8>> {
     let members = [
+        ("a.ihx", b":024000003E0779\n:00000001FF\n".to_vec()),
         ("readme.txt", b"RUN\"A".to_vec()),
         ("a.bin", program("A", 9).write()),
         ("tapes/a.cdt", samples::cdt(&[samples::TURBO])),
@@ -36,7 +37,7 @@ fn seeds() -> Vec<Vec<u8>> {
 }
 
 fn property(input: &[u8]) {
-    if let Some(Program { member: Some(name), .. }) = accepted(Program::read(input)) {
-        assert_printable(name);
+    if let Some(software) = accepted(Software::read("", input)) {
+        assert!(!software.images.is_empty());
     }
 }

@@ -50,9 +50,10 @@ impl Border {
         Picture::from(frame).crop(left, top, width, lines)
     }
 
-    /// The lines that are left of a frame's `pixels`.
-    pub fn crop(self, pixels: &[u32]) -> impl Iterator<Item = &[u32]> {
+    /// The lines that are left of a frame's `pixels`, whose screen begins at `screen_left`.
+    pub fn crop(self, pixels: &[u32], screen_left: usize) -> impl Iterator<Item = &[u32]> {
         let ((left, top), (width, lines)) = self.area();
+        let left = left.min(screen_left);
         pixels.chunks_exact(Frame::WIDTH).skip(top).take(lines).map(move |l| &l[left..][..width])
     }
 }

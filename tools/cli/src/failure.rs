@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Error, Result};
 
-use crate::terminal;
+use crate::{advice, terminal};
 
 /// The program under test did not do what was expected of it.
 const UNMET: u8 = 1;
@@ -36,4 +36,6 @@ pub fn join<E: Into<Error>>(outcomes: impl IntoIterator<Item = Result<(), E>>) -
 
 fn tell(error: &Error) {
     terminal::tell(format!("error: {error:#}"));
+    let advice = error.downcast_ref().map(advice::on_error).unwrap_or_default();
+    advice.iter().for_each(|advice| terminal::tell(format!("  {advice}")));
 }

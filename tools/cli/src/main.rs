@@ -3,6 +3,7 @@
 // These macros panic when they cannot write; see `terminal`.
 #![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 
+mod advice;
 mod border;
 mod capture;
 mod commands;
@@ -36,7 +37,8 @@ Examples:
   cpc464 run game.dsk --headless --frames 500 --screenshot game.png
   cpc464 export dist           Write Antidote's disc and tapes, and the free ROMs
 
-Exit status: 0 done, 1 an expectation failed, 2 bad input or usage.";
+Exit status: 0 done; 1 an expectation failed, or the program reset or stopped at an error;
+2 bad input or usage, or the program needs Amstrad's ROMs.";
 
 fn main() -> ExitCode {
     match Cli::parse().command.run() {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use cpc464_harness::files::escaped;
+use cpc464_runner::text::escaped;
 
 /// Writes a command's result to standard output, and fails unless all of it arrives.
 pub fn print(result: impl AsRef<[u8]>) -> Result<()> {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::PathBuf;
 
+use cpc464_runner::{Outcome, Verdict};
 use cpc464_spec::{BadNumber, Micros, UnknownKey};
 
 /// The result of driving a machine. A test can return a bare `Result` and use `?` throughout.
@@ -31,6 +32,33 @@ pub enum Error {
         /// What did.
         actual: String,
     },
+    /// The program reset, crashed, stopped at an error or needs Amstrad's ROMs.
+    #[error("{text}")]
+    Fault {
+        /// What happened.
+        verdict: Box<Verdict>,
+        /// The same in words, with the program's symbols.
+        text: String,
+    },
+    /// A failure, and the verdict that may account for it.
+    #[error("{error}\n  {cause}")]
+    Explained {
+        /// The failure.
+        error: Box<Error>,
+        /// An [`Error::Fault`].
+        cause: Box<Error>,
+    },
+    /// A picture or a log is new, or differs from the one that is stored.
+    #[error("expected {expected}\n  actual {actual}")]
+    Unaccepted {
+        /// What is stored.
+        expected: String,
+        /// What the program did, and where that has been written.
+        actual: String,
+    },
+    /// A program cannot be opened or started, or a key or a disc is not there.
+    #[error(transparent)]
+    Runner(#[from] cpc464_runner::Error),
     /// No symbol has this name.
     #[error("no symbol is named {name:?}{advice}")]
     UnknownSymbol {
@@ -89,9 +117,30 @@ impl Error {
     /// Whether the program under test is at fault, rather than the input that describes the test.
     pub fn is_unmet(&self) -> bool {
         match self {
-            Self::TimedOut { .. } | Self::Unmet { .. } => true,
+            Self::TimedOut { .. }
+            | Self::Unmet { .. }
+            | Self::Unaccepted { .. }
+            | Self::Explained { .. } => true,
+            Self::Fault { verdict, .. } => !matches!(verdict.outcome, Outcome::NeedsAmstradRoms(_)),
             Self::At { cause, .. } => cause.is_unmet(),
             _ => false,
+        }
+    }
+
+    /// The failure itself, without its place or its explanation.
+    pub fn failure(&self) -> &Self {
+        match self {
+            Self::At { cause: error, .. } | Self::Explained { error, .. } => error.failure(),
+            _ => self,
+        }
+    }
+
+    /// The verdict on the program, if this gives one.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        match self {
+            Self::Fault { verdict, .. } => Some(verdict),
+            Self::At { cause, .. } | Self::Explained { cause, .. } => cause.verdict(),
+            _ => None,
         }
     }
 

@@ -1,9 +1,10 @@
-//! Reading a user's files within a limit, and showing their text safely.
+//! Finding a user's files, and reading them within a limit.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
+pub(crate) use cpc464_runner::text::{escaped, numbered_lines, printable};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::output::{self, Pending};
@@ -11,9 +12,6 @@ use crate::{Error, Result};
 
 /// The largest file that is read whole. A script of a day's recorded play is a tenth of this.
 const MAX_BYTES: u64 = 64 << 20;
-
-/// The most characters of a user's line that a message repeats.
-const MAX_QUOTED: usize = 200;
 
 /// All of a file of up to 64 MB.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -67,47 +65,30 @@ pub(crate) fn write(path: &Path, mut contents: impl Read) -> Result {
     pending.commit()
 }
 
-/// The lines of `text`, numbered from 1 and trimmed, whichever system's line ends they have.
-pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    const END_OF_FILE: char = '\x1a';
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(END_OF_FILE);
-    (1..).zip(text.lines().flat_map(|line| line.trim_end().split('\r')).map(str::trim))
+/// One name for a file however `path` spells it, whether the file exists or only what holds it.
+pub fn full_name(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolve = |known: &Path| {
+        let mut name = known.canonicalize().ok()?;
+        name.extend(path.strip_prefix(known).ok()?);
+        Some(name)
+    };
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
 }
 
-/// `text` made safe for a terminal: each tab as a space, and other control codes as escapes.
-pub fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\t' => safe.push(' '),
-            _ if character.is_control() => safe.extend(character.escape_default()),
-            _ => safe.push(character),
+/// Where the file `name` is, from `folder`. What was written where letter case does not matter works
+/// where it does: a name that is not there stands for the one entry that differs only in case.
+pub(crate) fn find(folder: &Path, name: &Path) -> PathBuf {
+    name.components().fold(folder.into(), |folder: PathBuf, part| match part {
+        Component::Normal(part) if !folder.join(part).exists() => {
+            let entries = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten();
+            let mut alike = entries
+                .filter_map(|entry| Some(entry.ok()?.file_name()))
+                .filter(|entry| entry.eq_ignore_ascii_case(part));
+            let only = alike.next().filter(|_| alike.next().is_none());
+            folder.join(only.as_deref().unwrap_or(part))
         }
-    }
-    safe
-}
-
-/// `text` as a message quotes it: [`escaped`], and cut short after 200 characters.
-pub fn printable(text: &str) -> String {
-    match text.char_indices().nth(MAX_QUOTED) {
-        Some((cut, _)) => escaped(&text[..cut]) + "…",
-        None => escaped(text),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_kind_of_line_end_counts_once() {
-        let lines: Vec<_> = numbered_lines("\u{feff}a\r\n b \n\nc\rd\r\r\ne\x1a").collect();
-        assert_eq!(lines, [(1, "a"), (2, "b"), (3, ""), (4, "c"), (5, "d"), (6, "e")]);
-    }
-
-    #[test]
-    fn control_codes_do_not_reach_the_terminal() {
-        assert_eq!(printable("a\x1b[2Jb"), "a\\u{1b}[2Jb");
-        assert_eq!(printable(&"x".repeat(1000)).chars().count(), MAX_QUOTED + 1);
-    }
+        Component::CurDir => folder,
+        _ => folder.join(part),
+    })
 }

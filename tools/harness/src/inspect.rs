@@ -4,9 +4,6 @@ use cpc464::Cpc;
 use cpc464_isa::Instruction;
 use cpc464_spec::Addr;
 
-/// The opcode of `jp nn`.
-pub(crate) const JP: u8 = 0xC3;
-
 /// The instruction that the CPU would find at `address`.
 pub(crate) fn instruction(cpc: &Cpc, address: Addr) -> Instruction {
     Instruction::read(address, |at| cpc.peek(at))

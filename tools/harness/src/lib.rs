@@ -17,22 +17,23 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | get a machine | [`Rig::boot`], [`Rig::load`], [`Rig::antidote`] |
+//! | get a machine | [`Rig::boot`], [`Rig::load`] |
 //! | press keys | [`Rig::press`], [`Rig::hold`], [`Rig::type_text`] |
 //! | run | [`Rig::run_frames`], [`Rig::run_to`], [`Rig::run_until_byte`], [`Rig::run_until_text`] |
 //! | test one routine | [`Rig::call`] |
 //! | read and write memory by symbol | [`Rig::byte`], [`Rig::word`], [`Rig::read`], [`Rig::write`] |
 //! | hold a frame, the sound or the timing | [`assert_frame!`], [`Rig::sound_log`], [`Rig::timing`] |
-//! | find faults | [`Rig::tearing`], [`Rig::check_hardware`], [`StackGuard`], [`WriteGuard`] |
+//! | find faults | [`Rig::verdict`],  [`Rig::tearing`], [`Rig::check_hardware`], [`StackGuard`], [`WriteGuard`] |
 //! | measure | [`Rig::time_routine`], [`Rig::profile`] |
 //! | do all this without Rust | [`Script`], [`Monitor`] |
 
 mod error;
 pub mod files;
 mod inspect;
-mod keyboard;
+
 mod monitor;
 mod names;
+pub mod open;
 pub mod output;
 mod picture;
 mod probes;
@@ -40,21 +41,22 @@ mod register;
 mod rig;
 mod script;
 mod snapshot;
-pub mod start;
+
 mod symbols;
 mod text;
 
+pub use cpc464_runner::{Outcome, Site, Verdict, free_config};
 pub use cpc464_spec::{Addr, Colour, Key, Micros};
 pub use error::{Error, Result};
 pub use monitor::Monitor;
-pub use names::{Names, Place, Site};
+pub use names::{Names, Place};
 pub use picture::{Difference, Picture, Rgb};
 pub use probes::{
     CloneProbe, FrameTiming, Hazard, Probe, Profile, RoutineCost, Sighting, SoundLog, SoundWrite,
     Stability, StackGuard, Stopwatch, Tearing, Timing, UpdateRate, WriteGuard,
 };
-pub use rig::{Bootable, Call, Returned, Rig, free_config};
-pub use script::Script;
+pub use rig::{Bootable, Call, Returned, Rig};
+pub use script::{News, Script};
 pub use symbols::{Extent, Symbol, Symbols};
 pub use text::Font;
 

@@ -1,19 +1,17 @@
-//! Antidote and the free CPC firmware, ready built.
+//! The free CPC firmware, ready built; and with the `antidote` feature, the game.
 //!
-//! The build script assembles both from their Rust source, so no binary is kept in the repository,
-//! and the same source always gives the same bytes.
+//! The build script assembles them from their Rust source, and the same source always gives the same
+//! bytes.
 //!
 //! ```
-//! use cpc464_media::Disc;
-//!
-//! let disc = Disc::read(cpc464_images::antidote::DSK)?;
-//! assert!(disc.file("DISC").is_ok());
-//! # Ok::<(), cpc464_media::Error>(())
+//! assert!(cpc464_media::free_firmware::is_free(cpc464_images::FIRMWARE));
 //! ```
 
-use std::borrow::Cow;
+#[cfg(feature = "antidote")]
+mod exports;
 
-use cpc464_media::Tape;
+#[cfg(feature = "antidote")]
+pub use exports::exports;
 
 macro_rules! built {
     ($include:ident $name:literal) => {
@@ -28,7 +26,11 @@ pub static DISC_ROM: &[u8] = built!(include_bytes "disc.rom");
 /// The symbols of the firmware's lower ROM and of its RAM.
 pub static FIRMWARE_SYMBOLS: &str = built!(include_str "firmware.sym");
 
+/// Where code in RAM may enter the firmware's two ROMs, as a bit for each address from the lowest.
+pub static ENTRANCES: &[u8; 0x2000] = built!(include_bytes "entrances.bin");
+
 /// The game.
+#[cfg(feature = "antidote")]
 pub mod antidote {
     /// The disc.
     pub static DSK: &[u8] = built!(include_bytes "antidote.dsk");
@@ -48,26 +50,4 @@ pub mod antidote {
     pub static MAP: &str = built!(include_str "antidote.map");
     /// The symbols.
     pub static SYMBOLS: &str = built!(include_str "antidote.sym");
-}
-
-/// The name and contents of each file that `cpc464 export` writes. A tape's audio is made only when
-/// its turn comes.
-pub fn exports() -> impl Iterator<Item = (&'static str, Cow<'static, [u8]>)> {
-    let files = [
-        ("antidote.dsk", antidote::DSK),
-        ("antidote.cdt", antidote::CDT),
-        ("antidote-slow.cdt", antidote::SLOW_CDT),
-        ("antidote.sna", antidote::SNA),
-        ("antidote.bin", antidote::BIN),
-        ("antidote.asm", antidote::SOURCE.as_bytes()),
-        ("antidote.lst", antidote::LISTING.as_bytes()),
-        ("antidote.map", antidote::MAP.as_bytes()),
-        ("antidote.sym", antidote::SYMBOLS.as_bytes()),
-        ("firmware.rom", FIRMWARE),
-        ("disc.rom", DISC_ROM),
-    ];
-    let tapes = [("antidote.wav", antidote::CDT), ("antidote-slow.wav", antidote::SLOW_CDT)];
-    let audio = |cdt| Tape::read(cdt).expect("the build wrote this tape").write_wav();
-    let files = files.into_iter().map(|(name, bytes)| (name, Cow::Borrowed(bytes)));
-    files.chain(tapes.into_iter().map(move |(name, cdt)| (name, Cow::Owned(audio(cdt)))))
 }

@@ -16,5 +16,6 @@ mod listing;
 mod program;
 pub mod tokens;
 
+pub use characters::from_unicode;
 pub use listing::{LONGEST_LINE, from_listing, is_listing};
 pub use program::{SCRAMBLING_KEY, to_listing};

@@ -3,8 +3,7 @@
 //! A frame stores only the rectangle that changed, with unchanged pixels in it transparent and a
 //! palette of just its own colours. A frame that changes nothing lengthens the one before.
 
-use std::fs::File;
-use std::io::BufWriter;
+use std::io::{self, Seek, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +11,7 @@ use cpc464_harness::Result;
 use cpc464_harness::output::Pending;
 use cpc464_spec::Micros;
 
+use super::FRAMES_BEHIND;
 use crate::border::Border;
 
 /// GIFs count time in these.
@@ -22,6 +22,7 @@ const SHORTEST: u64 = 2;
 const UNSEEN: u32 = u32::MAX;
 /// The index of a pixel that stays as it was.
 const TRANSPARENT: u8 = 0;
+const TRAILER: u8 = 0x3B;
 /// How many pixels are compared at once.
 const STRETCH: usize = 16;
 
@@ -34,7 +35,8 @@ pub struct Shape {
 }
 
 pub struct Gif {
-    encoder: gif::Encoder<BufWriter<File>>,
+    /// It holds what is not in the file yet.
+    encoder: gif::Encoder<Vec<u8>>,
     pending: Pending,
     shape: Shape,
     /// The picture after the frames so far, with each line once.
@@ -56,11 +58,12 @@ impl Shape {
 impl Gif {
     pub fn create(path: &Path, shape: Shape) -> Result<Self> {
         let pending = Pending::create(path)?;
-        let file = pending.writer()?;
+
         let ((width, lines), (across, down)) = (shape.border.size(), shape.steps());
-        let encoder = gif::Encoder::new(file, (width / across) as u16, (lines * down) as u16, &[])
-            .and_then(|mut encoder| encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder))
-            .map_err(|cause| pending.failed(cause))?;
+        let encoder =
+            gif::Encoder::new(Vec::new(), (width / across) as u16, (lines * down) as u16, &[])
+                .and_then(|mut encoder| encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder))
+                .map_err(|cause| pending.failed(cause))?;
         Ok(Self {
             encoder,
             pending,
@@ -74,15 +77,16 @@ impl Gif {
     }
 
     /// Adds the monitor's `picture`, which lasted for `span`.
-    pub fn add(&mut self, picture: &[u32], span: Micros) -> Result {
+    pub fn add(&mut self, picture: &[u32], screen_left: usize, span: Micros) -> Result {
         let skipped = self.shape.small && self.frames_seen % 2 == 1;
-        if !skipped && let Some(frame) = self.change(picture) {
-            self.write_newest()?;
+        if !skipped && let Some(mut frame) = self.change(picture, screen_left) {
+            self.end_newest()?;
+            frame.make_lzw_pre_encoded();
             self.newest = Some(frame);
         }
         self.frames_seen += 1;
         self.elapsed += span;
-        Ok(())
+        if self.frames_seen.is_multiple_of(FRAMES_BEHIND) { self.flush(false) } else { Ok(()) }
     }
 
     /// Completes the file, and gives its name.
@@ -90,18 +94,35 @@ impl Gif {
         if self.newest.is_none() {
             return Err(self.pending.failed("no frame was recorded"));
         }
-        self.write_newest()?;
-        let file = self.encoder.into_inner().map_err(|cause| self.pending.failed(cause))?;
-        file.into_inner().map_err(|cause| self.pending.failed(cause))?;
-        let path = self.pending.path().into();
-        self.pending.commit().map(|()| path)
+        self.flush(true).map(|()| self.pending.path().into())
+    }
+
+    /// Brings the file up to date. It gets the newest frame and an end too, which later frames write
+    /// over; a pipe gets those only when they are the last.
+    fn flush(&mut self, is_last: bool) -> Result {
+        let (mut bytes, ticks_written) =
+            (std::mem::take(self.encoder.get_mut()), self.ticks_written);
+        let mut provisional = 0;
+        if is_last || self.pending.can_seek() {
+            self.end_newest()?;
+            let end = [std::mem::take(self.encoder.get_mut()), vec![TRAILER]].concat();
+            (provisional, self.ticks_written) =
+                (if is_last { 0 } else { end.len() as i64 }, ticks_written);
+            bytes.extend(end);
+        }
+        let write = |mut file: &std::fs::File| -> io::Result<()> {
+            file.write_all(&bytes)?;
+            if provisional == 0 { Ok(()) } else { file.seek_relative(-provisional) }
+        };
+        write(self.pending.file()).map_err(|cause| self.pending.failed(cause))?;
+        self.pending.publish()
     }
 
     /// The frame that turns what is shown into `picture`, if they differ.
-    fn change(&mut self, picture: &[u32]) -> Option<gif::Frame<'static>> {
+    fn change(&mut self, picture: &[u32], screen_left: usize) -> Option<gif::Frame<'static>> {
         let (across, down) = self.shape.steps();
         let narrowed: Vec<Vec<u32>>;
-        let mut lines: Vec<_> = self.shape.border.crop(picture).collect();
+        let mut lines: Vec<_> = self.shape.border.crop(picture, screen_left).collect();
         if across != 1 {
             let narrow = |line: &&[u32]| line.chunks_exact(across).map(|it| it[0]).collect();
             narrowed = lines.iter().map(narrow).collect();
@@ -132,13 +153,16 @@ impl Gif {
         })
     }
 
-    fn write_newest(&mut self) -> Result {
-        let Some(mut frame) = self.newest.take() else { return Ok(()) };
+    /// Encodes the newest frame, as lasting until now.
+    fn end_newest(&mut self) -> Result {
+        let Some(frame) = &mut self.newest else { return Ok(()) };
         let mut ticks = self.elapsed.0.div_ceil(TICK.0).saturating_sub(self.ticks_written);
         // A still of more than eleven minutes is stored more than once.
         loop {
             frame.delay = ticks.clamp(SHORTEST, u16::MAX.into()) as u16;
-            self.encoder.write_frame(&frame).map_err(|cause| self.pending.failed(cause))?;
+            self.encoder
+                .write_lzw_pre_encoded_frame(frame)
+                .map_err(|cause| self.pending.failed(cause))?;
             self.ticks_written += u64::from(frame.delay);
             ticks = ticks.saturating_sub(frame.delay.into());
             if ticks == 0 {
@@ -193,6 +217,8 @@ fn index_of(colour: u32, colours: &mut Vec<u32>) -> u8 {
 
 #[cfg(test)]
 mod tests {
+    use std::fs::File;
+
     use cpc464::Frame;
 
     use super::*;
@@ -202,7 +228,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("run.gif");
         let mut gif = Gif::create(&path, Shape { border: Border::Full, small }).unwrap();
-        pictures.iter().for_each(|(picture, span)| gif.add(picture, *span).unwrap());
+        pictures.iter().for_each(|(picture, span)| gif.add(picture, 64, *span).unwrap());
         gif.finish().unwrap();
 
         let mut decoder = gif::Decoder::new(File::open(path).unwrap()).unwrap();
@@ -240,6 +266,17 @@ mod tests {
         assert!(view(&run, false) == [(tall(&first), 4), (tall(&second), 4)]);
         let narrow = |it: &[u32]| it.iter().copied().step_by(2).collect();
         assert!(view(&run, true) == [(narrow(&first), 4), (narrow(&second), 4)]);
+    }
+
+    #[test]
+    fn a_recording_that_is_never_finished_can_be_viewed() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut gif =
+            Gif::create(file.path(), Shape { border: Border::Full, small: true }).unwrap();
+        (0..60).for_each(|frame| gif.add(&picture(frame / 40 * 8, 0), 64, Micros::FRAME).unwrap());
+        let mut decoder = gif::Decoder::new(File::open(file.path()).unwrap()).unwrap();
+        let delays = std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|it| it.delay));
+        assert_eq!(delays.collect::<Vec<_>>(), [80, 20]);
     }
 
     #[test]

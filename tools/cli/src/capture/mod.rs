@@ -1,25 +1,29 @@
 //! What a run leaves behind: pictures, sound and a snapshot, with or without a window.
 
 mod gif;
+mod script;
 mod wav;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cpc464::Cpc;
-use cpc464_harness::output;
-use cpc464_harness::start::Program;
-use cpc464_media::Medium;
+use cpc464_harness::files::full_name;
+use cpc464_harness::output::{self, Content};
+use cpc464_runner::Runner;
 use cpc464_spec::Micros;
 
 pub use self::gif::{Gif, Shape};
+pub use self::script::ScriptFile;
 pub use self::wav::Wav;
 use crate::border::Border;
-use crate::{failure, paths};
+use crate::failure;
 
 /// Samples a second, where no sound device has a say.
 pub const SAMPLE_RATE: u32 = 44_100;
 
+/// How many frames a GIF or a WAV may be behind. Its file is complete each time, so a kill loses no more.
+const FRAMES_BEHIND: u64 = 25;
 pub const TAPE_IS_FULL: &str = "the new tape is full, so the end of what was saved is missing";
 
 #[derive(Default, clap::Args)]
@@ -46,7 +50,7 @@ pub struct Outputs {
     /// Save the machine at the end, as a version 3 snapshot
     #[arg(long, value_name = "F.sna")]
     save_sna: Option<PathBuf>,
-    /// Keep the disc, with what the program wrote to it, in this file
+    /// Keep the disc, with what the program wrote to it, in this file; with no program, a blank one
     #[arg(long, value_name = "F.dsk")]
     pub save_disc: Option<PathBuf>,
     /// Keep what the program saves to tape in this CDT or WAV file
@@ -55,21 +59,29 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// Every file that is asked for.
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        let Self { screenshot, gif, wav, save_sna, save_disc, save_tape, .. } = self;
-        [screenshot, gif, wav, save_sna, save_disc, save_tape].into_iter().flatten()
+    /// Every file that is asked for, with what it will hold.
+    pub fn paths(&self) -> impl Iterator<Item = (&PathBuf, Content)> {
+        let all = [
+            (&self.screenshot, Content::Picture),
+            (&self.gif, Content::Animation),
+            (&self.wav, Content::Sound),
+            (&self.save_sna, Content::Snapshot),
+            (&self.save_disc, Content::Disc),
+            (&self.save_tape, Content::Tape),
+        ];
+        all.into_iter().filter_map(|(path, content)| Some((path.as_ref()?, content)))
     }
 
     /// Whether `input` is a snapshot or a disc that is to be saved over itself. A zip is neither.
     pub fn updates(&self, input: &Path) -> bool {
-        let is_input = |output: &Option<PathBuf>| {
-            output.as_deref().is_some_and(|path| paths::full_name(path) == paths::full_name(input))
+        let updates = |(output, content): (&Option<PathBuf>, Content)| {
+            output.as_deref().is_some_and(|path| {
+                full_name(path) == full_name(input) && output::check(path, content).is_ok()
+            })
         };
-        let medium =
-            || Program::open(input).ok().filter(|it| it.member.is_none()).map(|it| it.medium);
-        is_input(&self.save_sna) && matches!(medium(), Some(Medium::Snapshot(_)))
-            || is_input(&self.save_disc) && matches!(medium(), Some(Medium::Disc(_)))
+        [(&self.save_sna, Content::Snapshot), (&self.save_disc, Content::Disc)]
+            .into_iter()
+            .any(updates)
     }
 }
 
@@ -105,19 +117,24 @@ impl Capture {
             self.skip -= 1;
             return Ok(());
         }
-        let gif = self.gif.as_mut().map_or(Ok(()), |gif| gif.add(cpc.frame().pixels(), span));
+        let gif = self.gif.as_mut().map_or(Ok(()), |gif| {
+            let frame = cpc.frame();
+            gif.add(frame.pixels(), frame.screen_left(), span)
+        });
         let wav = self.wav.as_mut().map_or(Ok(()), |wav| wav.add(sound));
         failure::join([gif.inspect_err(|_| self.gif = None), wav.inspect_err(|_| self.wav = None)])
     }
 
     /// Completes every file that can be.
-    pub fn finish(self, cpc: &mut Cpc) -> Result<()> {
+    pub fn finish(self, runner: &Runner) -> Result<()> {
         let border = self.shape.border;
         let outcomes = [
             self.gif.map(|gif| gif.finish().map(drop)),
             self.wav.map(|wav| wav.finish().map(drop)),
-            self.screenshot.map(|path| output::write(&path, &border.picture(cpc.frame()).to_png())),
-            self.snapshot.map(|path| output::write(&path, &cpc.snapshot().write())),
+            self.screenshot.map(|path| {
+                output::write(&path, &border.picture(&runner.cpc().screenshot()).to_png())
+            }),
+            self.snapshot.map(|path| output::write(&path, &runner.snapshot().write())),
         ];
         failure::join(outcomes.into_iter().flatten())
     }

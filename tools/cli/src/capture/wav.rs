@@ -8,12 +8,15 @@ use cpc464_harness::Result;
 use cpc464_harness::output::Pending;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
+use super::FRAMES_BEHIND;
+
 /// A WAV file counts its bytes in 32 bits.
 const MOST_SAMPLES: usize = (u32::MAX as usize - 64) / 2;
 
 pub struct Wav {
     writer: WavWriter<BufWriter<File>>,
     pending: Pending,
+    frames: u64,
 }
 
 impl Wav {
@@ -28,7 +31,7 @@ impl Wav {
             sample_format: SampleFormat::Int,
         };
         let writer = WavWriter::new(file, spec).map_err(|cause| pending.failed(cause))?;
-        Ok(Self { writer, pending })
+        Ok(Self { writer, pending, frames: 0 })
     }
 
     pub fn add(&mut self, sound: &[[i16; 2]]) -> Result {
@@ -38,7 +41,13 @@ impl Wav {
         }
         let mut batch = self.writer.get_i16_writer(samples.len() as u32);
         samples.iter().for_each(|&sample| batch.write_sample(sample));
-        batch.flush().map_err(|cause| self.pending.failed(cause))
+        batch.flush().map_err(|cause| self.pending.failed(cause))?;
+        self.frames += 1;
+        if self.frames.is_multiple_of(FRAMES_BEHIND) && self.pending.can_seek() {
+            self.writer.flush().map_err(|cause| self.pending.failed(cause))?;
+            self.pending.publish()?;
+        }
+        Ok(())
     }
 
     /// Completes the file, and gives its name.

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::capture::SAMPLE_RATE;
-use crate::launch::{self, Launch};
+use crate::launch::Launch;
 use crate::terminal;
 
 /// Time the emulator, drawing every frame as 32-bit pixels and making all sound at 44.1 kHz
@@ -24,16 +24,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut rig = args.launch.rig()?;
-    rig.cpc_mut().set_sample_rate(Some(SAMPLE_RATE));
+    let mut rig = args.launch.rig(None)?;
+    rig.runner_mut().set_sample_rate(Some(SAMPLE_RATE));
     let (start, before) = (Instant::now(), rig.now());
     for _ in 0..args.frames {
         rig.run_frames(1)?;
-        black_box(rig.cpc_mut().frame().pixels());
-        black_box(rig.cpc_mut().take_samples());
+        black_box(rig.runner_mut().output().frame().pixels());
+        black_box(rig.runner_mut().output().take_samples());
     }
     let seconds = start.elapsed().as_secs_f64();
-    launch::check_firmware(rig.cpc())?;
+
     terminal::print(format!(
         "{} frames in {seconds:.3} s: {:.0} frames a second, {:.1} times real time\n",
         args.frames,

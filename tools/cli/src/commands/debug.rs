@@ -4,7 +4,8 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
-use cpc464_harness::{Monitor, Names, files};
+use cpc464_harness::{Monitor, Names};
+use cpc464_runner::text::printable;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
@@ -35,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let monitor = Monitor::new(args.launch.rig()?);
+    let monitor = Monitor::new(args.launch.rig(None)?);
     if io::stdin().is_terminal() { converse(monitor) } else { follow(monitor) }
 }
 
@@ -54,7 +55,7 @@ fn follow(mut monitor: Monitor) -> Result<()> {
         if length == 0 || is_quit(&line) {
             break;
         }
-        let shown = files::printable(line.trim());
+        let shown = printable(line.trim());
         let answer = monitor.execute(&line).with_context(|| format!("line {number}, `{shown}`"))?;
         if !answer.is_empty() {
             terminal::print(format!("{PROMPT}{shown}\n{answer}\n"))?;

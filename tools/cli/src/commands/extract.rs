@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use cpc464_harness::output;
-use cpc464_harness::start::Program;
-use cpc464_media::{Error, File, Kind, Medium, Name};
+use cpc464_harness::output::{self, Content, Pending};
+use cpc464_harness::{files, open};
+use cpc464_media::{Error, File, Kind, Medium, MediumKind, Name, basic};
 
 use crate::{failure, paths, terminal};
 
@@ -15,6 +15,7 @@ use crate::{failure, paths, terminal};
 #[command(after_help = "\
 Examples:
   cpc464 extract game.dsk loader.bin
+  cpc464 extract game.dsk loader.bas --text -o -
   cpc464 extract game.cdt --all -o files
   cpc464 extract game.sna RAM -o memory.bin")]
 pub struct Args {
@@ -32,7 +33,10 @@ pub struct Args {
     /// Keep the AMSDOS header, which holds the load and entry addresses
     #[arg(long)]
     header: bool,
-    /// Replace files in the folder that have the same name
+    /// Write BASIC as the text that LIST shows, even if it is protected
+    #[arg(long, conflicts_with = "header")]
+    text: bool,
+    /// Replace files that have the same name, whatever they hold
     #[arg(long)]
     force: bool,
 }
@@ -41,8 +45,21 @@ pub struct Args {
 type Listed = (Name, Result<File, Error>);
 
 pub fn run(args: Args) -> Result<()> {
-    let source = args.file.display();
-    let listed = list(Program::open(&args.file)?.medium).with_context(|| source.to_string())?;
+    let source = paths::shown(&args.file);
+    let mut listed = Vec::new();
+    for image in open::software(&args.file)?.images {
+        let kind = if matches!(image.medium, Medium::Tape(_)) {
+            MediumKind::Tape
+        } else {
+            MediumKind::Disc
+        };
+        // A set's further discs need not have a directory.
+        let files = list(image.medium)
+            .or_else(|error| if listed.is_empty() { Err(error) } else { Ok(Vec::new()) });
+        let files = files.with_context(|| source.clone())?.into_iter();
+        listed
+            .extend(files.map(|(name, file)| (name, file.and_then(|it| args.converted(it, kind)))));
+    }
     let output = args.output.as_deref().unwrap_or(Path::new("."));
     let Some(name) = args.name.as_deref().map(Name::from) else {
         ensure!(output != "-", "--all writes to a folder, not to standard output");
@@ -58,7 +75,8 @@ pub fn run(args: Args) -> Result<()> {
     } else if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
         args.save_all(vec![(name, Ok(file))], output)
     } else {
-        paths::check_outputs([output], [&args.file])?;
+        let content = (!args.force).then(|| Content::of(&args.contents(&file)));
+        paths::check_outputs([(output, content)], [&args.file])?;
         args.save(&file, output)
     }
 }
@@ -72,7 +90,10 @@ fn list(medium: Medium) -> Result<Vec<Listed>, Error> {
     let mut files: Vec<Listed> = match medium {
         Medium::Disc(disc) => {
             let entries = disc.directory()?.entries;
-            entries.iter().map(|entry| named(disc.read_file(entry).map(without_padding))).collect()
+            entries
+                .iter()
+                .map(|entry| named(disc.read_file(entry).map(File::without_padding)))
+                .collect()
         }
         Medium::Tape(tape) => tape.files().map(named).collect(),
         Medium::Snapshot(snapshot) => vec![named(Ok(File::ascii("RAM", snapshot.ram)))],
@@ -80,21 +101,6 @@ fn list(medium: Medium) -> Result<Vec<Listed>, Error> {
     };
     files.sort_by_key(|(_, file)| file.is_err());
     Ok(files)
-}
-
-/// Cuts text at the Ctrl-Z in its last record. Other data with no header has no known end.
-fn without_padding(mut file: File) -> File {
-    const RECORD: usize = 128;
-    const CTRL_Z: u8 = 0x1A;
-    let is_text = |byte: &&u8| byte.is_ascii_whitespace() || !byte.is_ascii_control();
-    let text = file.data.iter().take_while(is_text).count();
-    if file.kind == Kind::Ascii
-        && file.data.get(text) == Some(&CTRL_Z)
-        && file.data.len() - text <= RECORD
-    {
-        file.data.truncate(text);
-    }
-    file
 }
 
 /// A safe name for each file, with `~2` and so on after any that an earlier one has.
@@ -109,6 +115,14 @@ fn host_names(files: &[&File]) -> impl Iterator<Item = String> {
 }
 
 impl Args {
+    /// `file`, as a listing if that is asked for and it is BASIC.
+    fn converted(&self, file: File, source: MediumKind) -> Result<File, Error> {
+        if !self.text || file.kind != Kind::Basic {
+            return Ok(file);
+        }
+        Ok(File { name: file.name.clone(), ..File::ascii("", basic::to_listing(&file, source)?) })
+    }
+
     fn contents(&self, file: &File) -> Vec<u8> {
         if self.header { file.write() } else { file.data.clone() }
     }
@@ -117,9 +131,9 @@ impl Args {
     fn save_all(&self, listed: Vec<Listed>, folder: &Path) -> Result<()> {
         let readable: Vec<_> = listed.iter().filter_map(|(_, file)| file.as_ref().ok()).collect();
         let paths: Vec<_> = host_names(&readable).map(|name| folder.join(name)).collect();
-        paths.iter().try_for_each(|path| self.check_free(path))?;
+        readable.iter().zip(&paths).try_for_each(|(file, path)| self.check_free(file, path))?;
         output::create_folder(folder)?;
-        paths::check_outputs(&paths, [&self.file])?;
+        paths::check_outputs(paths.iter().map(|path| (path, None)), [&self.file])?;
         readable.iter().zip(&paths).try_for_each(|(file, path)| self.save(file, path))?;
 
         let faults = listed.into_iter().map(|(_, file)| file.map(drop));
@@ -127,16 +141,18 @@ impl Args {
     }
 
     /// Refuses a name from a medium if the folder has something there that must not be replaced.
-    fn check_free(&self, path: &Path) -> Result<()> {
+    fn check_free(&self, file: &File, path: &Path) -> Result<()> {
         let Ok(there) = path.symlink_metadata() else { return Ok(()) };
-        let path = path.display();
+        let is_repeat =
+            there.is_file() && files::read(path).is_ok_and(|old| old == self.contents(file));
+        let path = paths::shown(path);
         // Writing through a link would let the name reach outside the folder.
         ensure!(
             there.is_file(),
             "{path} exists and is not a plain file; name another place with -o"
         );
         ensure!(
-            self.force,
+            self.force || is_repeat,
             "{path} exists; pass --force to replace it, or -o to name another place"
         );
         Ok(())
@@ -144,7 +160,7 @@ impl Args {
 
     fn save(&self, file: &File, path: &Path) -> Result<()> {
         let contents = self.contents(file);
-        output::write(path, &contents)?;
+        Pending::create(path)?.commit_bytes(&contents)?;
         let addresses = match file.kind {
             Kind::Binary => format!(", loads at {}, entry {}", file.load, file.entry),
             _ => String::new(),

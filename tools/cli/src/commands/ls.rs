@@ -1,17 +1,20 @@
 //! `cpc464 ls`
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cpc464_harness::start::{self, Program};
+use cpc464_harness::open;
 use cpc464_media::disc::{Sector, Track, sector_bytes};
+use cpc464_media::snapshot::RomSlot;
 use cpc464_media::tape::{Block, Ticks};
 use cpc464_media::{Disc, Error, File, Kind, Medium, Name, Snapshot, Tape};
+use cpc464_runner::text::escaped;
+use cpc464_runner::{Image, Runner, Setup};
 use cpc464_spec::{Addr, Colour};
 
-use crate::terminal;
 use crate::wording::{clock, count};
+use crate::{paths, terminal};
 
 /// List what a disc, tape or snapshot holds
 #[derive(clap::Args)]
@@ -30,17 +33,25 @@ pub struct Args {
 const HEADING: &str = "NAME              TYPE        BYTES  LOAD   ENTRY\n";
 
 pub fn run(args: Args) -> Result<()> {
-    let program = Program::open(&args.file)?;
-    let mut out = program.member.map(|member| format!("{member}: ")).unwrap_or_default();
-    match &program.medium {
-        Medium::Disc(disc) => list_disc(&mut out, disc, args.layout)?,
-        Medium::Tape(tape) => list_tape(&mut out, tape, args.layout)?,
-        Medium::Snapshot(snapshot) => list_snapshot(&mut out, snapshot)?,
-        Medium::Binary(file) => {
-            write!(out, "AMSDOS file\n{HEADING}")?;
-            list_file(&mut out, Ok(file.clone()), Vec::new())?;
+    let (software, mut out) = (open::software(&args.file)?, String::new());
+    for image in &software.images {
+        out.extend((!out.is_empty()).then_some('\n'));
+        let member = Path::new(&image.name).strip_prefix(open::file_of(&args.file));
+        match member.map_or(escaped(&image.name), paths::shown) {
+            itself if itself.is_empty() => {}
+            member => write!(out, "{member}: ")?,
+        }
+        match &image.medium {
+            Medium::Disc(disc) => list_disc(&mut out, image, disc, args.layout)?,
+            Medium::Tape(tape) => list_tape(&mut out, tape, args.layout)?,
+            Medium::Snapshot(snapshot) => list_snapshot(&mut out, snapshot)?,
+            Medium::Binary(file) => {
+                write!(out, "AMSDOS file\n{HEADING}")?;
+                list_file(&mut out, Ok(file.clone()), Vec::new())?;
+            }
         }
     }
+    software.left_out.iter().for_each(|error| terminal::tell(format!("warning: {error}")));
     terminal::print(out)
 }
 
@@ -63,7 +74,7 @@ fn list_file(out: &mut String, file: Result<File, Error>, mut notes: Vec<String>
     Ok(writeln!(out, "{}", format!("{line}  {}", notes.join(", ")).trim_end())?)
 }
 
-fn list_disc(out: &mut String, disc: &Disc, layout: bool) -> Result<()> {
+fn list_disc(out: &mut String, image: &Image, disc: &Disc, layout: bool) -> Result<()> {
     write!(out, "disc, {}, {}, ", count(disc.cylinders(), "track"), count(disc.sides(), "side"))?;
     let directory = disc.directory();
     match &directory {
@@ -83,7 +94,9 @@ fn list_disc(out: &mut String, disc: &Disc, layout: bool) -> Result<()> {
         }
         Err(_) => writeln!(out, "no AMSDOS directory")?,
     }
-    if let Some(command) = start::command_for(disc) {
+    if let Some(command) =
+        Runner::start(&Setup::default(), &image.clone().into())?.1.start.command()
+    {
         writeln!(out, "starts with {command}")?;
     }
     if layout || directory.is_err() {
@@ -184,6 +197,13 @@ fn list_snapshot(out: &mut String, snapshot: &Snapshot) -> Result<()> {
     writeln!(out, ", IM {}, interrupts {}", cpu.im, on(cpu.iff1))?;
     let [lower, upper] = [LOWER_ROM_OFF, UPPER_ROM_OFF].map(|off| on(gate_array.rmr & off == 0));
     writeln!(out, "ROMs  lower {lower}, upper {upper} (number {})", snapshot.upper_rom)?;
+    let carried = snapshot.roms.keys().map(|slot| match slot {
+        RomSlot::Lower => "lower".into(),
+        RomSlot::Upper(number) => format!("upper {number}"),
+    });
+    if let Some(carried) = carried.reduce(|all, next| format!("{all}, {next}")) {
+        writeln!(out, "      it carries {carried}")?;
+    }
     writeln!(out, "mode  {}", gate_array.rmr & MODE)?;
     let [inks @ .., border] =
         gate_array.inks.map(|ink| Colour::from_hardware(ink).firmware().to_string());

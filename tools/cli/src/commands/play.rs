@@ -2,12 +2,13 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::Result;
-use cpc464_harness::{Rig, Symbols, free_config};
+use anyhow::{Result, ensure};
+use cpc464_harness::{Rig, Script, Symbols, free_config};
 use cpc464_images::antidote;
+use cpc464_runner::Software;
 
 use super::run::How;
-use crate::launch::{Hardware, Subject};
+use crate::launch::{Hardware, Started, Subject};
 
 /// The game's variables for the seed that the player has chosen, and for its random numbers.
 const SEED_CHOICE: &str = "SEED_CHOICE";
@@ -31,35 +32,48 @@ pub struct Args {
     how: How,
 }
 
-pub fn run(Args { seed, hardware, how }: Args) -> Result<()> {
-    let start = move || {
-        let mut rig = Rig::boot_with(&hardware.fit(free_config()), antidote::SNA)?;
+pub fn run(args: Args) -> Result<()> {
+    args.how.run(&args)
+}
+
+impl Subject for Args {
+    fn name(&self) -> String {
+        "Antidote".into()
+    }
+
+    fn hardware(&self) -> Hardware {
+        self.hardware
+    }
+
+    fn software(&self) -> Result<Software> {
+        Ok(Software::read(&self.name(), antidote::SNA)?)
+    }
+
+    fn start(&self, software: &Software, script: Option<&Script>) -> Result<Started> {
+        ensure!(
+            !script.is_some_and(Script::is_first_release),
+            "this recording was made with the Antidote of release 0.1, and its keys do not fit this \
+             one's rules; the changelog says how to replay it on that release's game"
+        );
+        let mut rig = Rig::boot_with(&self.hardware.fit(free_config()), software)?;
         rig.add_symbols(Symbols::antidote());
         // Scripts and recordings count their frames from the title.
         rig.run_to("title_update")?;
-        if let Some(seed) = seed {
+        if let Some(seed) = self.seed {
             rig.write_word(SEED_CHOICE, seed)?;
         }
-        Ok(rig.into())
-    };
-    how.run(&Subject {
-        name: "Antidote".into(),
-        file: None,
-        more: Vec::new(),
-        monitor: hardware.monitor,
-        start: Box::new(start),
-        opening: Some(Box::new(move || opening(seed))),
-    })
-}
+        Ok(Started { rig, notice: None })
+    }
 
-/// The step that settles which run a player gets. The machine has no chance of its own, so without
-/// a seed the host shakes the game's dice.
-fn opening(seed: Option<u16>) -> String {
-    match seed {
-        Some(seed) => format!("poke word {SEED_CHOICE} {seed}"),
-        None => {
-            let random = RandomState::new().hash_one(());
-            format!("poke word {DICE} {} {}", random as u16, (random >> 16) as u16)
+    /// The step that settles which run a player gets. The machine has no chance of its own, so
+    /// without a seed the host shakes the game's dice.
+    fn opening(&self) -> String {
+        match self.seed {
+            Some(seed) => format!("poke word {SEED_CHOICE} {seed}\n"),
+            None => {
+                let random = RandomState::new().hash_one(());
+                format!("poke word {DICE} {} {}\n", random as u16, (random >> 16) as u16)
+            }
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use cpc464_harness::{Rig, Script, output};
+use cpc464_harness::output::{self, Content};
+use cpc464_harness::{Rig, Script};
 
-use crate::launch::{self, Launch};
+use crate::launch::Launch;
 use crate::{paths, progress, terminal};
 
 /// Show where a program's CPC microseconds go, by routine and in its worst frame
@@ -52,14 +53,25 @@ struct Options {
     folded: Option<PathBuf>,
 }
 
-pub fn run(Args { launch, options }: Args) -> Result<()> {
-    let inputs = launch.file().into_iter().chain(options.script.as_deref());
-    paths::check_outputs(options.png.iter().chain(&options.folded), inputs)?;
-    let script = options.script.as_ref().map(Script::open).transpose()?;
-    let mut rig = launch.rig()?;
-    let reached = options.reach_start(&mut rig, script);
-    launch::check_firmware(rig.cpc()).and(reached)?;
+/// Each line of these ends with a time.
+const FOLDED_STACKS: Content = Content::Text("folded stacks", |line| {
+    let is_chain =
+        |chain: &str| !chain.replace("(top level)", "").replace("ROM ", "").contains(' ');
+    line.rsplit_once(' ')
+        .is_some_and(|(chain, time)| is_chain(chain) && time.parse::<u64>().is_ok())
+});
 
+pub fn run(Args { launch, options }: Args) -> Result<()> {
+    let script = options.script.as_ref().map(Script::open).transpose()?;
+    let mut inputs = launch.inputs()?;
+    inputs.extend(options.script.iter().chain(script.iter().flat_map(Script::files)).cloned());
+    let outputs = [(&options.png, Content::Picture), (&options.folded, FOLDED_STACKS)];
+    paths::check_outputs(
+        outputs.into_iter().filter_map(|(path, it)| Some((path.as_ref()?, Some(it)))),
+        inputs,
+    )?;
+    let mut rig = launch.rig(script.as_ref())?;
+    options.reach_start(&mut rig, script)?;
     let bar = progress::bar(options.frames, "frames");
     rig.on_frame(move |_| bar.inc(1));
     let profile = rig.profile(options.frames)?;

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use cpc464_harness::Script;
+use cpc464_harness::output::Content;
 
 use crate::capture::Outputs;
-use crate::launch::{Launch, Subject};
+use crate::launch::{self, Launch, Subject};
 use crate::{headless, paths, window};
 
-/// Start a disc, tape, snapshot or binary, with no typing
+/// Start a disc, tape, snapshot, binary or listing, with no typing
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -20,8 +22,8 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     launch: Launch,
-    /// More discs or tapes, which F8 puts in one after another
-    #[arg(help_heading = None, conflicts_with = "save_disc")]
+    /// More discs or tapes, which F8 or a script's `swap` puts in
+    #[arg(help_heading = None)]
     more: Vec<PathBuf>,
     #[command(flatten)]
     how: How,
@@ -39,23 +41,30 @@ pub struct How {
 }
 
 impl How {
-    pub fn run(&self, subject: &Subject) -> Result<()> {
-        let inputs = subject.file.iter().chain(&subject.more).chain(&self.headless.script);
-        paths::check_outputs(
-            self.outputs.paths().chain(&self.window.record),
-            inputs.filter(|input| !self.outputs.updates(input)),
-        )?;
-        if !self.headless.chosen() {
-            return window::run(subject, &self.window, &self.outputs, self.headless.frames);
+    pub fn run(&self, subject: &dyn Subject) -> Result<()> {
+        let script = self.headless.script.as_ref().map(Script::open).transpose()?;
+        let recording = self.window.record.iter().map(|path| (path, Content::Recording));
+        let outputs: Vec<_> =
+            self.outputs.paths().chain(recording).map(|(path, it)| (path, Some(it))).collect();
+        if !outputs.is_empty() {
+            let mut inputs =
+                [launch::sources(&subject.software()?), subject.other_inputs()?].concat();
+            inputs.extend(
+                self.headless.script.iter().chain(script.iter().flat_map(Script::files)).cloned(),
+            );
+            paths::check_outputs(
+                outputs,
+                inputs.iter().filter(|input| !self.outputs.updates(input)),
+            )?;
         }
-        ensure!(
-            subject.more.is_empty(),
-            "a headless run takes one file; a script's `insert FILE` step puts in another"
-        );
-        headless::run(subject, &self.headless, &self.outputs)
+        match self.headless.chosen() {
+            true => headless::run(subject, &self.headless, &self.outputs, script),
+            false => window::run(subject, &self.window, &self.outputs, self.headless.frames),
+        }
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
-    args.how.run(&args.launch.into_subject(args.more))
+pub fn run(Args { mut launch, more, how }: Args) -> Result<()> {
+    launch.more = more;
+    how.run(&launch)
 }

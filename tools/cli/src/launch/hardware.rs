@@ -1,7 +1,7 @@
 //! The options that choose the CRTC, the RAM and the monitor.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use cpc464::{Config, CrtcKind, RamSize};
+use cpc464::{Config, Cpc, CrtcKind, RamSize};
 
 #[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "Machine")]
@@ -9,15 +9,21 @@ pub struct Hardware {
     /// The type of CRTC [default: 0, or what a snapshot says]
     #[arg(long, value_name = "TYPE", value_parser = one_of(["0", "1", "2", "4"], CrtcKind::ALL))]
     crtc: Option<CrtcKind>,
-    /// Kilobytes of RAM [default: 64, or what a snapshot says]
+    /// Kilobytes of RAM [default: what a snapshot says; else 64, and with no script 128 once it is used]
     #[arg(long, value_name = "K", value_parser = one_of(["64", "128"], [RamSize::K64, RamSize::K128]))]
-    ram: Option<RamSize>,
+    pub ram: Option<RamSize>,
     /// The monitor [default: colour]
     #[arg(long, ignore_case = true)]
     pub monitor: Option<Monitor>,
 }
 
 impl Hardware {
+    /// Whether `cpc` is not what was asked for.
+    pub fn rules_out(self, cpc: &Cpc) -> bool {
+        self.crtc.is_some_and(|crtc| crtc != cpc.crtc().kind())
+            || self.ram.is_some_and(|ram| ram.bytes() != cpc.ram().len())
+    }
+
     /// `config` with what was asked for in place of what it has.
     pub fn fit(self, config: Config) -> Config {
         Config {

@@ -2,27 +2,63 @@
 
 mod hardware;
 mod roms;
+mod symbols;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use cpc464::disc::Drive;
-use cpc464::{Config, Cpc};
-use cpc464_harness::start::Program;
-use cpc464_harness::{Rig, Symbols};
-use cpc464_media::Medium;
+use cpc464_harness::{Rig, Script, open};
+use cpc464_runner::text::escaped;
+use cpc464_runner::{Runner, Setup, Software, firmware};
 pub use hardware::{Hardware, Monitor};
+pub use roms::RomChoice;
 use roms::Roms;
-pub use roms::{RomChoice, check_firmware, try_firmware};
+pub use symbols::SymbolFiles;
 
-use crate::terminal;
+use crate::{advice, terminal};
+
+/// What `run` and `play` run. The window may have to start it more than once.
+pub trait Subject {
+    /// What to call it. It may hold any character.
+    fn name(&self) -> String;
+
+    /// Its file, and the file on that which the user has chosen to start.
+    fn file(&self) -> Option<(&Path, Option<&str>)> {
+        None
+    }
+
+    /// Every file that starting it reads, besides its discs and tapes.
+    fn other_inputs(&self) -> Result<Vec<PathBuf>> {
+        Ok(Vec::new())
+    }
+
+    fn hardware(&self) -> Hardware;
+
+    /// Reads its discs and tapes.
+    fn software(&self) -> Result<Software>;
+
+    /// A machine that will start `software` when it is run, by `script` if there is one.
+    fn start(&self, software: &Software, script: Option<&Script>) -> Result<Started>;
+
+    /// Steps of a script that the window takes after each start, and that a recording begins with.
+    fn opening(&self) -> String {
+        String::new()
+    }
+}
+
+pub struct Started {
+    pub rig: Rig,
+    /// The most important thing that was said about starting it.
+    pub notice: Option<String>,
+}
 
 /// A program, and the machine to run it on.
 #[derive(clap::Args)]
 pub struct Launch {
-    /// A .dsk, .cdt, tape .wav, .sna or AMSDOS binary, or a .zip of one; without it, an empty CPC
+    /// A disc, tape, snapshot, binary, Intel HEX file or listing, or a .zip or .m3u of discs; without
+    /// it, the prompt
     file: Option<PathBuf>,
-    /// The file to start, where the guess is wrong; `|CPM` boots a disc
+    /// The file to start, where the guess is wrong; `|CPM` boots a disc, and '' starts nothing
     #[arg(long, value_name = "NAME", requires = "file", allow_hyphen_values = true)]
     start: Option<String>,
     #[command(flatten)]
@@ -31,108 +67,76 @@ pub struct Launch {
     roms: Roms,
     #[command(flatten)]
     hardware: Hardware,
-}
-
-#[derive(clap::Args)]
-pub struct SymbolFiles {
-    /// Names for addresses, from our assembler, rasm, pasmo or SDCC; may be repeated
-    #[arg(long, value_name = "FILE")]
-    symbols: Vec<PathBuf>,
-}
-
-/// What `run` and `play` run, which the window may have to start more than once.
-pub struct Subject {
-    /// What to call it.
-    pub name: String,
-    pub file: Option<PathBuf>,
-    /// Other discs and tapes that go with it.
+    /// Further discs and tapes.
+    #[arg(skip)]
     pub more: Vec<PathBuf>,
-    pub monitor: Option<Monitor>,
-    pub start: Box<dyn Fn() -> Result<Started>>,
-    /// Gives a script's step that the window takes after each start, and that a recording begins
-    /// with.
-    pub opening: Option<Box<dyn Fn() -> String>>,
-}
-
-/// A machine that will start its program when it is run.
-pub struct Started {
-    pub rig: Rig,
-    /// The file of the disc or tape that is in it.
-    pub image: Option<PathBuf>,
-    /// The most important thing that was said about starting it.
-    pub notice: Option<String>,
-}
-
-impl From<Rig> for Started {
-    fn from(rig: Rig) -> Self {
-        Self { rig, image: None, notice: None }
-    }
 }
 
 impl Launch {
     /// The machine, having said on standard error what it will start.
-    pub fn rig(&self) -> Result<Rig> {
-        Ok(self.started()?.rig)
+    pub fn rig(&self, script: Option<&Script>) -> Result<Rig> {
+        Ok(self.start(&self.software()?, script)?.rig)
     }
 
-    /// The program's file, if there is one.
-    pub fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
-    }
-
-    pub fn into_subject(self, more: Vec<PathBuf>) -> Subject {
-        let name = self.file.as_deref().and_then(Path::file_name);
-        Subject {
-            name: name.map_or("CPC".into(), |name| name.to_string_lossy().into()),
-            file: self.file.clone(),
-            more,
-            monitor: self.hardware.monitor,
-            start: Box::new(move || self.started()),
-            opening: None,
-        }
-    }
-
-    fn started(&self) -> Result<Started> {
-        let config = self.roms.config()?;
-        let mut started = match &self.file {
-            Some(path) => self.start_file(path, config)?,
-            None => Rig::new(Cpc::new(&self.hardware.fit(config))).into(),
-        };
-        self.symbols.add_to(&mut started.rig)?;
-        Ok(started)
-    }
-
-    fn start_file(&self, path: &Path, mut config: Config) -> Result<Started> {
-        let Program { medium, member, read_only } = Program::open(path)?;
-        if let Medium::Snapshot(snapshot) = &medium {
-            config = config.suiting(snapshot);
-        }
-        let name = match member {
-            Some(member) => Program::file_of(path).join(member).display().to_string(),
-            None => path.display().to_string(),
-        };
-        let (mut rig, report) =
-            Rig::start(&self.hardware.fit(config), &medium, self.start.as_deref())
-                .with_context(|| name.clone())?;
-        terminal::tell(format!("{name}: {}", report.summary));
-        report.warnings.iter().for_each(|warning| terminal::tell(format!("warning: {warning}")));
-        if read_only {
-            rig.cpc_mut().set_write_protected(Drive::A, true);
-        }
-        let image = matches!(medium, Medium::Disc(_) | Medium::Tape(_)).then(|| path.into());
-        Ok(Started {
-            rig,
-            image,
-            notice: report.warnings.into_iter().chain([report.summary]).next(),
-        })
+    /// Every file that is read.
+    pub fn inputs(&self) -> Result<Vec<PathBuf>> {
+        Ok([sources(&self.software()?), self.other_inputs()?].concat())
     }
 }
 
-impl SymbolFiles {
-    pub fn add_to(&self, rig: &mut Rig) -> Result<()> {
-        for file in &self.symbols {
-            rig.add_symbols(Symbols::open(file)?);
+/// The files that `software` was read from.
+pub fn sources(software: &Software) -> Vec<PathBuf> {
+    software.images.iter().filter_map(|image| image.source.clone()).map(PathBuf::from).collect()
+}
+
+impl Subject for Launch {
+    fn name(&self) -> String {
+        let name = self.file.as_deref().and_then(Path::file_name);
+        name.map_or("CPC".into(), |name| name.to_string_lossy().into())
+    }
+
+    fn file(&self) -> Option<(&Path, Option<&str>)> {
+        Some((self.file.as_deref()?, self.start.as_deref()))
+    }
+
+    fn other_inputs(&self) -> Result<Vec<PathBuf>> {
+        let list = self.file.iter().filter(|file| open::is_list(file)).cloned();
+        Ok(list.chain(self.symbols.files()).chain(self.roms.files()?).collect())
+    }
+
+    fn hardware(&self) -> Hardware {
+        self.hardware
+    }
+
+    fn software(&self) -> Result<Software> {
+        let mut software = self.file.as_ref().map(open::software).transpose()?.unwrap_or_default();
+        software.start = self.start.clone().or(software.start);
+        for path in &self.more {
+            software.images.extend(open::software(path)?.images);
         }
-        Ok(())
+        self.symbols.give_entry(&mut software)?;
+        Ok(software)
+    }
+
+    fn start(&self, software: &Software, script: Option<&Script>) -> Result<Started> {
+        let mut config = self.hardware.fit(software.suit(self.roms.config()?));
+        if script.is_some_and(Script::is_first_release) {
+            config = firmware::first_release(config);
+        }
+        // A script tests the machine that it is given.
+        let setup = Setup { config, expands: script.is_none() && self.hardware.ram.is_none() };
+        let name =
+            software.images.first().filter(|_| self.file.is_some()).map(|it| escaped(&it.name));
+        let (runner, report) =
+            Runner::start(&setup, software).context(name.clone().unwrap_or_default())?;
+        let start = name.as_ref().map(|_| advice::on_start(&report.start));
+        if let Some((name, start)) = name.zip(start.as_ref()) {
+            terminal::tell(format!("{name}: {start}"));
+        }
+        let warnings: Vec<_> = report.warnings.iter().map(advice::on_warning).collect();
+        warnings.iter().for_each(|warning| terminal::tell(format!("warning: {warning}")));
+        let mut rig = Rig::on(runner);
+        rig.add_symbols(self.symbols.read()?);
+        Ok(Started { rig, notice: warnings.into_iter().next().or(start) })
     }
 }

@@ -1,17 +1,15 @@
-//! The options that choose the ROMs, and what to say when the free ones will not do.
+//! The options that choose the ROMs.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use cpc464::{Config, Cpc};
-use cpc464_harness::start::{read_firmware, read_rom, undocumented_call};
-use cpc464_harness::{Rig, free_config};
-use cpc464_spec::{Micros, parse_number};
+use cpc464::Config;
+
+use cpc464_harness::{free_config, open};
+use cpc464_spec::parse_number;
 
 use crate::settings::Settings;
-
-const NEEDS_AMSTRAD: &str = "needs Amstrad's ROMs: give them with --firmware FILE --disc-rom FILE";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Machine")]
@@ -33,16 +31,27 @@ fn numbered_rom(text: &str) -> Result<(u8, PathBuf)> {
 }
 
 impl Roms {
-    /// A machine with the ROMs of the command line, else the environment, else the settings.
-    pub fn config(&self) -> Result<Config> {
+    /// The firmware and the disc ROM of the command line, else the environment, else the settings.
+    fn choices(&self) -> Result<[RomChoice; 2]> {
         let Settings { firmware, disc_rom, .. } = Settings::load()?;
         let given =
             |choice: &Option<RomChoice>| choice.clone().filter(|it| *it != RomChoice::Unset);
-        let mut config = free_config();
-        given(&self.firmware).unwrap_or(firmware).fit_as_firmware(&mut config)?;
-        given(&self.disc_rom).unwrap_or(disc_rom).fit_as_disc_rom(&mut config)?;
+        Ok([given(&self.firmware).unwrap_or(firmware), given(&self.disc_rom).unwrap_or(disc_rom)])
+    }
+
+    /// The files that the ROMs come from.
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        let chosen = self.choices()?.into_iter().filter_map(RomChoice::into_file);
+        Ok(chosen.chain(self.rom.iter().map(|(_, path)| path.clone())).collect())
+    }
+
+    /// A machine with these ROMs.
+    pub fn config(&self) -> Result<Config> {
+        let ([firmware, disc_rom], mut config) = (self.choices()?, free_config());
+        firmware.fit_as_firmware(&mut config)?;
+        disc_rom.fit_as_disc_rom(&mut config)?;
         for (number, path) in &self.rom {
-            config.expansion_roms.insert(*number, read_rom(path)?);
+            config.expansion_roms.insert(*number, open::rom(path)?);
         }
         Ok(config)
     }
@@ -78,12 +87,16 @@ impl From<String> for RomChoice {
 }
 
 impl RomChoice {
+    pub fn into_file(self) -> Option<PathBuf> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
     /// Changes the firmware of `config`, which has the free one.
     pub fn fit_as_firmware(&self, config: &mut Config) -> Result<()> {
         match self {
             Self::Unset | Self::Free => {}
             Self::None => bail!("the firmware must be a file or `free`, not `none`"),
-            Self::File(path) => config.firmware = Some(read_firmware(path)?),
+            Self::File(path) => config.firmware = Some(open::firmware(path)?),
         }
         Ok(())
     }
@@ -93,24 +106,10 @@ impl RomChoice {
         match self {
             Self::Unset | Self::Free => {}
             Self::None => _ = config.expansion_roms.remove(&Config::DISC_ROM),
-            Self::File(path) => _ = config.expansion_roms.insert(Config::DISC_ROM, read_rom(path)?),
+            Self::File(path) => {
+                _ = config.expansion_roms.insert(Config::DISC_ROM, open::rom(path)?)
+            }
         }
         Ok(())
     }
-}
-
-/// Fails if the free firmware has stopped a program that needs more than it has.
-pub fn check_firmware(cpc: &Cpc) -> Result<()> {
-    let Some(lacking) = cpc464_roms_free::unsupported(cpc.ram()) else { return Ok(()) };
-    bail!("the free firmware lacks {lacking}, so this program {NEEDS_AMSTRAD}")
-}
-
-/// A warning, if the program that `rig` is about to start leaves the free firmware's documented
-/// entries within `span`. It may take a second or two to find out.
-pub fn try_firmware(rig: Rig, span: Micros) -> Option<String> {
-    let address = undocumented_call(rig, span)?;
-    Some(format!(
-        "warning: the program jumps to {address} in the firmware, which is no entry, \
-         so it probably {NEEDS_AMSTRAD}"
-    ))
 }

@@ -2,26 +2,29 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use cpc464::Monitor;
+use cpc464_harness::{files, output};
+use cpc464_runner::Player;
+use cpc464_runner::text::escaped;
 
 use super::input::Action;
-use super::loading::Loading;
 use super::store::Kept;
-use super::{Gait, Player};
+use super::{App, start};
 use crate::capture::{Gif, Wav};
+use crate::paths::shown;
 
-impl Player<'_> {
+impl App<'_> {
     pub(super) fn act(&mut self, action: Action) -> Result<()> {
         match action {
             Action::Help => self.view.help ^= true,
             Action::Pause => self.paused ^= true,
-            Action::Mute => self.muted ^= true,
+            Action::Mute => self.outlets.muted ^= true,
             Action::ScanLines => self.view.scan_lines ^= true,
             // The input has switched these two already.
             Action::Pad => {}
             Action::Joystick => {
-                let on = self.input.modes().joystick;
+                let on = self.player.modes().joystick;
                 self.say(if on {
                     "The cursor keys are the joystick; Tab fires"
                 } else {
@@ -30,77 +33,112 @@ impl Player<'_> {
             }
             Action::Border => {
                 self.view.border = self.view.border.next();
-                self.capture.shape.border = self.view.border;
+                self.outlets.capture.shape.border = self.view.border;
             }
             Action::Monitor => {
-                let green = self.monitor == Monitor::Green;
-                self.monitor = if green { Monitor::Colour } else { Monitor::Green };
+                let green = self.player.monitor == Monitor::Green;
+                self.player.monitor = if green { Monitor::Colour } else { Monitor::Green };
             }
             Action::Step => {
                 self.paused = true;
-                self.frame(None)?;
+                self.player.step(|frame| self.outlets.take(frame));
             }
             // These last while their keys are held, and this is for a tap too short for that.
-            Action::Rewind if !self.input.holds(action) => self.advance(Gait::Rewinding)?,
+            Action::Rewind if !self.player.rewinding => _ = self.player.rewind(),
             Action::Rewind | Action::FastForward => {}
             Action::Reset => {
-                self.session.reset();
+                self.player.reset();
                 self.say("Reset");
             }
-            Action::Restart => {
-                self.session.restart()?;
-                self.loading = Loading::of(self.session.cpc());
-                self.say("Started again");
-            }
+            Action::Restart => self.restart()?,
             Action::QuickSave => {
-                self.session.quick_save()?;
+                output::write(&self.store.quick_save()?, &self.player.quick_save())?;
                 self.say("Saved; F9 returns here");
             }
-            Action::QuickLoad => {
-                self.session.quick_load()?;
-                self.loading = Loading::of(self.session.cpc());
-                self.say("Back at the quick save");
+            Action::QuickLoad => self.quick_load()?,
+            Action::Paste => {
+                let text = arboard::Clipboard::new().and_then(|mut it| it.get_text());
+                self.player.paste(&text.context("Nothing to paste")?).context("Not pasted")?;
             }
-            Action::SwapDisc => {
-                let file = self.session.swap()?;
-                self.say(format!("Put in {}", file.display()));
-            }
-            Action::RewindTape => self.session.rewind_tape()?,
+            Action::SwapDisc => self.swap()?,
+            Action::RewindTape => self.player.rewind_tape().context("Not rewound")?,
             Action::Screenshot => self.screenshot()?,
-            Action::Gif if self.capture.gif.is_some() => self.end_gif()?,
+            Action::Gif if self.outlets.capture.gif.is_some() => self.end_gif()?,
             Action::Gif => {
-                let path = self.session.store().fresh(Kept::Gif)?;
-                self.capture.gif = Some(Gif::create(&path, self.capture.shape)?);
+                let capture = &mut self.outlets.capture;
+                capture.gif = Some(Gif::create(&self.store.fresh(Kept::Gif)?, capture.shape)?);
             }
-            Action::Wav if self.capture.wav.is_some() => self.end_wav()?,
+            Action::Wav if self.outlets.capture.wav.is_some() => self.end_wav()?,
             Action::Wav => {
-                let path = self.session.store().fresh(Kept::Wav)?;
-                self.capture.wav = Some(Wav::create(&path, self.speaker.rate())?);
+                let path = self.store.fresh(Kept::Wav)?;
+                self.outlets.capture.wav = Some(Wav::create(&path, self.outlets.speaker.rate())?);
             }
         }
         Ok(())
     }
 
+    /// Reads the program's file again and starts it.
+    fn restart(&mut self) -> Result<()> {
+        self.player.refuse_while_recording().context("Not started again")?;
+        self.player.finish_saving();
+        self.keeper.keep(self.player.runner())?;
+        let (started, _) = start(self.subject, &mut self.keeper)?;
+        self.player.restart(started.rig.runner().clone())?;
+        self.names = started.rig.names().clone();
+        self.keeper.adopt_tape(self.player.runner().cpc());
+        self.say("Started again");
+        Ok(())
+    }
+
+    fn quick_load(&mut self) -> Result<()> {
+        let (own, shared) = (self.store.quick_save()?, self.store.shared_quick_save()?);
+        let is_shared = || files::read(&shared).is_ok_and(|it| Player::is_first_release(&it));
+        let path = if !own.exists() && is_shared() { shared } else { own };
+        ensure!(
+            path.exists(),
+            "There is no quick save of {} yet: F5 makes one",
+            escaped(&self.subject.name())
+        );
+        self.keeper.keep(self.player.runner())?;
+        let loaded = self.player.quick_load(&files::read(&path)?);
+        loaded.with_context(|| format!("Cannot go back to {}", shown(&path)))?;
+        self.keeper.adopt_tape(self.player.runner().cpc());
+        self.say("Back at the quick save");
+        Ok(())
+    }
+
+    /// Puts in the next disc or tape.
+    fn swap(&mut self) -> Result<()> {
+        let shelf = self.player.runner().shelf();
+        let slot = shelf
+            .next()
+            .context("To swap discs or tapes, name them all: cpc464 run side-a.dsk side-b.dsk")?;
+        let name = escaped(&shelf.slots()[slot].image.name);
+        self.player.swap(slot)?;
+        self.say(format!("Put in {name}"));
+        Ok(())
+    }
+
     fn screenshot(&mut self) -> Result<()> {
-        let path = self.session.store().fresh(Kept::Screenshot)?;
-        self.view.border.picture(self.session.cpc_mut().frame()).scaled(1, 2).save(&path)?;
+        let path = self.store.fresh(Kept::Screenshot)?;
+        self.view.border.picture(self.player.output().frame()).scaled(1, 2).save(&path)?;
         self.saved(&path);
         Ok(())
     }
 
     pub(super) fn end_gif(&mut self) -> Result<()> {
-        let Some(gif) = self.capture.gif.take() else { return Ok(()) };
+        let Some(gif) = self.outlets.capture.gif.take() else { return Ok(()) };
         self.saved(&gif.finish()?);
         Ok(())
     }
 
     pub(super) fn end_wav(&mut self) -> Result<()> {
-        let Some(wav) = self.capture.wav.take() else { return Ok(()) };
+        let Some(wav) = self.outlets.capture.wav.take() else { return Ok(()) };
         self.saved(&wav.finish()?);
         Ok(())
     }
 
     fn saved(&mut self, path: &Path) {
-        self.announce(format!("Saved {}", path.display()));
+        self.announce(format!("Saved {}", shown(path)));
     }
 }

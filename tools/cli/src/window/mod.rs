@@ -1,50 +1,39 @@
 //! A run in a window, at the CPC's own pace.
 //!
-//! Each turn of the loop takes the player's input, runs the frames that are due, shows the last of
-//! them and sleeps. The host's clock sets the pace, and sound is stretched to follow it.
+//! Each turn of the loop takes the user's input, lets the runner's player run the frames that are
+//! due, shows the last of them and sleeps.
 
 mod controls;
-mod history;
 mod input;
 mod keeper;
-mod loading;
-mod pace;
-mod session;
 mod sound;
 mod status;
 mod store;
 mod view;
 mod watch;
 
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
-use cpc464::Monitor;
-use cpc464_harness::start::Program;
-use cpc464_harness::{Rig, output};
-use cpc464_spec::Micros;
+use cpc464_harness::{Names, Script, open};
+use cpc464_runner::keys::Modes;
+use cpc464_runner::text::escaped;
+use cpc464_runner::{Played, Player};
 use input::{Action, Input};
-use loading::Loading;
+use keeper::Keeper;
 use minifb::{ScaleMode, Window, WindowOptions};
-use pace::{Pace, real};
-use session::Session;
 use sound::Speaker;
+use store::Store;
 use view::View;
 use watch::Watch;
 
-use crate::capture::{Capture, Outputs};
-use crate::launch::{self, Subject};
+use crate::capture::{Capture, Outputs, ScriptFile};
+use crate::launch::{Started, Subject};
 use crate::settings::Settings;
-use crate::{failure, interrupt, terminal};
+use crate::{advice, failure, interrupt, terminal};
 
-/// Frames undone in each turn of the loop while rewinding.
-const REWIND: u64 = 2;
-/// Frames run in each turn while fast-forwarding.
-const FAST_FORWARD: u32 = 8;
-/// The most frames run in one turn to catch up with the host's clock.
-const CATCH_UP: u32 = 6;
 /// The longest that something saved waits to reach its file.
 const KEEP_EVERY: Duration = Duration::from_millis(200);
 
@@ -75,47 +64,51 @@ pub struct Options {
     watch: bool,
 }
 
-/// How the machine moves in one turn of the loop.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Gait {
-    Playing,
-    Paused,
-    Rewinding,
-    FastForward,
-    Loading,
-}
-
-/// The window, and the machine, input and sound that it brings together.
-struct Player<'a> {
+/// The window, and the machine, input, files and sound that it brings together.
+struct App<'a> {
+    subject: &'a dyn Subject,
+    player: Player,
+    names: Arc<Names>,
     window: Window,
     view: View,
     input: Input,
-    speaker: Speaker,
-    session: Session<'a>,
-    capture: Capture,
-    loading: Loading,
-    pace: Pace,
+    outlets: Outlets,
+    store: Store,
+    keeper: Keeper,
+    script: Option<ScriptFile>,
     watch: Option<Watch>,
-    monitor: Monitor,
-    slow_load: bool,
     paused: bool,
-    muted: bool,
-    /// The frame at which the window closes by itself.
-    end: u64,
     /// The status line's message, and when it was given.
     message: Option<(String, Instant)>,
     /// When what the program saves was last put into files.
     kept: Instant,
-    /// Whether the user has been told that the free firmware cannot run this program.
-    advised: bool,
-    /// What a trial of the program on a spare machine has to tell.
-    trial: Receiver<String>,
-    /// Whether a GIF or a WAV had to be abandoned.
+    /// Whether the user has been told that the RAM expansion is fitted.
+    is_expanded: bool,
+    /// Whether a GIF, a WAV or the script had to be abandoned.
     lost_recording: bool,
 }
 
+/// Where each frame's picture and sound go.
+struct Outlets {
+    /// The moment from which the player's clock counts.
+    epoch: Instant,
+    speaker: Speaker,
+    muted: bool,
+    capture: Capture,
+    failures: Vec<anyhow::Error>,
+}
+
+impl Outlets {
+    fn take(&mut self, Played { cpc, span, sound, due }: Played) {
+        if let Some(due) = due.filter(|_| !self.muted) {
+            self.speaker.play(sound, self.epoch + due);
+        }
+        self.failures.extend(self.capture.add(cpc, span, sound).err());
+    }
+}
+
 pub fn run(
-    subject: &Subject,
+    subject: &dyn Subject,
     options: &Options,
     outputs: &Outputs,
     frames: Option<u64>,
@@ -125,51 +118,65 @@ pub fn run(
     let settings = Settings::load()?.window;
     let scale = options.scale.or(settings.scale).unwrap_or(1.0);
     ensure!((0.5..=8.0).contains(&scale), "the window's scale must be from 0.5 to 8, not {scale}");
-    ensure!(!options.watch || subject.file.is_some(), "--watch needs a file to watch");
+    ensure!(!options.watch || subject.file().is_some(), "--watch needs a file to watch");
     let watch =
-        subject.file.as_deref().filter(|_| options.watch).map(Program::file_of).map(Watch::new);
-    let mut session = Session::start(subject, outputs, options.record.is_some())?;
+        subject.file().filter(|_| options.watch).map(|(file, _)| Watch::new(open::file_of(file)));
+    let store = Store::of(&subject.name(), subject.file());
+    let mut keeper = Keeper::new(store.clone(), outputs);
+    let (Started { rig, notice }, opening) = start(subject, &mut keeper)?;
+
     let border = outputs.border.or(settings.border).unwrap_or_default();
     let view = View::new(border, options.scan_lines || settings.scan_lines);
-    let mut window = open(&subject.name, view.size_at(scale))?;
+    let mut window = open(&escaped(&subject.name()), view.size_at(scale))?;
     let speaker = if options.silent { Speaker::silent() } else { Speaker::open() };
-
+    let mut player = Player::new(rig.runner().clone());
+    player.set_modes(Modes { joystick: options.joystick || settings.joystick, pad: false });
+    if options.record.is_some() {
+        player.record(&opening);
+    }
+    player.monitor =
+        subject.hardware().monitor.or(settings.monitor).map(Into::into).unwrap_or_default();
+    (player.sample_rate, player.slow_load) = (speaker.rate(), options.slow_load);
+    player.end = frames.map_or(u64::MAX, |frames| frames.saturating_add(player.runner().frames()));
     interrupt::defer();
-    let mut player = Player {
-        input: Input::new(&mut window, options.joystick || settings.joystick),
-        capture: Capture::start(outputs, border, speaker.rate())?,
+    let capture = Capture::start(outputs, border, speaker.rate())?;
+    let mut app = App {
+        subject,
+        player,
+        names: rig.names().clone(),
+        input: Input::new(&mut window),
         window,
         view,
-        speaker,
-        loading: Loading::of(session.cpc()),
-        message: session.notice.take().map(|notice| (notice, Instant::now())),
-        trial: start_trial(subject, session.history().rig()),
-        session,
-        pace: Pace::starting(Instant::now()),
+        outlets: Outlets {
+            epoch: Instant::now(),
+            speaker,
+            muted: false,
+            capture,
+            failures: Vec::new(),
+        },
+        store,
+        keeper,
+        script: options.record.as_deref().map(ScriptFile::create).transpose()?,
         watch,
-        monitor: subject.monitor.or(settings.monitor).map(Into::into).unwrap_or_default(),
-        slow_load: options.slow_load,
         paused: false,
-        muted: false,
-        end: frames.unwrap_or(u64::MAX),
+        message: notice.map(|notice| (notice, Instant::now())),
         kept: Instant::now(),
-        advised: false,
+        is_expanded: false,
         lost_recording: false,
     };
-    let played = player.play();
-    failure::join([player.finish(options.record.as_deref()), played])
+    let played = app.play();
+    failure::join([app.finish(), played])
 }
 
-/// Finds out, beside the real run, whether a file's loader relies on Amstrad's own code.
-fn start_trial(subject: &Subject, rig: &Rig) -> Receiver<String> {
-    let (sender, receiver) = mpsc::channel();
-    if subject.file.is_some() {
-        let rig = rig.clone();
-        std::thread::spawn(move || {
-            launch::try_firmware(rig, Micros::NEVER).map(|it| sender.send(it))
-        });
+/// Starts `subject` from what it has saved, and takes its opening steps, which are given too.
+fn start(subject: &dyn Subject, keeper: &mut Keeper) -> Result<(Started, String)> {
+    let mut started =
+        keeper.take_up(subject.software()?, |software| subject.start(software, None))?;
+    let opening = subject.opening();
+    if !opening.is_empty() {
+        Script::parse(&opening)?.run(&mut started.rig)?;
     }
-    receiver
+    Ok((started, opening))
 }
 
 /// Starts this command again without Wayland, if there is X11 as well.
@@ -203,128 +210,71 @@ fn open(name: &str, (width, height): (usize, usize)) -> Result<Window> {
     Ok(window)
 }
 
-impl Player<'_> {
+impl App<'_> {
     fn play(&mut self) -> Result<()> {
-        while self.window.is_open() && !interrupt::requested() && !self.is_over() {
-            for action in self.input.poll(&mut self.window) {
+        let epoch = self.outlets.epoch;
+        while self.window.is_open() && !interrupt::requested() && !self.player.is_over() {
+            for action in self.input.poll(&mut self.window, &mut self.player) {
                 let outcome = self.act(action);
                 self.complain(outcome);
             }
+            self.player.paused = self.paused || self.view.help;
+            if self.player.turn(|| epoch.elapsed(), |frame| self.outlets.take(frame)) {
+                self.say("That is as far back as it goes");
+            }
             self.tend();
-            let gait = self.gait();
-            self.advance(gait)?;
-            self.show(gait)?;
-            std::thread::sleep(self.pace.idle(Instant::now()));
+            self.show()?;
+            std::thread::sleep(self.player.idle(epoch.elapsed()));
             self.window.update();
         }
         Ok(())
     }
 
-    /// Keeps all that can be kept, with the run's input as a script in `record`.
-    fn finish(mut self, record: Option<&Path>) -> Result<()> {
-        let kept = self.session.keep();
-        self.session.news.iter().for_each(terminal::tell);
-        let script = |path| Ok(output::write(path, self.session.history().script().as_bytes())?);
-        let recorded = record.map_or(Ok(()), script);
-        let (gif, wav) = (self.end_gif(), self.end_wav());
-        let captured = self.capture.finish(self.session.cpc_mut());
+    /// Keeps all that can be kept.
+    fn finish(mut self) -> Result<()> {
+        self.player.finish_saving();
+        let kept = self.keeper.keep(self.player.runner());
+        self.keeper.news.iter().for_each(terminal::tell);
+        let (recorded, gif, wav) = (self.keep_recording(true), self.end_gif(), self.end_wav());
+        let captured = self.outlets.capture.finish(self.player.runner());
         failure::join([kept, recorded, gif, wav, captured])?;
         ensure!(!self.lost_recording, "a recording could not be written, and was abandoned");
         Ok(())
     }
 
-    fn is_over(&self) -> bool {
-        self.session.history().frames() >= self.end
-    }
-
-    fn gait(&self) -> Gait {
-        let waiting = self.loading.is_waiting() || self.session.history().rig().is_typing();
-        match () {
-            () if self.input.holds(Action::Rewind) => Gait::Rewinding,
-            () if self.paused || self.view.help => Gait::Paused,
-            () if waiting && !self.slow_load => Gait::Loading,
-            () if self.input.holds(Action::FastForward) => Gait::FastForward,
-            () => Gait::Playing,
-        }
-    }
-
-    /// Moves the machine on, or back, by one turn of the loop.
-    fn advance(&mut self, gait: Gait) -> Result<()> {
-        let start = Instant::now();
-        match gait {
-            Gait::Playing => return self.catch_up(),
-            Gait::Paused => self.input.settle(),
-            Gait::Rewinding => {
-                self.input.settle();
-                if !self.session.rewind(REWIND)? {
-                    self.say("That is as far back as it goes");
-                }
-                self.loading = Loading::of(self.session.cpc());
-            }
-            Gait::FastForward => (0..FAST_FORWARD).try_for_each(|_| self.frame(None).map(drop))?,
-            Gait::Loading => {
-                while self.gait() == gait
-                    && !self.is_over()
-                    && start.elapsed() < real(Micros::FRAME)
-                {
-                    self.frame(None)?;
-                }
-            }
-        }
-        self.pace = Pace::starting(start + real(Micros::FRAME));
-        Ok(())
-    }
-
-    /// Runs the frames that are due.
-    fn catch_up(&mut self) -> Result<()> {
-        for _ in 0..CATCH_UP {
-            let Some(due) = self.pace.overdue(Instant::now()) else { break };
-            let span = self.frame(Some(due))?;
-            self.pace.ran(span);
-        }
-        Ok(())
-    }
-
-    /// Runs a frame, aloud if it has a time to be heard at, and says how long it was.
-    fn frame(&mut self, due: Option<Instant>) -> Result<Micros> {
-        if self.is_over() {
-            return Ok(Micros::FRAME);
-        }
-        // A rewind, a restart or a quick load may have brought another machine.
-        self.session.cpc_mut().set_sample_rate(Some(self.speaker.rate()));
-        self.session.cpc_mut().set_monitor(self.monitor);
-        let span = self.session.run_frame(self.input.next_frame())?;
-
-        let cpc = self.session.cpc_mut();
-        let sound = cpc.take_samples();
-        self.loading.observe(cpc, &sound);
-        if let Some(due) = due.filter(|_| !self.muted) {
-            self.speaker.play(&sound, due);
-        }
-        let captured = self.capture.add(cpc, span, &sound);
-        self.lost_recording |= captured.is_err();
-        self.complain(captured);
-        Ok(span)
+    fn keep_recording(&mut self, is_last: bool) -> Result<()> {
+        let Some((file, (head, steps))) = self.script.as_mut().zip(self.player.recording()) else {
+            return Ok(());
+        };
+        Ok(file.update(head, steps, is_last)?)
     }
 
     /// Looks after files, and passes on what there is to tell.
     fn tend(&mut self) {
         let now = Instant::now();
         if now - self.kept >= KEEP_EVERY {
-            let kept = self.session.keep();
+            let kept = self.keeper.keep(self.player.runner()).and(self.keep_recording(false));
             self.complain(kept);
             self.kept = now;
         }
+        for failure in std::mem::take(&mut self.outlets.failures) {
+            self.lost_recording = true;
+            self.complain(Err(failure));
+        }
         let replaced = self.watch.as_mut().and_then(|watch| watch.replaced(now));
-        if replaced.is_some_and(|stamp| !self.session.wrote(stamp)) {
+        if replaced.is_some_and(|stamp| !self.keeper.wrote(stamp)) {
             let restarted = self.act(Action::Restart);
             self.complain(restarted);
         }
-        let advice = launch::check_firmware(self.session.cpc()).err().map(|it| it.to_string());
-        let is_new = !std::mem::replace(&mut self.advised, advice.is_some());
-        let news = std::mem::take(&mut self.session.news).into_iter().chain(self.trial.try_recv());
-        for news in news.chain(self.speaker.tend(now)).chain(advice.filter(|_| is_new)) {
+        let expansion = advice::on_expansion(self.player.runner());
+        let is_new = !std::mem::replace(&mut self.is_expanded, expansion.is_some());
+        let news =
+            std::mem::take(&mut self.keeper.news).into_iter().chain(expansion.filter(|_| is_new));
+        for news in news.chain(self.outlets.speaker.tend(now)) {
             self.announce(news);
+        }
+        if let Some(verdict) = self.player.news() {
+            self.tell_verdict(&verdict);
         }
     }
 }

@@ -4,9 +4,11 @@ mod game;
 mod level;
 mod media;
 mod outputs;
+mod released;
 mod run;
 mod saving;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;
 mod unwritable;
+mod verdict;

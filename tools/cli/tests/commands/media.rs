@@ -125,3 +125,64 @@ fn extract_follows_no_link_out_of_the_folder() {
     assert!(folder.run("extract x.dsk --all --force -o out", 2).contains("not a plain file"));
     assert_eq!(folder.read("outside"), b"old");
 }
+
+#[test]
+fn a_listing_runs_and_packs_as_editors_save_it() {
+    let folder = Folder::with("check", "wait for text \"HELLO OK\" within 20 s");
+    folder.write("hello.bas", "\u{feff}10 rem\n20\u{a0}print \"HELLO OK\"");
+    folder.run("run hello.bas --script check", 0);
+    folder.run("pack hello.bas -o a.dsk -o a.cdt", 0);
+    folder.run("run a.dsk --script check", 0);
+    folder.run("run a.cdt --script check", 0);
+    assert_eq!(
+        folder.run("extract a.dsk hello.bas -o -", 0),
+        "10 rem\r\n20 print \"HELLO OK\"\r\n"
+    );
+}
+
+#[test]
+fn intel_hex_has_its_own_addresses_and_is_entered_at_main() {
+    // rst 0 : _main: ld a,42 : ld (&9000),a : jr $
+    let folder = Folder::with("game.ihx", ":08400000C73E2A32009018FEB1\n:00000001FF\n");
+    folder.write("game.noi", "DEF _main 0x4001\n");
+    folder.write("check", "wait for &9000 == 42");
+    folder.run("run game.ihx --symbols game.noi --script check", 0);
+    for entry in ["", "--entry main"] {
+        folder.run(&format!("pack game.ihx --symbols game.noi {entry} -o a.dsk"), 0);
+        folder.run("run a.dsk --script check", 0);
+    }
+}
+
+#[test]
+fn a_zip_or_a_list_is_a_set_of_discs() {
+    let [a, b] = ["A", "B"]
+        .map(|name| disc_of(Format::Data, &[File::ascii(name, "10 CAT:GOTO 10\r\n")]).write());
+    let folder = Folder::with(
+        "set.zip",
+        cpc464_tests::zip_of(&[("game (side B).dsk", &b), ("game.dsk", &a)]),
+    );
+    folder.write("a.dsk", a);
+    folder.write("b.dsk", b);
+    folder.write("set.m3u", "a.dsk\nb.dsk\n");
+    folder.write("swap", "wait for text \"A . 1K\"\nswap 2\nwait for text \"B . 1K\"");
+    for set in ["set.zip", "set.m3u"] {
+        assert_eq!(folder.run(&format!("ls {set}"), 0).matches(".dsk: disc, 40 tracks").count(), 2);
+        folder.run(&format!("run {set} --script swap"), 0);
+    }
+}
+
+#[test]
+fn a_snapshot_brings_its_roms_and_its_symbols() {
+    use cpc464_media::snapshot::RomSlot;
+    // Pages in upper ROM 3, and copies its first byte to &9000.
+    let code = b"\x01\x03\xDF\xED\x49\x01\x85\x7F\xED\x49\x3A\x00\xC0\x32\x00\x90\x18\xFE";
+    let mut snapshot =
+        Snapshot::running(&File::binary("", Addr(0x4000), Addr(0x4000), *code)).unwrap();
+    snapshot.roms.insert(RomSlot::Upper(3), vec![42; 0x4000]);
+    let symbols = b"label ANSWER 36864 0;";
+    let chunk = [b"REMU", &(symbols.len() as u32).to_le_bytes(), &symbols[..]].concat();
+    let folder = Folder::with("a.sna", [snapshot.write(), chunk].concat());
+    folder.write("check", "wait 1\nexpect answer == 42");
+    folder.run("run a.sna --script check --save-sna b.sna", 0);
+    assert!(folder.run("ls b.sna", 0).contains("upper 3"));
+}

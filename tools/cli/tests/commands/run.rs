@@ -88,26 +88,6 @@ fn an_expansion_rom_answers_to_its_number() {
 }
 
 #[test]
-fn what_the_free_firmware_lacks_is_named_with_the_way_out() {
-    let prompt = "hold Shift\nwait 12\nrelease Shift\nwait 20";
-    let folder = Folder::with("steps", format!("{prompt}\ntype \"renum\\n\"\nwait 20"));
-    for command in ["run --script steps --save-sna stopped.sna", "bench stopped.sna --frames 1"] {
-        let said = folder.run(command, 2);
-        assert!(said.contains("keyword RENUM") && said.contains("--firmware"), "{said}");
-    }
-}
-
-#[test]
-fn a_failed_script_says_if_the_program_called_amstrads_own_code() {
-    const LOW_JUMP_TO_2392: [u8; 3] = [0xCF, 0x92, 0xA3];
-    let folder = Folder::with("a.bin", LOW_JUMP_TO_2392);
-    folder.write("steps", "wait 200\nexpect text \"title\"");
-    folder.run("pack a.bin --load 0x4000 -o a.dsk", 0);
-    let said = folder.run("run a.dsk --script steps", 1);
-    assert!(said.contains("jumps to &2392") && said.contains("--firmware"), "{said}");
-}
-
-#[test]
 fn bench_reports_its_frames() {
     assert!(Folder::with_beacon().run("bench a.sna --frames 20", 0).starts_with("20 frames in "));
 }

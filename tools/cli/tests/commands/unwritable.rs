@@ -36,6 +36,83 @@ fn no_output_replaces_an_input_or_another_output() {
 }
 
 #[test]
+fn no_output_replaces_a_file_that_is_read_on_the_way() {
+    let folder = Folder::with_beacon();
+    folder.write("a.sym", "main EQU 1");
+    folder.write("os.rom", [0x76; 0x8000]);
+    folder.write("b.dsk", notepad_disc());
+    folder.write("set.m3u", "b.dsk");
+    folder.write("steps", "insert b.dsk\nscreenshot shot.png");
+    for arguments in [
+        "run a.sna --symbols a.sym --record a.sym",
+        "run a.sna --firmware os.rom --script steps --save-sna os.rom",
+        "run a.sna --rom 5=os.rom --gif os.rom",
+        "run a.sna --script steps --gif b.dsk",
+        "run a.sna --script steps --screenshot shot.png",
+        "run set.m3u --record set.m3u",
+        "run set.m3u --wav b.dsk",
+        "profile a.sna --symbols a.sym --folded a.sym",
+    ] {
+        let said = folder.run(arguments, 2);
+        assert!(said.contains("also an input"), "{arguments}: {said}");
+    }
+}
+
+#[test]
+fn no_output_replaces_a_file_of_another_kind() {
+    let folder = Folder::with("game.dsk", notepad_disc());
+    folder.write("notes.txt", "I got to level 2");
+    folder.write("test.txt", "version 1\nwait 5\nexpect &4000 == 0");
+    folder.run("extract game.dsk disc --header -o a.bin", 0);
+    folder.run("pack a.bin -o tape.wav -o a.sna", 0);
+    std::fs::copy(folder.path("a.sna"), folder.path("b.dsk")).unwrap();
+    for arguments in [
+        "run --record game.dsk",
+        "run --record test.txt",
+        "run --screenshot game.dsk",
+        "run --gif notes.txt",
+        "run --wav tape.wav",
+        "run --save-sna game.dsk",
+        "run --save-tape game.dsk",
+        "run --save-disc tape.wav",
+        "profile --folded notes.txt",
+        "level --png game.dsk",
+        "extract a.sna ram -o game.dsk",
+        "pack a.bin -o b.dsk",
+    ] {
+        let name = arguments.rsplit(' ').next().unwrap();
+        let old = folder.read(name);
+        let said = folder.run(arguments, 2);
+        assert!(
+            said.contains(&format!("cannot write {name}: it is ")) && folder.read(name) == old,
+            "{arguments}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_build_can_be_repeated_but_wipes_no_other_files() {
+    let folder = Folder::with("game.bin", [0x18, 0xFE]);
+    folder.write("NOTES", "mine");
+    for image in ["a.dsk", "a.cdt"] {
+        let pack = format!("pack game.bin --load 0x4000 -o {image}");
+        (0..2).for_each(|_| _ = folder.run(&format!("{pack} --add NOTES"), 0));
+        assert!(folder.run(&pack, 2).contains("it holds NOTES, which would be lost"));
+        folder.run(&format!("{pack} --force"), 0);
+    }
+    folder.run("pack game.bin --load 0x4000 -o antidote.dsk", 0);
+    assert!(folder.run("export .", 2).contains("it holds GAME.BIN"));
+}
+
+#[test]
+fn what_was_accepted_is_listed_even_if_a_later_step_fails() {
+    let folder = Folder::with_beacon();
+    folder.write("steps", "wait 2\nscreenshot a.png\nexpect &9000 == 1");
+    assert!(folder.run("run a.sna --script steps", 1).contains("run again with --accept"));
+    assert!(folder.run("run a.sna --script steps --accept", 1).contains("stored a.png"));
+}
+
+#[test]
 fn a_failed_script_does_not_hide_a_failed_output() {
     let folder = Folder::with("a.dsk", notepad_disc());
     folder.write("unmet", "poke &9000 0\nexpect &9000 == 1");
@@ -67,25 +144,40 @@ mod full {
     fn a_full_disk_leaves_the_old_file_whole_and_nothing_else() {
         let folder = crate::saving::folder("Note:hi+");
         folder.run("extract a.dsk disc --header -o a.bin", 0);
-        let run = |option| format!("run a.dsk --headless --frames 10 --{option} antidote.dsk");
+        // Each is run once with room, so that there is an old file of its kind.
+        let run = |option| format!("run a.dsk --headless --frames 10 --{option} out/old");
+        let runs = ["screenshot", "gif", "wav", "save-sna"].map(run);
         let others = [
-            "run a.bin --disc-rom none --script save --save-tape antidote.dsk",
-            "profile a.dsk --skip 1 --frames 1 --png antidote.dsk",
-            "profile a.dsk --skip 1 --frames 1 --folded antidote.dsk",
-            "level --png antidote.dsk",
-            "extract a.dsk disc -o antidote.dsk",
-            "pack a.bin -o antidote.dsk",
-            "export .",
+            "run a.bin --disc-rom none --script save --save-tape out/old",
+            "profile a.dsk --skip 1 --frames 1 --png out/old",
+            "profile a.dsk --skip 1 --frames 1 --folded out/old",
+            "level --png out/old",
+            "extract a.dsk disc -o out/old",
+            "pack a.bin -o out/old.dsk",
+            "export out",
         ];
-        // All write to the name that `export` starts with.
-        folder.write("antidote.dsk", "old");
-        let runs = ["screenshot", "gif", "wav", "save-sna", "save-disc"].map(run);
         for arguments in runs.iter().map(String::as_str).chain(others) {
+            std::fs::create_dir(folder.path("out")).unwrap();
+            folder.run(arguments, 0);
+            let files = || {
+                Vec::from_iter(
+                    folder
+                        .path("out")
+                        .read_dir()
+                        .unwrap()
+                        .map(|it| std::fs::read(it.unwrap().path()).unwrap()),
+                )
+            };
+            let old = files();
             let said = run_with_no_room(&folder, arguments);
-            assert!(said.contains("antidote.dsk: File too large"), "{arguments}: {said}");
-            assert_eq!(folder.read("antidote.dsk"), b"old");
-            assert_eq!(folder.path("").read_dir().unwrap().count(), 4);
+            assert!(said.contains("File too large") && files() == old, "{arguments}: {said}");
+            std::fs::remove_dir_all(folder.path("out")).unwrap();
         }
+        assert!(
+            run_with_no_room(&folder, "run a.dsk --script save --save-disc a.dsk")
+                .contains("File too large")
+        );
+        assert!(folder.read("a.dsk") == notepad_disc());
     }
 
     #[test]

@@ -8,8 +8,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use cpc464::Cpc;
 use cpc464_harness::{Picture, Rig};
+use cpc464_runner::Player;
 
 use crate::support::{Folder, printed};
 
@@ -70,14 +70,22 @@ impl Desktop {
             folder,
         };
         desktop.tool("setxkbmap", &[layout]);
-
-        let mut command = desktop.folder.command(arguments);
-        command.arg("--silent").env("DISPLAY", &desktop.display);
-        desktop.program.0 = Some(command.stderr(Stdio::piped()).spawn().unwrap());
-        let search = ["search", "--onlyvisible", "--name", "cpc464"];
-        desktop.window = until("the window", || desktop.try_tool("xdotool", &search));
-        desktop.xdotool("windowmove WINDOW 0 0 windowfocus WINDOW");
+        desktop.reopen(arguments);
         desktop
+    }
+
+    /// Opens `cpc464` with `arguments`, once any earlier run has ended.
+    pub fn reopen(&mut self, arguments: &str) {
+        let mut command = self.folder.command(arguments);
+        command.arg("--silent").env("DISPLAY", &self.display);
+        self.program.0 = Some(command.stderr(Stdio::piped()).spawn().unwrap());
+        let search = ["search", "--onlyvisible", "--name", "cpc464"];
+        self.window = until("the window", || self.try_tool("xdotool", &search));
+        self.xdotool("windowmove WINDOW 0 0 windowfocus WINDOW");
+    }
+
+    pub fn title(&self) -> String {
+        self.tool("xdotool", &["getwindowname", &self.window])
     }
 
     fn try_tool(&self, program: &str, arguments: &[&str]) -> Option<String> {
@@ -123,7 +131,9 @@ impl Desktop {
 
     /// The machine as it is now.
     pub fn machine(&self) -> Rig {
-        Rig::new(Cpc::from_state(&self.take_file("F5", "states")).unwrap())
+        let mut player = Player::new(Rig::bare().runner().clone());
+        player.quick_load(&self.take_file("F5", "states")).unwrap();
+        Rig::on(player.runner().clone())
     }
 
     /// Waits until the machine is as `wanted`.

@@ -1,19 +1,21 @@
 //! The monitor behind `cpc464 debug`: a command in, text out. It does no terminal work itself.
 
-mod history;
 mod motion;
 mod points;
 mod view;
 
 use std::path::Path;
 
-use cpc464_spec::{Addr, parse_number};
+use cpc464_spec::{Addr, Micros, parse_number};
 
-use history::History;
 use points::{Point, Points};
 
+use crate::output::{self, Content};
 use crate::script::{Performer, Step, Words};
 use crate::{Error, Place, Result, Rig, Site, files};
+
+/// How far `back` can go.
+const PAST: Micros = Micros::seconds(120);
 
 /// A debugger for one [`Rig`]. `help` lists its commands; every step of a script is one too.
 ///
@@ -31,7 +33,7 @@ pub struct Monitor {
     rig: Rig,
     performer: Performer,
     points: Points,
-    history: History,
+
     /// Where a `list` or a `memory` with no address goes on from.
     next_listed: Option<Addr>,
     next_dumped: Addr,
@@ -106,12 +108,13 @@ fn count(words: &mut Words, default: u32) -> Result<u32> {
 
 impl Monitor {
     /// A monitor with the machine stopped where it is.
-    pub fn new(rig: Rig) -> Self {
+    pub fn new(mut rig: Rig) -> Self {
+        rig.runner_mut().remember(PAST);
         Self {
             rig,
             performer: Performer::new(Path::new(""), false),
             points: Points::default(),
-            history: History::default(),
+
             next_listed: None,
             next_dumped: Addr(0),
         }
@@ -196,9 +199,13 @@ impl Monitor {
         let path = words.path()?;
         words.end()?;
         match path.extension().map(|it| it.to_ascii_lowercase()) {
-            Some(kind) if kind == "png" => self.rig.picture().scaled(1, 2).save(&path)?,
+            Some(kind) if kind == "png" => {
+                output::check(&path, Content::Picture)?;
+                self.rig.picture().scaled(1, 2).save(&path)?
+            }
             Some(kind) if kind == "sna" => {
-                files::write(&path, &*self.rig.cpc().snapshot().write())?
+                output::check(&path, Content::Snapshot)?;
+                files::write(&path, &*self.rig.runner().snapshot().write())?
             }
             _ => return Err(Error::invalid("the file's name must end in .png or .sna")),
         }

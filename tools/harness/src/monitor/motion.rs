@@ -4,16 +4,16 @@ use std::ops::ControlFlow;
 
 use cpc464::{Cpc, Interests, Observer, Trace};
 use cpc464_isa::{Flow, Mnemonic};
+use cpc464_runner::keys::STROKE_FRAMES;
 use cpc464_spec::Micros;
 
-use super::history::one_step;
 use super::points::{Kind, Points};
 use super::{Monitor, count, view};
-use crate::keyboard::STROKE_FRAMES;
+
 use crate::probes::{CallStack, Probe, stop_if};
 use crate::rig::Goal;
 use crate::script::{Step, Words};
-use crate::{Result, Rig, Site, inspect};
+use crate::{Error, Result, Rig, Site, inspect};
 
 /// Why a run ended.
 enum Ended {
@@ -44,7 +44,7 @@ impl Monitor {
     pub(super) fn finish(&mut self, words: &mut Words) -> Result<String> {
         words.end()?;
         let limit = self.rig.take_limit();
-        self.history.before_running(&self.rig);
+
         self.rig.attach(Exit { calls: CallStack::new(self.rig.cpc()), left: false });
         let ended = self.run(limit, None, |rig| rig.probe::<Exit>().is_some_and(|exit| exit.left));
         self.rig.detach::<Exit>();
@@ -52,7 +52,6 @@ impl Monitor {
     }
 
     pub(super) fn step(&mut self, words: &mut Words) -> Result<String> {
-        self.history.before_running(&self.rig);
         for _ in 0..count(words, 1)? {
             let deadline = self.rig.now() + Micros::FRAME;
             one_step(&mut self.rig, deadline)?;
@@ -91,7 +90,7 @@ impl Monitor {
         if comes_back {
             return run_to(self, Site { address: instruction.next(), ..here });
         }
-        self.history.before_running(&self.rig);
+
         let interrupts_were_on = self.rig.cpc().registers().iff1;
         one_step(&mut self.rig, Micros::ZERO)?;
         let cpc = self.rig.cpc();
@@ -105,11 +104,10 @@ impl Monitor {
     pub(super) fn step_back(&mut self, words: &mut Words) -> Result<String> {
         let mut ended = Ended::Arrived;
         for _ in 0..count(words, 1)? {
-            let Some(earlier) = self.history.back_from(&self.rig)? else {
+            if !self.rig.runner_mut().step_back() {
                 ended = Ended::Stopped("history goes back no further".into());
                 break;
-            };
-            self.rig.go_back_to(earlier);
+            }
         }
         Ok(self.report(ended))
     }
@@ -117,13 +115,6 @@ impl Monitor {
     /// Carries out a step of a script. Those that only wait or press keys stop at any point too.
     pub(super) fn perform(&mut self, step: &Step) -> Result<String> {
         let (now, stroke) = (self.rig.now(), Micros::frames(STROKE_FRAMES));
-        match step {
-            Step::Wait(_) | Step::WaitFrames(_) => {}
-            Step::WaitFor(..) | Step::ExpectOver(..) => self.history.before_running(&self.rig),
-            Step::Expect(_) | Step::Screenshot(_) | Step::Version => {}
-            Step::Symbols(_) | Step::Font(_) | Step::Idle(_) | Step::Limit(_) => {}
-            _ => self.history.before_changing(&self.rig),
-        }
         let ended = match step {
             Step::Wait(span) => self.run(*span, None, |_| false)?,
             Step::WaitFrames(frames) => {
@@ -135,12 +126,18 @@ impl Monitor {
                 self.run(end - now, None, |_| false)?
             }
             Step::Press(keys) => {
-                keys.iter()
-                    .for_each(|&key| self.rig.hold(key).schedule_key(now + stroke, key, false));
+                for (at, down) in [(now, true), (now + stroke, false)] {
+                    keys.iter().for_each(|&key| self.rig.schedule_key(at, key, down));
+                }
                 self.run(stroke * 2, None, |_| false)?
             }
             _ => {
-                self.performer.perform(&mut self.rig, step)?;
+                if step.changes_machine() {
+                    self.rig.runner_mut().begin_change();
+                }
+                let outcome = self.performer.perform(&mut self.rig, step);
+                self.rig.runner_mut().end_change();
+                outcome?;
                 return Ok(match (step, self.performer.returned(&self.rig)) {
                     (Step::Call(..), Some(call)) => {
                         format!(
@@ -176,10 +173,6 @@ impl Monitor {
         target: Option<Site>,
         arrived: impl Fn(&Rig) -> bool,
     ) -> Result<Ended> {
-        // `finish` has made its checkpoint already, without its probe.
-        if self.rig.probe::<Exit>().is_none() {
-            self.history.before_running(&self.rig);
-        }
         if self.points.watches() {
             self.rig.attach(self.points.clone());
         }
@@ -201,7 +194,10 @@ impl Monitor {
             // The beam is timed afresh in each frame, which need not be of the standard length.
             let (beam, frame) = (view::beam(self.rig.cpc()), self.rig.cpc().frames());
             let ahead = self.points.next_beam(beam).map(|at| self.rig.now() + (at - beam));
-            self.rig.advance(deadline.min(ahead.unwrap_or(deadline)), goal)?;
+            match self.rig.advance(deadline.min(ahead.unwrap_or(deadline)), goal) {
+                Err(fault @ Error::Fault { .. }) => return Ok(Ended::Stopped(fault.to_string())),
+                outcome => outcome?,
+            };
 
             let beam_since = (self.rig.cpc().frames() == frame).then_some(beam);
             if let Some(reason) = self.point_reached(beam_since) {
@@ -229,6 +225,17 @@ impl Monitor {
             _ => false,
         })?;
         Some(format!("{number}: {point}"))
+    }
+}
+
+/// Runs one instruction or interrupt, or if the CPU is halted, until it wakes or `deadline` comes.
+fn one_step(rig: &mut Rig, deadline: Micros) -> Result {
+    let was_halted = rig.cpc().halted();
+    loop {
+        rig.advance(rig.now() + Micros(1), Goal::default())?;
+        if !(was_halted && rig.cpc().halted() && rig.now() < deadline) {
+            return Ok(());
+        }
     }
 }
 

@@ -18,7 +18,7 @@ impl Rig {
     /// changes.
     pub fn call(&mut self, place: impl Place) -> Call<'_> {
         let plan = place.locate(&self.names).map(|routine| {
-            let saved = self.cpc.registers();
+            let saved = self.cpc().registers();
             (routine, Registers { pc: routine.address.0, iff1: false, iff2: false, ..saved })
         });
         Call { rig: self, plan }
@@ -71,32 +71,32 @@ impl Call<'_> {
     /// Runs the routine until it returns.
     pub fn run(self) -> Result<Returned> {
         let (rig, (routine, mut registers)) = (self.rig, self.plan?);
-        if Site::of(&rig.cpc, routine.address) != routine {
+        if Site::of(rig.cpc(), routine.address) != routine {
             let routine = rig.names.describe(routine);
             return Err(Error::invalid(format!(
                 "{routine} is not paged in, so it cannot be called"
             )));
         }
-        let saved = rig.cpc.registers();
-        let was_halted = rig.cpc.halted();
+        let saved = rig.cpc().registers();
+        let was_halted = rig.cpc().halted();
         let stack = registers.sp;
         registers.sp = stack.wrapping_sub(2);
         rig.write_word(registers.sp, RETURN.0)?;
-        rig.cpc.set_registers(registers);
-        rig.cpc.set_halted(false);
+        rig.cpc_mut().set_registers(registers);
+        rig.cpc_mut().set_halted(false);
 
         let sites = [Site::ram(RETURN), Site::rom(RETURN)];
         let time = rig.wait(
             Goal { sites: &sites, ..Goal::default() },
             |rig| format!("{} to return", rig.names.label(routine)),
             |rig| {
-                let popped = rig.cpc.registers().sp.wrapping_sub(stack).cast_signed() >= 0;
-                Ok(rig.cpc.pc() == RETURN && popped)
+                let popped = rig.cpc().registers().sp.wrapping_sub(stack).cast_signed() >= 0;
+                Ok(rig.cpc().pc() == RETURN && popped)
             },
         )?;
-        let returned = Returned::new(rig.cpc.registers(), time);
-        rig.cpc.set_registers(saved);
-        rig.cpc.set_halted(was_halted);
+        let returned = Returned::new(rig.cpc().registers(), time);
+        rig.cpc_mut().set_registers(saved);
+        rig.cpc_mut().set_halted(was_halted);
         Ok(returned)
     }
 }

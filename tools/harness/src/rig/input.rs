@@ -1,21 +1,21 @@
 //! Keys and joysticks.
 
+use cpc464_runner::keys::STROKE_FRAMES;
 use cpc464_spec::{Key, Micros};
 
 use super::Rig;
 use crate::Result;
-use crate::keyboard::STROKE_FRAMES;
 
 impl Rig {
     /// Puts a key or joystick switch down and leaves it there. No time passes.
     pub fn hold(&mut self, key: Key) -> &mut Self {
-        self.cpc.set_key(key, true);
+        self.runner.set_key(key, true);
         self
     }
 
     /// Lets a key up. No time passes.
     pub fn release(&mut self, key: Key) -> &mut Self {
-        self.cpc.set_key(key, false);
+        self.runner.set_key(key, false);
         self
     }
 
@@ -27,7 +27,7 @@ impl Rig {
     /// Presses several keys at once, such as Shift and a letter.
     pub fn press_together(&mut self, keys: &[Key]) -> Result {
         for down in [true, false] {
-            keys.iter().for_each(|&key| self.cpc.set_key(key, down));
+            keys.iter().for_each(|&key| self.runner.set_key(key, down));
             self.run_frames(STROKE_FRAMES)?;
         }
         Ok(())
@@ -44,23 +44,21 @@ impl Rig {
 
     /// Queues a key to go down or up when a run passes the time `at`.
     pub fn schedule_key(&mut self, at: Micros, key: Key, down: bool) {
-        self.keys.push(at, key, down);
+        self.runner.schedule_key(at, key, down);
     }
 
     /// Queues `text` to be typed from the time `at`, and returns when the typing will be over.
     pub fn schedule_text(&mut self, at: Micros, text: &str) -> Result<Micros> {
-        self.keys.push_text(at, text)
+        Ok(self.runner.schedule_text(at, text)?)
     }
 
     /// Whether queued keys are still to move.
     pub fn is_typing(&self) -> bool {
-        self.keys.next() != Micros::NEVER
+        self.runner.is_typing()
     }
 
     /// Resets the machine, and drops the keys still queued.
     pub fn reset(&mut self) {
-        self.keys = Default::default();
-        self.cpc.release_keys();
-        self.cpc.reset();
+        self.runner.reset();
     }
 }

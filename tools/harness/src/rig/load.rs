@@ -7,15 +7,7 @@ use cpc464_asm::cpc::video::{SCREEN, SCREEN_SIZE};
 use cpc464_media::Snapshot;
 
 use super::Rig;
-use crate::Symbols;
-
-/// A 64K CPC 464 with the free firmware and its disc ROM.
-pub fn free_config() -> Config {
-    Config::default()
-        .with_firmware(cpc464_images::FIRMWARE)
-        .and_then(|config| config.with_rom(Config::DISC_ROM, cpc464_images::DISC_ROM))
-        .expect("the build wrote these ROMs")
-}
+use crate::{Symbols, free_config};
 
 impl Rig {
     /// A [bare](Rig::bare) machine with `program` in its RAM, about to run its entry. It takes no
@@ -28,11 +20,11 @@ impl Rig {
     pub fn load_with(config: &Config, program: &Program) -> Self {
         let mut rig = Self::bare_with(config);
         for segment in program.segments() {
-            rig.cpc.load(segment.address, &segment.bytes);
+            rig.cpc_mut().load(segment.address, &segment.bytes);
             rig.note_written(segment.address, segment.bytes.len());
         }
-        let registers = rig.cpc.registers();
-        rig.cpc.set_registers(cpc464::Registers { pc: program.entry().0, ..registers });
+        let registers = rig.cpc().registers();
+        rig.cpc_mut().set_registers(cpc464::Registers { pc: program.entry().0, ..registers });
         rig.add_symbols(program).add_rom_symbols(Symbols::in_banks_of(program));
         for (number, segment) in program.ram_banks() {
             let cpc = rig.cpc_mut();
@@ -54,7 +46,7 @@ impl Rig {
     pub fn bare_with(config: &Config) -> Self {
         let snapshot = Snapshot { ram: Cpc::new(config).ram().to_vec(), ..Snapshot::default() };
         let mut rig = Self::new(Cpc::from_snapshot(config, &snapshot));
-        rig.cpc.load(SCREEN, &[0; SCREEN_SIZE as usize]);
+        rig.cpc_mut().load(SCREEN, &[0; SCREEN_SIZE as usize]);
         rig.preloaded = Some(vec![(SCREEN, SCREEN_SIZE.into())]);
         rig
     }

@@ -52,7 +52,7 @@ impl Rig {
         if site.in_rom {
             return Err(Error::invalid(format!("{} cannot be written", self.names.describe(site))));
         }
-        self.cpc.load(site.address, bytes);
+        self.cpc_mut().load(site.address, bytes);
         self.note_written(site.address, bytes.len());
         Ok(())
     }
@@ -73,6 +73,6 @@ impl Rig {
     }
 
     fn peek(&self, site: Site) -> u8 {
-        if site.in_rom { self.cpc.peek(site.address) } else { ram_byte(&self.cpc, site.address) }
+        if site.in_rom { self.cpc().peek(site.address) } else { ram_byte(self.cpc(), site.address) }
     }
 }

@@ -7,33 +7,35 @@ mod load;
 mod memory;
 mod run;
 mod screen;
+mod verdict;
 
 use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use cpc464::Cpc;
+use cpc464_media::Medium;
+use cpc464_runner::Runner;
 use cpc464_spec::{Addr, Micros};
 
 pub use boot::Bootable;
 pub use call::{Call, Returned};
-pub use load::free_config;
+
 pub(crate) use run::Goal;
 
-use crate::keyboard::KeyQueue;
 use crate::probes::{LastSpan, Probe, Probes};
 use crate::{Font, Names, Place, Result, Site, Symbols, inspect, register};
 
 type FrameHook = Arc<Mutex<dyn FnMut(&mut Cpc) + Send>>;
 
-/// A CPC on the test bench: the machine, its program's symbols, and whatever is watching it.
+/// A CPC on the test bench: a [`Runner`], its program's symbols, and whatever is watching it.
 ///
 /// A rig is deterministic and cheap to clone, so tests can boot once and each work on a copy.
 #[derive(Clone)]
 pub struct Rig {
-    cpc: Cpc,
+    runner: Runner,
     names: Arc<Names>,
-    keys: KeyQueue,
+    faults: verdict::Faults,
     fonts: Vec<Font>,
     probes: Probes,
     on_frame: Option<FrameHook>,
@@ -52,13 +54,22 @@ pub struct Rig {
 impl Rig {
     /// Takes charge of a machine as it stands.
     pub fn new(cpc: Cpc) -> Self {
-        let is_just_on =
-            cpc.now() == Micros::ZERO && Site::of(&cpc, cpc.pc()) == Site::rom(Addr(0));
+        Self::on(Runner::new(cpc))
+    }
+
+    /// Puts a machine in use on the test bench, with any symbols that its snapshot has.
+    pub fn on(runner: Runner) -> Self {
+        let cpc = runner.cpc();
+        let is_just_on = cpc.now() == Micros::ZERO && Site::of(cpc, cpc.pc()) == Site::rom(Addr(0));
         let has_free_firmware = cpc.firmware() == cpc464_images::FIRMWARE;
+        let program = match runner.program().map(|image| &image.medium) {
+            Some(Medium::Snapshot(snapshot)) => Symbols::of_snapshot(snapshot),
+            _ => Symbols::default(),
+        };
         Self {
-            cpc,
-            names: Arc::new(Names { has_free_firmware, ..Names::default() }),
-            keys: KeyQueue::default(),
+            runner,
+            names: Arc::new(Names { program, has_free_firmware, ..Names::default() }),
+            faults: Default::default(),
             fonts: Vec::new(),
             probes: Probes::default(),
             on_frame: None,
@@ -72,17 +83,27 @@ impl Rig {
 
     /// The machine, for its registers and chips.
     pub fn cpc(&self) -> &Cpc {
-        &self.cpc
+        self.runner.cpc()
     }
 
     /// The machine, to change. Running it directly passes by queued keys and probes.
     pub fn cpc_mut(&mut self) -> &mut Cpc {
-        &mut self.cpc
+        self.runner.cpc_mut()
+    }
+
+    /// The machine in use, for its discs, its history and its snapshot.
+    pub fn runner(&self) -> &Runner {
+        &self.runner
+    }
+
+    /// The same, to change. Running it directly passes by the probes.
+    pub fn runner_mut(&mut self) -> &mut Runner {
+        &mut self.runner
     }
 
     /// The CPC time since power-on.
     pub fn now(&self) -> Micros {
-        self.cpc.now()
+        self.cpc().now()
     }
 
     /// Adds symbols for the program in RAM.
@@ -109,7 +130,7 @@ impl Rig {
 
     /// The instruction that will run next.
     pub fn site(&self) -> Site {
-        Site::of(&self.cpc, self.cpc.pc())
+        Site::of(self.cpc(), self.cpc().pc())
     }
 
     /// Names the routine that the program calls to wait for its next frame. Timing and tearing
@@ -124,12 +145,6 @@ impl Rig {
 
     pub(crate) fn idle(&self) -> Option<Site> {
         self.idle
-    }
-
-    /// Takes the machine and the queued keys of `earlier`, and keeps all that it has been told
-    /// since.
-    pub(crate) fn go_back_to(&mut self, earlier: Self) {
-        (self.cpc, self.keys) = (earlier.cpc, earlier.keys);
     }
 
     /// Calls `hook` each time the monitor finishes a picture. Clones of this rig share it.
@@ -158,7 +173,7 @@ impl Rig {
     pub fn detach<P: Probe>(&mut self) -> Option<P> {
         let index = self.probes.0.iter().rposition(|probe| (&**probe as &dyn Any).is::<P>())?;
         let mut probe = self.probes.0.remove(index);
-        probe.finish(&self.cpc);
+        probe.finish(self.runner.cpc());
         (probe as Box<dyn Any>).downcast().ok().map(|probe| *probe)
     }
 
@@ -198,10 +213,10 @@ impl Rig {
 
     /// Where the CPU is and what its registers hold, on two lines.
     pub fn whereabouts(&self) -> String {
-        let cpu = self.cpc.registers();
-        let doing = match self.cpc.halted() {
+        let cpu = self.cpc().registers();
+        let doing = match self.cpc().halted() {
             true => "halted".into(),
-            false => self.instruction_text(self.cpc.pc()),
+            false => self.instruction_text(self.cpc().pc()),
         };
         let (site, interrupts) =
             (self.names.describe(self.site()), if cpu.iff1 { "on" } else { "off" });
@@ -213,17 +228,17 @@ impl Rig {
 
     /// The instruction at `address`, with names for the addresses in it.
     pub(crate) fn instruction_text(&self, address: Addr) -> String {
-        let instruction = inspect::instruction(&self.cpc, address);
+        let instruction = inspect::instruction(self.cpc(), address);
         let is_target = instruction.target().is_some();
         let is_address = is_target || instruction.form().operands().iter().any(|it| it.is_memory());
         instruction.text(|operand| {
-            let site = if is_target { Site::of(&self.cpc, operand) } else { Site::ram(operand) };
+            let site = if is_target { Site::of(self.cpc(), operand) } else { Site::ram(operand) };
             let table = self.names.table(site);
             // A plain number may be a count or a port, so it is named only on strong evidence.
             let is_exact = table.nearest(operand).is_some_and(|symbol| symbol.address == operand);
             let is_named = match is_address {
                 true => is_exact || table.holding(operand).is_some(),
-                false => is_exact && operand.0 >= 0x100 && !self.cpc.is_rom(address),
+                false => is_exact && operand.0 >= 0x100 && !self.cpc().is_rom(address),
             };
             table.name(operand).filter(|_| is_named)
         })

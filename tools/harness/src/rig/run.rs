@@ -2,7 +2,7 @@
 
 use std::sync::PoisonError;
 
-use cpc464::{Run, Stop};
+use cpc464::{Observer, Stop};
 use cpc464_spec::{Addr, Micros};
 
 use super::Rig;
@@ -25,8 +25,8 @@ impl Rig {
     /// Runs until the monitor has finished `frames` more pictures.
     pub fn run_frames(&mut self, frames: u64) -> Result {
         for _ in 0..frames {
-            let before = self.cpc.frames();
-            while self.cpc.frames() == before {
+            let before = self.cpc().frames();
+            while self.cpc().frames() == before {
                 self.advance(Micros::NEVER, Goal { frame_end: true, ..Goal::default() })?;
             }
         }
@@ -61,7 +61,7 @@ impl Rig {
         self.wait(
             Goal { vsync: true, ..Goal::default() },
             |_| "a VSYNC".into(),
-            |rig| Ok(rig.cpc.crtc().in_vsync()),
+            |rig| Ok(rig.cpc().crtc().in_vsync()),
         )
     }
 
@@ -127,15 +127,15 @@ impl Rig {
 
     pub(crate) fn take_limit(&mut self) -> Micros {
         let chosen = self.next_limit.take().or(self.limit);
-        chosen.unwrap_or_else(|| DEFAULT_LIMIT + self.cpc.deck().length())
+        chosen.unwrap_or_else(|| DEFAULT_LIMIT + self.cpc().deck().length())
     }
 
     /// Whether the next thing that the CPU does is the instruction at `site`.
     pub(crate) fn is_at(&self, site: Site) -> bool {
         let interrupt_first =
-            || self.cpc.gate_array().interrupt_pending() && self.cpc.registers().iff1;
+            || self.cpc().gate_array().interrupt_pending() && self.cpc().registers().iff1;
         self.site() == site
-            && !self.cpc.halted()
+            && !self.cpc().halted()
             && (self.trapped == Some(self.now()) || !interrupt_first())
     }
 
@@ -152,7 +152,11 @@ impl Rig {
                 return Ok(self.now() - start);
             }
         }
-        Err(Error::TimedOut { awaited: awaited(self), limit, cpu: self.whereabouts() })
+        Err(self.explain(Error::TimedOut {
+            awaited: awaited(self),
+            limit,
+            cpu: self.whereabouts(),
+        }))
     }
 
     /// The one place where the machine runs. Returns true if the goal or a probe stopped it, and
@@ -160,28 +164,25 @@ impl Rig {
     pub(crate) fn advance(&mut self, deadline: Micros, goal: Goal) -> Result<bool> {
         let breakpoints: Vec<Addr> = goal.sites.iter().map(|site| site.address).collect();
         while self.now() < deadline {
-            self.keys.apply(&mut self.cpc);
-            let frames = self.cpc.frames();
-            let mut run = Run::until(deadline.min(self.keys.next()))
-                .or_breakpoints(&breakpoints)
-                .or_change_at(goal.watched);
-            if goal.frame_end || self.on_frame.is_some() {
-                run = run.or_frame_end();
-            }
-            if goal.vsync {
-                run = run.or_vsync();
-            }
-            if !self.probes.0.is_empty() {
-                run = run.observed_by(&mut self.probes);
-            }
-            let stop = self.cpc.run(run);
+            let frames = self.runner.frames();
+            let frame_end = goal.frame_end || self.on_frame.is_some();
+            let stops = cpc464_runner::Goal {
+                frame_end,
+                vsync: goal.vsync,
+                breakpoints: &breakpoints,
+                watched: goal.watched,
+            };
+            let observer =
+                (!self.probes.0.is_empty()).then_some(&mut self.probes as &mut dyn Observer);
+            let stop = self.runner.run(deadline, stops, observer);
             self.preloaded = None;
             self.trapped = matches!(stop, Stop::Breakpoint(_)).then(|| self.now());
 
-            let frame_ended = self.cpc.frames() != frames;
+            let frame_ended = self.runner.frames() != frames;
             if let (true, Some(hook)) = (frame_ended, &self.on_frame) {
-                hook.lock().unwrap_or_else(PoisonError::into_inner)(&mut self.cpc);
+                hook.lock().unwrap_or_else(PoisonError::into_inner)(self.runner.output());
             }
+            self.check_fault()?;
             if let Some(fault) = self.probes.fault(&self.names) {
                 return Err(fault);
             }

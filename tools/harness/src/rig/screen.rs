@@ -9,7 +9,7 @@ use crate::{Error, Font, Picture, Result};
 impl Rig {
     /// The last picture that the monitor finished: 768 by 272, border included.
     pub fn picture(&self) -> Picture {
-        Picture::from(&self.cpc.screenshot())
+        Picture::from(&self.cpc().screenshot())
     }
 
     /// Lets the rig read text in a program's own font, as well as in the firmware's.
@@ -21,11 +21,11 @@ impl Rig {
     /// The text in the last finished picture: a line for each row that has a letter or a digit,
     /// from its first glyph to its last.
     pub fn screen_text(&self) -> String {
-        Reading::of_frame(&self.cpc.screenshot(), &self.all_fonts()).to_string()
+        Reading::of_frame(&self.cpc().screenshot(), &self.all_fonts()).to_string()
     }
 
     fn all_fonts(&self) -> Vec<Font> {
-        let firmware = Font::of_firmware(self.cpc.firmware());
+        let firmware = Font::of_firmware(self.cpc().firmware());
         [firmware].into_iter().chain(self.fonts.iter().cloned()).collect()
     }
 
@@ -36,7 +36,7 @@ impl Rig {
     }
 
     fn look_for(&self, text: &str) -> Result<bool> {
-        Ok(Search::new(text, &self.all_fonts())?.is_in(&self.cpc.screenshot()))
+        Ok(Search::new(text, &self.all_fonts())?.is_in(&self.cpc().screenshot()))
     }
 
     /// Fails, with what the screen does say, unless it [shows](Rig::shows) `text`.
@@ -60,9 +60,13 @@ impl Rig {
         let fonts = self.all_fonts();
         let mut search = Search::new(text, &fonts)?;
         let outcome = self
-            .run_until(&format!("text {text:?}"), |rig| Ok(search.is_in(&rig.cpc.screenshot())));
+            .run_until(&format!("text {text:?}"), |rig| Ok(search.is_in(&rig.cpc().screenshot())));
         outcome.map_err(|mut error| {
-            if let Error::TimedOut { cpu, .. } = &mut error {
+            let failure = match &mut error {
+                Error::Explained { error, .. } => &mut **error,
+                error => error,
+            };
+            if let Error::TimedOut { cpu, .. } = failure {
                 *cpu += &format!("\n  {}", self.quote_screen());
             }
             error

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use cpc464_runner::Recording;
 use cpc464_spec::{Addr, Micros};
 
 use super::step::{Behaviour, Comparison, Event, Expectation, Expression, Step, Width};
@@ -38,7 +39,11 @@ impl Performer {
 
     pub fn perform(&mut self, rig: &mut Rig, step: &Step) -> Result {
         match step {
-            Step::Version => {}
+            Step::Version(_) | Step::Saved(_) => {}
+            Step::Machine(text) => Recording::read(text)?.lend_discs(rig.runner_mut())?,
+            Step::AllowReset => _ = rig.allow_reset(),
+            Step::AllowErrors => _ = rig.allow_errors(),
+            Step::Swap(number) => rig.runner_mut().insert(number - 1)?,
             Step::Symbols(name) => _ = rig.add_symbols(Symbols::open(self.store.find(name))?),
             Step::Font(place) => add_font(rig, place)?,
             Step::Idle(routine) => rig.set_idle(routine)?,
@@ -83,10 +88,15 @@ impl Performer {
                 rig.attach(WriteGuard::allowing(ranges));
             }
             Step::Screenshot(name) => {
-                self.store.check_picture(name, &rig.cpc_mut().frame().into())?;
+                self.store.check_picture(name, &rig.runner_mut().output().frame().into())?;
             }
             Step::Expect(expectation) => self.check(rig, expectation)?,
             Step::ExpectOver(behaviour, frames) => self.watch(rig, behaviour, *frames)?,
+        }
+        if let Step::WaitFor(Event::Text(text), _)
+        | Step::Expect(Expectation::Text { text, shown: true }) = step
+        {
+            rig.expected_text(text);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::path::PathBuf;
 
+use cpc464_runner::keys::KeyTable;
 use cpc464_spec::{Key, Micros, parse_number};
 
 use super::Words;
@@ -11,14 +12,20 @@ use crate::register::Register;
 use crate::{Error, Result, files};
 
 /// The newest script format that this release reads.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Numbers and symbols joined by `+` and `-`, worked out when the step runs.
 pub(crate) type Expression = String;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Step {
-    Version,
+    Version(u32),
+    /// The machine that a recording began with, as text.
+    Machine(String),
+    /// The checksum of a recording's disc when it ended.
+    Saved(u32),
+    AllowReset,
+    AllowErrors,
     Symbols(PathBuf),
     Font(Expression),
     Idle(Expression),
@@ -32,6 +39,8 @@ pub(crate) enum Step {
     Type(String),
     Reset,
     Insert(PathBuf),
+    /// Puts in a disc or tape of the set, counting from 1.
+    Swap(usize),
     Rewind,
     Poke(Width, Expression, Vec<Expression>),
     Set(Vec<(Register, Expression)>),
@@ -116,7 +125,7 @@ impl fmt::Display for Comparison {
 type Grammar = fn(&mut Words) -> Result<Step>;
 
 /// Each step's first word, and how the rest of its line is read.
-const STEPS: [(&str, Grammar); 19] = [
+const STEPS: [(&str, Grammar); 23] = [
     ("wait", wait),
     ("expect", expect),
     ("screenshot", |words| words.path_ending("png").map(Step::Screenshot)),
@@ -128,11 +137,15 @@ const STEPS: [(&str, Grammar); 19] = [
     }),
     ("type", |words| {
         let text = words.quoted()?;
-        crate::keyboard::strokes(&text)?;
+        KeyTable::default().keys(&text)?;
         Ok(Step::Type(text))
     }),
     ("reset", |_| Ok(Step::Reset)),
     ("insert", |words| words.path().map(Step::Insert)),
+    ("swap", |words| match parse_number(&files::printable(words.word()))? {
+        0 => Err(Error::invalid("discs and tapes are counted from 1")),
+        number => Ok(Step::Swap(number)),
+    }),
     ("rewind", |words| {
         words.eat("tape");
         Ok(Step::Rewind)
@@ -156,8 +169,15 @@ const STEPS: [(&str, Grammar); 19] = [
     ("font", |words| words.expression().map(Step::Font)),
     ("idle", |words| words.expression().map(Step::Idle)),
     ("limit", |words| words.span().map(Step::Limit)),
+    ("allow", |words| match () {
+        () if words.eat("reset") => Ok(Step::AllowReset),
+        () if words.eat("errors") => Ok(Step::AllowErrors),
+        () => Err(words.wanted("`reset` or `errors`")),
+    }),
+    ("machine", |words| Ok(Step::Machine(std::mem::replace(words, Words::new("")).rest().into()))),
+    ("saved", |words| Ok(Step::Saved(parse_number(&files::printable(words.word()))?))),
     ("version", |words| match parse_number(&files::printable(words.word()))? {
-        1..=VERSION => Ok(Step::Version),
+        version @ 1..=VERSION => Ok(Step::Version(version)),
         other => Err(Error::invalid(format!(
             "this release reads scripts up to version {VERSION}, not {other}"
         ))),
@@ -181,6 +201,32 @@ impl Step {
         };
         let step = grammar(&mut words)?;
         words.end().map(|()| Some(step))
+    }
+
+    /// The file that it names, if it names one.
+    pub fn file(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Symbols(file) | Self::Insert(file) | Self::Screenshot(file) => Some(file),
+            Self::ExpectOver(Behaviour::Sound(file) | Behaviour::Timing(file), _) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// Whether it does more to the machine than let it run.
+    pub fn changes_machine(&self) -> bool {
+        use Step::*;
+        matches!(
+            self,
+            Hold(_)
+                | Release(_)
+                | Reset
+                | Insert(_)
+                | Swap(_)
+                | Rewind
+                | Poke(..)
+                | Set(_)
+                | Call(..)
+        )
     }
 
     /// The word that starts each kind of step.

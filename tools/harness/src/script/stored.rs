@@ -2,13 +2,11 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::table::{Mismatch, Table};
 use crate::snapshot::{self, ACTUAL_PICTURE, FAILURE_SUFFIXES, with_suffix};
 use crate::{Error, Picture, Result, files};
-
-const HOW_TO_ACCEPT: &str = "if it is right, run again with --accept";
 
 /// What the table of a failed comparison has after its stem.
 const ACTUAL_TABLE: &str = ".actual.txt";
@@ -29,21 +27,9 @@ impl Store {
         Self { folder: folder.into(), accept, accepted: Vec::new(), settled: HashSet::new() }
     }
 
-    /// Where the file `name` is. A script that was written where letter case does not matter works
-    /// where it does: a name that is not there stands for the one entry that differs only in case.
+    /// Where the file `name` is, in whichever letter case.
     pub fn find(&self, name: &Path) -> PathBuf {
-        name.components().fold(self.folder.clone(), |folder, part| match part {
-            Component::Normal(part) if !folder.join(part).exists() => {
-                let entries = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten();
-                let mut alike = entries
-                    .filter_map(|entry| Some(entry.ok()?.file_name()))
-                    .filter(|entry| entry.eq_ignore_ascii_case(part));
-                let only = alike.next().filter(|_| alike.next().is_none());
-                folder.join(only.as_deref().unwrap_or(part))
-            }
-            Component::CurDir => folder,
-            _ => folder.join(part),
-        })
+        files::find(&self.folder, name)
     }
 
     /// Compares `frame` with the PNG `name`, which may have its lines doubled or not.
@@ -124,7 +110,7 @@ impl Store {
 }
 
 fn unmet(expected: String, actual: &str) -> Error {
-    Error::unmet(expected, format!("{actual}\n  {HOW_TO_ACCEPT}"))
+    Error::Unaccepted { expected, actual: actual.into() }
 }
 
 fn no_file_yet(copy: &Path) -> String {

@@ -1,7 +1,5 @@
 //! The symbols of programs in the assembler DSL: from a link, or from the files that it exports.
 
-use std::sync::LazyLock;
-
 use cpc464_asm::{Program, Region};
 use cpc464_spec::{Addr, parse_number};
 
@@ -39,7 +37,10 @@ impl Symbols {
     }
 
     /// Antidote's symbols and source lines.
+    #[cfg(feature = "antidote")]
     pub fn antidote() -> Self {
+        use std::sync::LazyLock;
+
         use cpc464_images::antidote::{LISTING, SYMBOLS};
         static PARSED: LazyLock<Symbols> = LazyLock::new(|| {
             Symbols::parse(SYMBOLS).expect("the build wrote these symbols").with_listing(LISTING)

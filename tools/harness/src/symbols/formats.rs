@@ -17,7 +17,9 @@ pub(super) fn parse(text: &str, file: &str) -> Result<Symbols> {
     Ok(symbols)
 }
 
-fn symbol(Definition { name, address, size, is_constant, comment }: Definition) -> Symbol {
+pub(super) fn symbol(
+    Definition { name, address, size, is_constant, comment }: Definition,
+) -> Symbol {
     let extent =
         if is_constant { Extent::Constant } else { size.map_or(Extent::Unknown, Extent::Bytes) };
     super::dsl::annotate(Symbol { extent, ..Symbol::label(name, address) }, &comment)

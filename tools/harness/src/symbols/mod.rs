@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
+use cpc464_media::Snapshot;
 use cpc464_spec::Addr;
 
 use crate::{Error, Result, files};
@@ -95,6 +96,13 @@ impl Symbols {
     /// Reads the text of a symbol file.
     pub fn parse(text: &str) -> Result<Self> {
         formats::parse(text, "symbols")
+    }
+
+    /// The symbols that an assembler has put in a snapshot.
+    pub(crate) fn of_snapshot(snapshot: &Snapshot) -> Self {
+        let mut symbols = Self::default();
+        symbols.extend(snapshot.symbols.iter().cloned().map(formats::symbol));
+        symbols
     }
 
     /// Adds a symbol.

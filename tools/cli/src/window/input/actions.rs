@@ -1,6 +1,6 @@
 //! The keys that work the emulator, and the page that lists them.
 
-use minifb::Key as HostKey;
+use cpc464_runner::keys::HostKey;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -13,6 +13,7 @@ pub enum Action {
     ScanLines,
     QuickSave,
     QuickLoad,
+    Paste,
     Rewind,
     RewindTape,
     FastForward,
@@ -26,26 +27,25 @@ pub enum Action {
     Screenshot,
 }
 
-/// A key, with what it does alone and with Shift.
-struct Binding(HostKey, (Action, &'static str), Option<(Action, &'static str)>);
+/// A function key's number, with what it does alone and with Shift.
+struct Binding(u8, (Action, &'static str), Option<(Action, &'static str)>);
 
 #[rustfmt::skip]
 const BINDINGS: [Binding; 12] = {
     use Action::*;
-    use HostKey::{F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12};
     [
-        Binding(F1, (Help, "These keys"), Some((Mute, "Sound off or on"))),
-        Binding(F2, (Pause, "Pause"), Some((Step, "One frame"))),
-        Binding(F3, (Joystick, "Cursor keys as joystick"), Some((Pad, "Digits as the CPC's pad"))),
-        Binding(F4, (Border, "Border: full, thin, none"), Some((ScanLines, "Scan lines"))),
-        Binding(F5, (QuickSave, "Quick save"), Some((Monitor, "Colour or green monitor"))),
-        Binding(F6, (Rewind, "Rewind, while held"), None),
-        Binding(F7, (FastForward, "Fast-forward, while held"), None),
-        Binding(F8, (SwapDisc, "Next disc or tape"), Some((RewindTape, "Rewind the tape"))),
-        Binding(F9, (QuickLoad, "Quick load"), None),
-        Binding(F10, (Restart, "Start the program again"), Some((Reset, "Reset the CPC"))),
-        Binding(F11, (Gif, "Start or end a GIF"), Some((Wav, "Start or end a WAV"))),
-        Binding(F12, (Screenshot, "Screenshot"), None),
+        Binding(1, (Help, "These keys"), Some((Mute, "Sound off or on"))),
+        Binding(2, (Pause, "Pause"), Some((Step, "One frame"))),
+        Binding(3, (Joystick, "Cursor keys as joystick"), Some((Pad, "Digits as the CPC's pad"))),
+        Binding(4, (Border, "Border: full, thin, none"), Some((ScanLines, "Scan lines"))),
+        Binding(5, (QuickSave, "Quick save"), Some((Monitor, "Colour or green monitor"))),
+        Binding(6, (Rewind, "Rewind, while held"), None),
+        Binding(7, (FastForward, "Fast-forward, while held"), None),
+        Binding(8, (SwapDisc, "Next disc or tape"), Some((RewindTape, "Rewind the tape"))),
+        Binding(9, (QuickLoad, "Quick load"), Some((Paste, "Paste text"))),
+        Binding(10, (Restart, "Start the program again"), Some((Reset, "Reset the CPC"))),
+        Binding(11, (Gif, "Start or end a GIF"), Some((Wav, "Start or end a WAV"))),
+        Binding(12, (Screenshot, "Screenshot"), None),
     ]
 };
 
@@ -59,14 +59,14 @@ const CPC_KEYS: [&str; 4] = [
 impl Action {
     /// What `host` does, if it is one of the emulator's keys.
     pub fn of(host: HostKey, shift: bool) -> Option<Self> {
-        let host = if host == HostKey::Pause { HostKey::F2 } else { host };
-        let Binding(_, alone, shifted) = BINDINGS.iter().find(|binding| binding.0 == host)?;
+        let Binding(_, alone, shifted) =
+            BINDINGS.iter().find(|binding| HostKey::F(binding.0) == host)?;
         Some(shifted.filter(|_| shift).unwrap_or(*alone).0)
     }
 
     /// The key that does this without Shift.
     pub fn key(self) -> Option<HostKey> {
-        BINDINGS.iter().find(|binding| binding.1.0 == self).map(|binding| binding.0)
+        BINDINGS.iter().find(|binding| binding.1.0 == self).map(|binding| HostKey::F(binding.0))
     }
 }
 
@@ -74,7 +74,7 @@ impl Action {
 pub fn help() -> impl Iterator<Item = (String, bool)> {
     let row = |key: &str, alone: &str, shifted: &str| format!("{key:<6}{alone:<30}{shifted}");
     let bindings = BINDINGS.iter().map(move |Binding(key, (_, alone), shifted)| {
-        (row(&format!("{key:?}"), alone, shifted.map_or("", |(_, text)| text)), false)
+        (row(&format!("F{key}"), alone, shifted.map_or("", |(_, text)| text)), false)
     });
     [(row("Key", "Alone", "With Shift"), true)]
         .into_iter()

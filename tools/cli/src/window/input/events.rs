@@ -7,20 +7,9 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use minifb::{InputCallback, Key as HostKey, Window};
+use cpc464_runner::keys::{HostKey, Stroke};
+use minifb::{InputCallback, Key, Window};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
-
-use super::layout;
-
-/// One thing done to the host's keyboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stroke {
-    /// A key went down or repeated, and perhaps typed something.
-    Down(HostKey, Option<char>),
-    Up(HostKey),
-    /// A character came from a key that is not reported, or from a dead key's sequence.
-    Typed(char),
-}
 
 /// Every stroke in a window, in order, however short.
 pub struct Strokes {
@@ -37,8 +26,53 @@ impl InputCallback for Reporter {
         }
     }
 
-    fn set_key_state(&mut self, key: HostKey, down: bool) {
+    fn set_key_state(&mut self, key: Key, down: bool) {
+        let key = host_key(key);
         let _ = self.0.send(if down { Stroke::Down(key, None) } else { Stroke::Up(key) });
+    }
+}
+
+fn host_key(key: Key) -> HostKey {
+    use HostKey::{F, Main, Pad};
+    /// The keys that have the same name in both.
+    macro_rules! same {
+        ($($name:ident)*) => {
+            match key {
+                $(Key::$name => HostKey::$name,)*
+                _ => HostKey::Unknown,
+            }
+        };
+    }
+    // minifb numbers the digits, the letters and then the function keys from zero.
+    let (number, after) = (key as u32, |first: Key| (key as u32).wrapping_sub(first as u32));
+    match key {
+        _ if let Some(legend) = char::from_digit(number, 36) => Main(legend),
+        _ if after(Key::F1) < 15 => F(after(Key::F1) as u8 + 1),
+        _ if let Some(digit) = char::from_digit(after(Key::NumPad0).min(10), 10) => Pad(digit),
+        Key::Pause => F(2),
+        Key::LeftSuper | Key::RightSuper => HostKey::Super,
+        Key::Space => Main(' '),
+        Key::Apostrophe => Main('\''),
+        Key::Backquote => Main('`'),
+        Key::Backslash => Main('\\'),
+        Key::Comma => Main(','),
+        Key::Equal => Main('='),
+        Key::LeftBracket => Main('['),
+        Key::RightBracket => Main(']'),
+        Key::Minus => Main('-'),
+        Key::Period => Main('.'),
+        Key::Semicolon => Main(';'),
+        Key::Slash => Main('/'),
+        Key::NumPadDot => Pad('.'),
+        Key::NumPadEnter => Pad('\n'),
+        Key::NumPadPlus => Pad('+'),
+        Key::NumPadMinus => Pad('-'),
+        Key::NumPadAsterisk => Pad('*'),
+        Key::NumPadSlash => Pad('/'),
+        _ => same!(
+            Up Down Left Right Tab Escape Enter Backspace Delete Insert Home End PageUp PageDown
+            CapsLock LeftShift RightShift LeftCtrl RightCtrl LeftAlt RightAlt
+        ),
     }
 }
 
@@ -63,7 +97,7 @@ fn pair(reports: impl IntoIterator<Item = Stroke>, character_comes_first: bool) 
         let paired = match (strokes.last(), report, character_comes_first) {
             (Some(&Down(key, None)), Typed(character), false)
             | (Some(&Typed(character)), Down(key, None), true) => {
-                layout::types(key).then_some(Down(key, Some(character)))
+                key.types().then_some(Down(key, Some(character)))
             }
             _ => None,
         };
@@ -77,10 +111,13 @@ fn pair(reports: impl IntoIterator<Item = Stroke>, character_comes_first: bool) 
 
 #[cfg(test)]
 mod tests {
-    use HostKey::{A, B, LeftShift};
+    use HostKey::LeftShift;
     use Stroke::{Down, Typed, Up};
 
     use super::*;
+
+    const A: HostKey = HostKey::Main('a');
+    const B: HostKey = HostKey::Main('b');
 
     #[test]
     fn x11_and_wayland_give_the_same_strokes() {

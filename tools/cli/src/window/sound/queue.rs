@@ -173,10 +173,11 @@ impl Drain {
 
 #[cfg(test)]
 mod tests {
+    use cpc464_runner::real;
     use cpc464_spec::Micros;
 
     use super::*;
-    use crate::window::pace::real;
+
     use crate::window::sound::PERIOD;
 
     /// A machine that plays one steady level to a simulated device.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use canvas::{Canvas, GLYPH};
+use cpc464::Frame;
 use minifb::Window;
 use scale::{Geometry, Scaler};
 
@@ -53,10 +54,10 @@ impl View {
         (scaled(width), scaled(2 * (lines + STATUS_LINES)))
     }
 
-    /// Shows the monitor's `picture`, sending nothing to the display if nothing has changed.
-    pub fn show(&mut self, window: &mut Window, picture: &[u32], status: &Status) -> Result<()> {
+    /// Shows the monitor's `frame`, sending nothing to the display if nothing has changed.
+    pub fn show(&mut self, window: &mut Window, frame: &Frame, status: &Status) -> Result<()> {
         let size @ (width @ 1.., height @ 1..) = window.get_size() else { return Ok(()) };
-        self.canvas.fill(self.border.crop(picture));
+        self.canvas.fill(self.border.crop(frame.pixels(), frame.screen_left()));
         if self.help {
             self.draw_help();
         }
@@ -121,14 +122,13 @@ fn abridged(text: &str, columns: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use cpc464::Frame;
 
     use super::*;
 
     #[test]
     fn the_help_page_and_any_message_fit_the_smallest_picture() {
         let mut view = View::new(Border::None, false);
-        view.canvas.fill(Border::None.crop(&[0; Frame::WIDTH * Frame::HEIGHT]));
+        view.canvas.fill(Border::None.crop(&[0; Frame::WIDTH * Frame::HEIGHT], 64));
         view.draw_help();
         let lamps = vec![("DISC".into(), true)];
         view.draw_status(&Status { message: Some(&"é".repeat(500)), lamps });
