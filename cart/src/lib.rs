@@ -32,7 +32,7 @@ pub fn link() -> Result<Program, BuildError> {
 
 /// Takes over the machine, whatever state the firmware or a loader left it in.
 fn start(a: &mut Asm) {
-    a.never_returns();
+    a.never_returns().budget_stack(memory::STACK.size() - interrupt::STACK_NEEDED);
     a.di();
     // After a load from disc or tape R could be anything, so it starts the dice.
     a.ld(A, R);

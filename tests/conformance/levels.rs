@@ -7,8 +7,8 @@ use cpc464_harness::{Result, Rig};
 use crate::outside::Mame;
 
 const SEED: u16 = 464;
-/// A cave, a mine and ruins.
-const DEPTHS: [u8; 3] = [2, 3, 4];
+/// A cave, a mine, ruins and a lair.
+const DEPTHS: [u8; 4] = [2, 3, 4, 9];
 
 ram! {
     /// The depth to build, which is set to 0 when that is done.

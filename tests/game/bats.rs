@@ -1,13 +1,16 @@
 //! The bat's behaviour.
 
 use antidote::rules::actor::Actor;
-use antidote::rules::enemy::bat::{self, HEARING, SURE_DISTANCE};
+use antidote::rules::enemy::bat::{self, SURE_DISTANCE};
+use antidote::rules::enemy::bestiary::FOES;
 use antidote::rules::enemy::strategy;
 use antidote::rules::hero;
 use cpc464_harness::{Key, Result};
 
 use crate::skeletons::notices;
 use crate::stage::{Game, HERO, room};
+
+const HEARING: u8 = FOES[1].hearing;
 
 #[test]
 fn it_hangs_still_by_a_silent_hero() -> Result {
@@ -31,7 +34,7 @@ fn it_heals_while_it_hangs_and_stirs_only_at_full_health() -> Result {
     let bat = game.enemy();
     game.set(bat, Actor::HEALTH, 1);
     let full = game.get(bat, Actor::FULL_HEALTH);
-    let story = game.record(220, |game| {
+    let story = game.record(260, |game| {
         game.make_noise();
         (game.health(bat), game.cell(bat) != (0, 0))
     });
@@ -55,8 +58,7 @@ fn it_settles_when_the_sound_stops() -> Result {
     let bat = game.enemy();
     game.trail(bat, 30);
     assert_eq!(game.get(bat, Actor::STRATEGY), strategy::ENGAGE);
-    game.run_frames(60)?;
-    assert_eq!(game.get(bat, Actor::STRATEGY), strategy::PATROL);
+    game.until(180, |game| game.get(bat, Actor::STRATEGY) == strategy::PATROL);
     Ok(())
 }
 
@@ -111,11 +113,9 @@ fn when_hit_it_flees_one_step_into_a_wall_where_it_is_safe() -> Result {
 }
 
 #[test]
-fn it_may_leave_the_map_and_comes_back() -> Result {
+fn it_stays_in_the_view() -> Result {
     let (mut game, bat) = sturdy("B@.")?;
     game.press(Key::Left)?;
-    let trail = game.trail(bat, 400);
-    assert_eq!(trail[..3], [(0, 0), (255, 0), (0, 0)]);
-    assert!(game.health(HERO) < hero::FULL_HEALTH);
+    assert!(game.trail(bat, 400).iter().all(|&(x, y)| x < 20 && y < 20));
     Ok(())
 }

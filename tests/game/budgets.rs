@@ -3,7 +3,8 @@
 use antidote::engine::{interrupt, screen, sound, view};
 use antidote::level;
 use antidote::rules::actor::{Actor, SLOTS, action};
-use antidote::rules::enemy::slime::{SLIMES, Slime};
+use antidote::rules::missile::{MISSILES, Missile, SLIME};
+use antidote::rules::{fire, potions};
 use antidote::rules::{hero, run};
 use antidote::screens::play;
 use cpc464_asm::cpc::blit;
@@ -35,24 +36,31 @@ fn a_whole_view_is_painted_in_five_frames() -> Result {
     Ok(())
 }
 
+/// The time from now until the next screen is at full brightness.
+fn change_of_screen(game: &mut Game, enter: &str) -> Result<Micros> {
+    let start = game.now();
+    game.cpc_mut().release_keys();
+    game.run_to(enter)?;
+    game.run_until_byte("DIMNESS", 0)?;
+    game.run_to_vsync()?;
+    Ok(game.now() - start)
+}
+
 #[test]
-fn stairs_lead_to_play_in_half_a_second() -> Result {
-    for depth in 1..=4 {
+fn stairs_lead_to_the_choice_and_that_to_play_in_half_a_second_each() -> Result {
+    for depth in [1, 2, 3, 8] {
         let mut game = Game::cave().with_scene("@>", depth)?;
         let seed = game.word(run::SEED)?;
         game.call(level::begin_level).hl(seed).a(depth + 1).run()?;
-        game.run_until_byte("BUILDING", 0)?;
-        game.write_byte(hero::POTIONS, 3)?;
-        game.hold(Key::Right);
-        game.run_to(antidote::rules::run::descend)?;
-        let start = game.now();
-        game.release(Key::Right);
-        game.run_to(play::enter)?;
-        game.run_until_byte("DIMNESS", 0)?;
-        game.run_to_vsync()?;
-        let time = game.now() - start;
-        println!("stairs to depth {}: {time}", depth + 1);
-        assert!(time <= Micros(500_000));
+        game.run_until_byte(level::BUILDING, 0)?;
+        game.write_byte(potions::HELD, 3)?;
+        game.hold(Key::Right).run_to(screen::go)?;
+        let to_choice = change_of_screen(&mut game, "choice::enter")?;
+        game.run_frames(30)?;
+        game.hold(Key::Space).run_to(screen::go)?;
+        let to_play = change_of_screen(&mut game, "play::enter")?;
+        println!("stairs to depth {}: {to_choice} and {to_play}", depth + 1);
+        assert!(to_choice.max(to_play) <= Micros(500_000));
     }
     Ok(())
 }
@@ -129,12 +137,13 @@ fn sustain(game: &mut Game, top: u8) {
     game.set(HERO, Actor::HEALTH, hero::FULL_HEALTH);
     for slot in game.enemies() {
         game.set(slot, Actor::HEALTH, 255);
-        game.set(slot, Actor::PERCEIVES, 1);
+        let alert = game.get(slot, Actor::ALERT);
+        game.set(slot, Actor::ALERT, alert.max(2));
     }
-    for (slime, line) in [(0, 8 * top + 2), (Slime::SIZE, 8 * top + 6)] {
-        if game.byte((SLIMES, slime + Slime::LIFE)).unwrap() == 0 {
+    for (slime, line) in [(0, 8 * top + 2), (Missile::SIZE, 8 * top + 6)] {
+        if game.byte((MISSILES, slime + Missile::LIFE)).unwrap() == 0 {
             // It sets off from the left edge, straight across.
-            game.write((SLIMES, slime), &[26, 0, 1, 0, 3, 0, line, 0, 3, 0, 0]).unwrap();
+            game.write((MISSILES, slime), &[26, SLIME, 3, 1, 0, 3, 0, line, 0, 4, 0, 0]).unwrap();
         }
     }
 }
@@ -213,5 +222,55 @@ fn the_game_counts_the_frames_that_it_misses() -> Result {
     game.call(view::paint_all).with_interrupts().run()?;
     game.run_frames(2)?;
     assert_eq!(game.byte(screen::MISSED_FRAMES)?, 4);
+    Ok(())
+}
+
+#[test]
+fn a_chain_of_explosions_among_a_crowd_runs_at_50_hz_with_every_actor_whole() -> Result {
+    for top in [0, 6, 12] {
+        let mut symbols: Vec<_> = (0..6).map(|keg| ((3 + 2 * keg, top + 2), '&')).collect();
+        symbols
+            .extend((0..6).map(|one| ((1 + 3 * one, top + 7), 'S')).chain([((10, top + 4), '@')]));
+        symbols.extend((0..20).flat_map(|x| {
+            [((x, top + 1), '#'), ((x, top + 2), '#'), ((x, top + 3), '*'), ((x, top + 5), '*')]
+        }));
+        let mut game = Game::cave().with_chase(&room(20, 20, &symbols), 1)?;
+        game.run_frames(4)?;
+        game.burst((3, top + 4), fire::BLAST)?;
+        let sprites = monitor::watch(&mut game, 220, |game, _| {
+            game.set(HERO, Actor::HEALTH, hero::FULL_HEALTH);
+            game.enemies().into_iter().for_each(|foe| game.set(foe, Actor::HEALTH, 255));
+        })?;
+        assert!(
+            sprites.iter().all(|&count| count == 7)
+                && (0..6).all(|keg| !game.is_wall((3 + 2 * keg, top + 2)))
+        );
+        assert_eq!(game.byte(screen::MISSED_FRAMES)?, 0);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_reaper_and_three_skeletons_run_at_50_hz_with_every_actor_whole() -> Result {
+    let (game, reaper) = crate::reaper::lair()?;
+    let mut game = game.steady()?;
+    for _ in 0..3 {
+        game.run_to(play::update)?;
+        game.call("roster::summon").c(1).e(4).d(8).run()?;
+    }
+    game.run_frames(4)?;
+    let sprites = monitor::watch(&mut game, 600, |game, frame| {
+        game.set(HERO, Actor::HEALTH, hero::FULL_HEALTH);
+        game.enemies().into_iter().for_each(|foe| {
+            game.set(foe, Actor::HEALTH, if foe == reaper { 250 - (frame / 3) as u8 } else { 255 })
+        });
+        game.cpc_mut().release_keys();
+        game.hold(
+            [Key::Up, Key::Right, Key::Up, Key::Left, Key::Down, Key::Right]
+                [frame as usize / 50 % 6],
+        );
+    })?;
+    assert!(sprites.iter().all(|&count| count >= 8), "{sprites:?}");
+    assert_eq!(game.byte(screen::MISSED_FRAMES)?, 0);
     Ok(())
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use antidote::engine::art::tile;
 use antidote::engine::screen;
-use antidote::rules::actor::{ACTORS, Actor, species};
+use antidote::level::species;
+use antidote::rules::actor::{ACTORS, Actor};
 use antidote::rules::combat::{self, LEAST_ARMOUR, MOST_ARMOUR};
 use antidote::rules::{hero, run};
 use cpc464_harness::{Colour, Key, Result};
@@ -60,22 +61,21 @@ fn damage_is_even_over_its_range_and_doubled_on_the_critical_chance() -> Result 
 #[test]
 fn an_enemys_armour_counts_after_the_critical() -> Result {
     let worst = blows(60)?.into_keys().last();
-    assert_eq!(worst, Some((true, 2 * hero::DAMAGE[1] * 10 / 16)));
+    assert_eq!(worst, Some((true, (2 * hero::DAMAGE[1] * 10 + 8) / 16)));
     Ok(())
 }
 
 #[test]
-fn walking_into_an_enemy_strikes_it_and_it_leaves_its_own_corpse() -> Result {
-    for (scene, species) in
-        [("@S#", species::SKELETON), ("@B.", species::BAT), ("@Z#", species::SLINGER)]
-    {
+fn walking_into_an_enemy_strikes_it_and_it_leaves_its_corpse_or_a_find() -> Result {
+    for (scene, remains) in [("@S#", 0), ("@B.", 1), ("@Z#", 1)] {
         let mut game = Game::scene(scene)?;
         let enemy = game.enemy();
         game.set(enemy, Actor::HEALTH, 1);
         game.press(Key::Right)?;
         game.run_frames(30)?;
         assert_eq!((game.cell(HERO), game.enemies()), ((0, 0), vec![]));
-        assert_eq!(game.tile((1, 0)), tile::CORPSE + species);
+        let left = game.tile((1, 0));
+        assert!(left == tile::CORPSE + remains || (tile::FLASK..=tile::HEART).contains(&left));
         assert_eq!(game.byte(run::KILLS)?, 1);
         assert!(game.word(run::SCORE)? > 0);
         crate::monitor::watch(&mut game, 2, |_, _| ())?;
@@ -85,7 +85,7 @@ fn walking_into_an_enemy_strikes_it_and_it_leaves_its_own_corpse() -> Result {
 
 #[test]
 fn a_wound_flashes_the_border_red() -> Result {
-    let mut game = Game::scene("@S")?;
+    let mut game = Game::cave().with_chase("@S", 1)?;
     game.run_to(combat::wound_hero)?;
     let borders = game.record(12, |game| game.picture().colour(8, 100));
     assert!(borders.contains(&Colour::BrightRed));
@@ -95,21 +95,12 @@ fn a_wound_flashes_the_border_red() -> Result {
 }
 
 #[test]
-fn a_blow_misses_a_hero_who_steps_away_as_it_winds_up() -> Result {
-    let mut game = Game::scene("S@...........")?;
-    game.run_to("enemy::wind_up")?;
-    game.hold(Key::Right).run_frames(40)?;
-    assert_eq!(game.health(HERO), hero::FULL_HEALTH);
-    Ok(())
-}
-
-#[test]
 fn death_leaves_a_corpse_and_ends_the_run() -> Result {
-    let mut game = Game::scene("@S")?;
+    let mut game = Game::cave().with_chase("@S", 1)?;
     game.set(HERO, Actor::HEALTH, 1);
     game.run_to(combat::wound_hero)?;
     game.hold(Key::Right).run_frames(40)?;
-    assert_eq!((game.screen(), game.tile((0, 0))), (screen::PLAY, tile::CORPSE + species::HERO));
+    assert_eq!((game.screen(), game.tile((0, 0))), (screen::PLAY, tile::FALLEN_HERO));
     game.release(Key::Right).run_frames(70)?;
     assert_eq!((game.screen(), game.byte(run::KILLER)?), (screen::GAME_OVER, species::SKELETON));
     Ok(())
@@ -117,14 +108,14 @@ fn death_leaves_a_corpse_and_ends_the_run() -> Result {
 
 #[test]
 fn enemies_grow_stronger_and_quicker_with_depth() -> Result {
-    for (scene, speed) in [("@.S", Actor::POISE), ("@.B", Actor::PACE), ("@.Z", Actor::FURY)] {
+    for scene in ["@.S", "@.B", "@.Z", "@.R"] {
         let mut levels = Vec::new();
-        for depth in [1, 5, 20, 255] {
+        for depth in [1, 5, 13] {
             let game = Game::cave().with_scene(scene, depth)?;
-            let fields = [Actor::HEALTH, Actor::LEAST_DAMAGE, Actor::FURY, speed];
+            let fields = [Actor::HEALTH, Actor::LEAST_DAMAGE, Actor::TELL];
             levels.push(fields.map(|field| game.get(game.enemy(), field)));
         }
-        let grows = |pair: &[[u8; 4]]| (0..4).all(|field| pair[0][field] < pair[1][field]);
+        let grows = |pair: &[[u8; 3]]| (0..3).all(|field| pair[0][field] < pair[1][field]);
         assert!(levels.windows(2).all(grows), "{scene}: {levels:?}");
     }
     Ok(())

@@ -3,7 +3,7 @@
 use antidote::engine::sprite::{SPRITES, Sprite};
 use antidote::engine::{input, screen, sound};
 use antidote::rules::actor::Actor;
-use antidote::rules::{hero, run};
+use antidote::rules::run;
 use cpc464_harness::Key::*;
 use cpc464_harness::{Key, Result};
 
@@ -71,7 +71,7 @@ fn each_potion_slows_the_hero() -> Result {
     let mut frames = Vec::new();
     for potions in 0..=3 {
         let mut game = Game::scene(&room(20, 1, &[((0, 0), '@')]))?;
-        game.write_byte(hero::POTIONS, potions)?;
+        game.write_byte(antidote::rules::potions::HELD, potions)?;
         game.hold(Right);
         frames.push(game.record(170, |game| game.cell(HERO).0).iter().position(|&x| x == 17));
     }
@@ -93,7 +93,7 @@ fn keys_can_be_redefined() -> Result {
 fn pausing_stops_the_world() -> Result {
     let mut game = Game::scene("S.......@")?;
     game.run_frames(20)?;
-    for key in [P, Esc, Space] {
+    for key in [P, Esc] {
         game.choose(&[key])?;
         let before = game.bytes(antidote::rules::actor::ACTORS)?;
         game.run_frames(50)?;
@@ -107,16 +107,39 @@ fn pausing_stops_the_world() -> Result {
     Ok(())
 }
 
+/// Holds fire and pulls down.
+fn paused_by_joystick() -> Result<Game> {
+    let mut game = hall()?;
+    game.hold(Fire1).run_frames(16)?;
+    game.choose(&[JoyDown])?;
+    game.release(Fire1).run_frames(10)?;
+    assert_eq!(game.screen(), screen::PAUSE);
+    Ok(game)
+}
+
 #[test]
 fn a_joystick_reaches_the_map_the_sound_switches_and_the_way_out() -> Result {
-    let mut game = hall()?;
-    game.choose(&[Fire1, JoyDown, Fire1])?;
-    assert_eq!(game.screen(), screen::MAP);
-    let mut game = hall()?;
-    game.choose(&[Fire2, JoyDown, JoyDown, Fire1, JoyDown, Fire1])?;
-    assert_eq!((game.byte(sound::MUSIC_OFF)?, game.byte(sound::EFFECTS_OFF)?), (1, 1));
+    let mut game = paused_by_joystick()?;
     game.choose(&[JoyDown, Fire1])?;
+    assert_eq!(game.screen(), screen::MAP);
+    let mut game = paused_by_joystick()?;
+    game.choose(&[JoyDown, JoyDown, Fire1, JoyDown, Fire1])?;
+    assert_eq!((game.byte(sound::MUSIC_OFF)?, game.byte(sound::EFFECTS_OFF)?), (1, 1));
+    game.choose(&[JoyDown, Fire1, JoyLeft])?;
     assert_eq!((game.screen(), game.byte(run::KILLER)?), (screen::GAME_OVER, 0));
+    Ok(())
+}
+
+#[test]
+fn giving_up_asks_first_and_fire_never_answers_yes() -> Result {
+    let mut game = hall()?;
+    game.choose(&[Fire1, JoyUp, Fire1])?;
+    assert_eq!(game.screen(), screen::PLAY);
+    let mut game = paused_by_joystick()?;
+    game.choose(&[JoyUp, Fire1])?;
+    cpc464_harness::assert_frame!("give_up", game.still()?);
+    game.choose(&[Fire1])?;
+    assert_eq!(game.screen(), screen::PAUSE);
     Ok(())
 }
 

@@ -7,7 +7,9 @@ use crate::stage::{CAVE, Game, MINE, RUINS};
 
 #[test]
 fn each_kind_of_level() -> Result {
-    for (name, depth) in [("cave", CAVE), ("mine", MINE), ("ruins", RUINS)] {
+    for (name, depth) in
+        [("cave", CAVE), ("mine", MINE), ("ruins", RUINS), ("lair", antidote::level::LAIR_DEPTH)]
+    {
         let mut game = Game::cave().at_depth(depth)?;
         assert_frame!(name, game.still()?);
     }

@@ -17,7 +17,7 @@ fn load_and_play(medium: Medium) -> Result<Micros> {
     let loaded = rig.now();
     println!("power-on to title: {:.1} s", loaded.as_seconds());
 
-    let mut game = Game(rig).start(1)?.with_scene("@.S", 1)?;
+    let mut game = Game(rig).start(1)?.with_chase("@.S", 1)?;
     let health = game.health(HERO);
     game.run_frames(250)?;
     assert!(game.health(HERO) < health, "the skeleton never wounded the hero");

@@ -3,10 +3,13 @@
 #![recursion_limit = "4096"]
 
 mod bats;
-mod bot;
+mod bots;
 mod budgets;
 mod combat;
 mod controls;
+mod fights;
+mod flasks;
+mod foes;
 mod frames;
 mod items;
 mod layers;
@@ -15,7 +18,10 @@ mod machines;
 mod map_screen;
 mod menus;
 mod monitor;
+mod reaper;
+mod side_effects;
 mod skeletons;
 mod slingers;
 mod stage;
+mod terrain;
 mod views;

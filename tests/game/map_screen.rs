@@ -28,8 +28,7 @@ fn find(game: &Game, kind: u8, wanted: impl Fn(u8) -> bool) -> Result<Cell> {
 fn room_name(game: &Game, (x, y): Cell) -> Result<String> {
     let mut copy = game.clone();
     let name = copy.call(level::room_name_at).e(x).d(y).run()?.hl;
-    let letters = copy.read(name, level::LONGEST_NAME)?.into_iter();
-    Ok(letters.take_while(|&letter| letter != 0).map(char::from).collect())
+    Ok(antidote::engine::words::decode(&copy.read(name, level::LONGEST_NAME)?))
 }
 
 /// Waits for the caption, and for a frame in which the cursor is white.
@@ -108,7 +107,7 @@ fn the_caption_names_the_room_its_region_and_what_is_still_in_it() -> Result {
     point_at(&mut game, key)?;
     let letters = caption(&mut game)?;
     let heading = format!("{}The Catacombs", room_name(&game, key)?);
-    assert!(letters.starts_with(&heading) && letters.contains("Key"), "{letters}");
+    assert!(letters.starts_with(&heading) && letters.contains("key"), "{letters}");
 
     for (number, [kind, ..]) in (0..).zip(level::things_in(&game.bytes(LEVEL)?)) {
         if kind == thing::KEY {
@@ -117,7 +116,7 @@ fn the_caption_names_the_room_its_region_and_what_is_still_in_it() -> Result {
     }
     open_map(&mut taken)?;
     point_at(&mut taken, key)?;
-    assert_eq!(caption(&mut taken)?, letters.replace("Key", ""));
+    assert_eq!(caption(&mut taken)?, letters.replace("key", ""));
     Ok(())
 }
 
@@ -127,11 +126,11 @@ fn the_caption_tells_what_a_flask_does_once_that_is_known() -> Result {
     let flask = find(&game, thing::BONUS, |which| which < bonus::HEART)?;
     open_map(&mut game)?;
     point_at(&mut game, flask)?;
-    assert!(caption(&mut game)?.contains("Flask"));
-    game.write_byte(flask::KNOWN, 0x0F)?;
+    assert!(caption(&mut game)?.contains("flask"));
+    game.write(flask::KNOWN, &[1; 4])?;
     let letters = caption(&mut game)?;
-    let effects = ["Healing", "Might", "Stone skin", "Acid"];
-    assert!(!letters.contains("Flask") && effects.iter().any(|e| letters.contains(e)), "{letters}");
+    let effects = ["healing", "might", "stone", "acid"];
+    assert!(!letters.contains("flask") && effects.iter().any(|e| letters.contains(e)), "{letters}");
     Ok(())
 }
 
@@ -146,13 +145,14 @@ fn looking_at_another_room_leaves_the_name_that_the_panel_is_typing() -> Result 
     game.release(Key::M);
     point_at(&mut game, elsewhere)?;
     game.hold(Key::Space).run_to(play::update)?;
-    assert_eq!(letters_printed(&mut game), room_name(&game, here)?);
+    let letters: String = letters_printed(&mut game);
+    assert_eq!(letters, room_name(&game, here)?);
     Ok(())
 }
 
 #[test]
 fn the_cursor_stays_on_the_level_leaves_no_trace_and_misses_no_frame() -> Result {
-    for (depth, last) in [(CAVE, 5), (MINE, 6), (RUINS, 7)] {
+    for (depth, last) in [(CAVE, 5), (MINE, 4), (RUINS, 5)] {
         let mut game = explored(depth, 4)?;
         let hero = game.cell(HERO);
         open_map(&mut game)?;

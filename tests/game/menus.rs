@@ -1,8 +1,8 @@
 //! The menus, worked through the keyboard and the joystick.
 
 use antidote::engine::{input, screen, sound};
-use antidote::rules::actor::species;
-use antidote::rules::run;
+use antidote::level::species;
+use antidote::rules::{discovery, flask, run, side_effect};
 use antidote::screens::scores::{self, Entry};
 use cpc464_harness::Key::*;
 use cpc464_harness::{Key, Result, assert_frame};
@@ -16,6 +16,9 @@ const CHANGE_FRAMES: u64 = 60;
 fn go(game: &mut Game, keys: &[Key], screen: u8) -> Result {
     game.tap(keys)?;
     game.run_frames(CHANGE_FRAMES)?;
+    if screen == screen::PLAY {
+        game.settle()?;
+    }
     assert_eq!(game.screen(), screen);
     Ok(())
 }
@@ -51,9 +54,10 @@ fn a_joystick_reaches_every_menu() -> Result {
     go(&mut game, &[JoyDown, Fire1], screen::STORY)?;
     game.run_frames(250)?;
     assert_frame!("story", game.still()?);
-    go(&mut game, &[Fire2], screen::STORY)?;
-    game.run_frames(80)?;
-    assert_frame!("help", game.still()?);
+    for page in 1..=3 {
+        go(&mut game, &[Fire2], screen::HELP)?;
+        assert_frame!(format!("help-{page}"), game.still()?);
+    }
     go(&mut game, &[Fire1], screen::TITLE)?;
     go(&mut game, &[JoyDown, Fire1], screen::OPTIONS)?;
     assert_frame!("options", game.still()?);
@@ -125,7 +129,7 @@ fn keys_are_redefined_and_never_shared() -> Result {
     let bound = |game: &Game, keys: [Key; 7]| {
         assert_eq!(game.bytes(input::bindings).unwrap(), keys.map(Key::number));
     };
-    game.tap(&[Down, Down, Down, Space, Q, Down, Space, P])?;
+    game.tap(&[Down, Down, Down, Down, Space, Q, Down, Space, P])?;
     bound(&game, [Q, P, Down, Left, Space, M, Right]);
     game.tap(&[Down, Space, A, A, Space, O])?;
     bound(&game, [Q, P, A, O, Space, M, Right]);
@@ -162,5 +166,55 @@ fn a_good_run_is_named_and_ranked() -> Result {
     end_run(&mut game, expected[6].1)?;
     go(&mut game, &[X, Fire1], screen::SCORES)?;
     assert_eq!(table(&game)?, expected);
+    Ok(())
+}
+
+#[test]
+fn a_password_brings_a_kit_and_any_other_word_takes_it_away() -> Result {
+    let mut game = options()?;
+    game.tap(&[Down, Down, Down])?;
+    for (kit, (password, _, effect)) in (1..).zip(run::KITS) {
+        game.press(Space)?;
+        game.type_text(&format!("{}\n", password.to_lowercase()))?;
+        assert_eq!(game.byte(run::KIT)?, kit);
+        let mut started = game.clone();
+        go(&mut started, &[Esc], screen::TITLE)?;
+        go(&mut started, &[Up, Up, Space], screen::PLAY)?;
+        assert_eq!(
+            (started.byte((side_effect::TAKEN, u16::from(effect)))?, started.bytes(flask::BELT)?),
+            (1, vec![1; 4])
+        );
+    }
+    game.press(Space)?;
+    game.type_text("fand\n")?;
+    assert_eq!(game.byte(run::KIT)?, 0);
+    Ok(())
+}
+
+#[test]
+fn a_discovery_counts_once_and_outlasts_the_run() -> Result {
+    let mut game = Game::scene("@~.~*")?;
+    game.walk(&[Right; 3])?;
+    assert_eq!(game.byte(discovery::TALLY)?, 1);
+    end_run(&mut game, 0)?;
+    go(&mut game, &[Space], screen::SCORES)?;
+    go(&mut game, &[Space], screen::TITLE)?;
+    assert_frame!("tally", game.display().crop(0, 192, 160, 8).scaled(4, 2));
+    Ok(())
+}
+
+#[test]
+fn the_title_plays_a_demo_that_fights_and_lives_and_any_key_ends_it() -> Result {
+    let mut game = Game::title();
+    game.set_limit(cpc464_harness::Micros::seconds(60));
+    game.run_to("play::update")?;
+    let mut stopped = game.clone();
+    go(&mut stopped, &[X], screen::TITLE)?;
+    game.run_to("title::update")?;
+    assert!(
+        game.byte(run::KILLS)? >= 4 && game.health(0) > 0,
+        "record it again: see docs/assets.md"
+    );
+    assert_eq!((game.byte(discovery::TALLY)?, game.byte(input::HELD)?), (0, 0));
     Ok(())
 }

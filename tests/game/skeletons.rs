@@ -2,7 +2,8 @@
 
 use antidote::engine::input;
 use antidote::rules::actor::{Actor, action};
-use antidote::rules::enemy::skeleton::{HEARING, SIGHT};
+use antidote::rules::enemy::bestiary::FOES;
+use antidote::rules::enemy::senses::{IDLE_SIGHT, MEMORY};
 use antidote::rules::enemy::strategy;
 use antidote::rules::hero;
 use antidote::rules::sight;
@@ -10,15 +11,18 @@ use cpc464_harness::{Key, Result};
 
 use crate::stage::{Cell, Game, HERO, distance, room};
 
-/// Whether the scene's enemy, held on its cell, notices the hero.
+const SIGHT: u8 = IDLE_SIGHT;
+const HEARING: u8 = FOES[0].hearing;
+
+/// Whether the scene's enemy, held on its cell and facing right, notices the hero.
 pub fn notices(scene: &str, noisy: bool) -> Result<bool> {
     let mut game = Game::scene(scene)?;
     let enemy = game.enemy();
-    game.set(enemy, Actor::RATE, 0);
+    game.hold_still(enemy, input::RIGHT);
     if noisy {
         game.make_noise();
     }
-    Ok(game.record(9, |game| game.get(enemy, Actor::PERCEIVES)).contains(&1))
+    Ok(game.record(9, |game| game.get(enemy, Actor::ALERT)).contains(&MEMORY))
 }
 
 fn chase(scene: &str) -> Result<Game> {
@@ -51,6 +55,7 @@ fn it_sees_a_silent_hero_in_range_and_in_the_open() -> Result {
     assert!(notices(&line(SIGHT, '.'), false)?);
     assert!(!notices(&line(SIGHT + 1, '.'), false)?);
     assert!(!notices(&line(3, '#'), false)?);
+    assert!(!notices("@.S", false)?, "it has no eyes in its back");
     Ok(())
 }
 
@@ -59,10 +64,10 @@ fn it_hears_steps_through_walls_within_a_radius() -> Result {
     let line = |gap: u8| format!("S#{}@", ".".repeat(usize::from(gap) - 2));
     assert!(notices(&line(HEARING), true)?);
     assert!(!notices(&line(HEARING + 1), true)?);
-    let mut game = Game::scene("S#.@.")?;
-    game.walk(&[Key::Left])?;
+    let mut game = Game::scene("S#..@")?;
+    game.hold(Key::Left).run_frames(34)?;
     assert_eq!(game.get(game.enemy(), Actor::STRATEGY), strategy::ENGAGE);
-    game.run_frames(hero::NOISE_FRAMES.into())?;
+    game.run_frames(8 * u64::from(MEMORY))?;
     game.run_frames(12)?;
     assert_eq!(game.get(game.enemy(), Actor::STRATEGY), strategy::PATROL);
     Ok(())
@@ -71,7 +76,7 @@ fn it_hears_steps_through_walls_within_a_radius() -> Result {
 #[test]
 fn it_patrols_around_its_potion() -> Result {
     let mut game = Game::scene(&room(20, 20, &[((5, 5), '!'), ((6, 5), 'S'), ((19, 19), '@')]))?;
-    let trail = game.trail(game.enemy(), 900);
+    let trail = game.trail(game.enemy(), 1400);
     assert!(trail.iter().all(|&(x, y)| x.abs_diff(5) <= 5 && y.abs_diff(5) <= 5), "{trail:?}");
     for (left, above) in [(true, true), (true, false), (false, true), (false, false)] {
         assert!(trail.iter().any(|&(x, y)| (x < 6, y < 5) == (left, above)), "{trail:?}");
@@ -87,6 +92,7 @@ fn after_losing_the_hero_it_patrols_where_it_lost_them() -> Result {
     game.release(Key::Right).run_frames(10)?;
     game.set(HERO, Actor::X, 0);
     game.set(HERO, Actor::Y, 19);
+    game.set(skeleton, Actor::ALERT, 0);
     game.run_frames(20)?;
     let lost = game.cell(skeleton);
     assert!(lost.0 > 9);
@@ -98,14 +104,16 @@ fn after_losing_the_hero_it_patrols_where_it_lost_them() -> Result {
 
 #[test]
 fn it_has_the_unladen_heros_speed_but_stumbles_now_and_then() -> Result {
-    let scene = room(80, 3, &[((0, 1), 'S'), ((4, 1), '@')]);
+    let scene = room(60, 3, &[((0, 1), 'S'), ((4, 1), '@')]);
     let mut gaps = Vec::new();
     for mut game in [chase(&scene)?, Game::scene(&scene)?] {
         let skeleton = game.enemy();
+        game.set(skeleton, Actor::ALERT, MEMORY);
         let cells = game.record(400, |game| {
-            game.set(HERO, Actor::X, game.cell(skeleton).0 + 2);
-            game.set(HERO, Actor::Y, game.cell(skeleton).1);
-            game.cell(skeleton)
+            let (x, y) = game.cell(skeleton);
+            game.set(skeleton, Actor::X, x % 10);
+            game.write(hero::CELL, &[x % 10 + 2, y]).unwrap();
+            x % 10
         });
         let steps = cells.chunk_by(PartialEq::eq).map(<[_]>::len).collect::<Vec<_>>();
         gaps.push(steps[2..steps.len() - 1].to_vec());
@@ -176,6 +184,6 @@ fn it_never_flees() -> Result {
     game.walk(&[Key::Right])?;
     game.set(skeleton, Actor::HEALTH, 1);
     let actions = game.record(100, |game| game.get(skeleton, Actor::ACTION));
-    assert!(actions.contains(&action::STRIKE) && !actions.contains(&action::MOVE));
+    assert!(actions.contains(&action::STRIKE) && game.cell(skeleton) == (1, 0));
     Ok(())
 }

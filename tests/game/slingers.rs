@@ -5,19 +5,19 @@ use std::collections::BTreeSet;
 use antidote::engine::input;
 use antidote::level::map;
 use antidote::rules::actor::Actor;
-use antidote::rules::enemy::slime::{FLIGHT_TICKS, SLIMES, SPEED, Slime};
 use antidote::rules::hero;
+use antidote::rules::missile::{MISSILES, Missile, SLIME_TICKS, SPEED};
 use cpc464_harness::{Key, Result};
 
 use crate::stage::{Cell, Game, HERO, room};
 
 /// The position, in pixels, of each slime in the air.
 fn slimes(game: &Game) -> Vec<(u8, u8)> {
-    let bytes = game.bytes(SLIMES).unwrap();
+    let bytes = game.bytes(MISSILES).unwrap();
     let flying =
-        bytes.chunks(Slime::SIZE.into()).filter(|slime| slime[usize::from(Slime::LIFE)] > 0);
+        bytes.chunks(Missile::SIZE.into()).filter(|slime| slime[usize::from(Missile::LIFE)] > 0);
     flying
-        .map(|slime| (slime[usize::from(Slime::X) + 1], slime[usize::from(Slime::Y) + 1]))
+        .map(|slime| (slime[usize::from(Missile::X) + 1], slime[usize::from(Missile::Y) + 1]))
         .collect()
 }
 
@@ -33,7 +33,7 @@ fn range(hero: Cell) -> Result<(Game, u16)> {
 #[test]
 fn it_never_moves_and_looks_each_way_in_turn() -> Result {
     let (mut game, slinger) = range((19, 19))?;
-    let mut looks = game.record(290, |game| (game.cell(slinger), game.get(slinger, Actor::FACING)));
+    let mut looks = game.record(320, |game| (game.cell(slinger), game.get(slinger, Actor::FACING)));
     looks.dedup();
     assert_eq!(looks, [1, 2, 3, 0, 1].map(|facing| ((5, 10), facing)));
     Ok(())
@@ -42,11 +42,11 @@ fn it_never_moves_and_looks_each_way_in_turn() -> Result {
 #[test]
 fn it_sees_only_ahead_and_is_deaf() -> Result {
     let cells =
-        [((10, 10), true), ((9, 13), true), ((6, 14), false), ((3, 10), false), ((15, 10), false)];
+        [((10, 10), true), ((9, 13), true), ((6, 14), false), ((3, 10), false), ((16, 10), false)];
     for (hero, seen) in cells {
         let (mut game, slinger) = range(hero)?;
         game.trail(slinger, 10);
-        assert_eq!(game.get(slinger, Actor::PERCEIVES), u8::from(seen), "at {hero:?}");
+        assert_eq!(game.get(slinger, Actor::ALERT) > 0, seen, "at {hero:?}");
     }
     Ok(())
 }
@@ -55,7 +55,7 @@ fn it_sees_only_ahead_and_is_deaf() -> Result {
 fn it_turns_when_hit() -> Result {
     let (mut game, slinger) = range((4, 10))?;
     game.set(slinger, Actor::HEALTH, 100);
-    game.press(Key::Right)?;
+    game.walk(&[Key::Right])?;
     assert_eq!(game.get(slinger, Actor::FACING), input::LEFT);
     Ok(())
 }
@@ -63,7 +63,7 @@ fn it_turns_when_hit() -> Result {
 #[test]
 fn it_throws_one_slime_at_a_time_and_a_view_holds_two() -> Result {
     for (scene, most) in [("Z.......@", 1), ("Z.......@ Z........ Z........ Z........", 2)] {
-        let mut game = Game::cave().with_scene(scene, 40)?;
+        let mut game = Game::cave().with_chase(scene, 40)?;
         let counts = game.record(400, |game| {
             game.set(HERO, Actor::HEALTH, hero::FULL_HEALTH);
             slimes(game).len()
@@ -75,18 +75,19 @@ fn it_throws_one_slime_at_a_time_and_a_view_holds_two() -> Result {
 
 #[test]
 fn slime_flies_straight_roughly_at_the_hero_for_a_limited_range() -> Result {
-    let (mut game, _) = range((11, 13))?;
+    let (mut game, slinger) = range((11, 13))?;
+    game.set(slinger, Actor::ALERT, 200);
     let mut ends = BTreeSet::new();
     for _ in 0..6 {
         game.set(HERO, Actor::Y, 13);
-        game.run_to("slime::launch")?;
+        game.run_to("missile::launch")?;
         game.run_frames(1)?;
         game.set(HERO, Actor::Y, 0);
-        let mut path = game.record(2 * u32::from(FLIGHT_TICKS), |game| slimes(game)).concat();
+        let mut path = game.record(2 * u32::from(SLIME_TICKS), |game| slimes(game)).concat();
         path.dedup();
         assert_eq!(slimes(&game), []);
         let (x, y) = *path.last().expect("a slime flew");
-        assert_eq!(x - 40, (FLIGHT_TICKS - 1) * SPEED);
+        assert_eq!(x - 40, (SLIME_TICKS - 1) * SPEED);
         let slope = f64::from(y - 80) / f64::from(x - 40);
         assert!((slope - 0.5).abs() < 0.12, "{path:?}");
         let off_line = |&(x, y): &(u8, u8)| (f64::from(y - 80) - slope * f64::from(x - 40)).abs();
@@ -100,7 +101,7 @@ fn slime_flies_straight_roughly_at_the_hero_for_a_limited_range() -> Result {
 #[test]
 fn a_wall_stops_slime() -> Result {
     let (mut game, _) = range((8, 10))?;
-    game.run_to("slime::launch")?;
+    game.run_to("missile::launch")?;
     game.run_frames(1)?;
     game.set(HERO, Actor::Y, 0);
     let (offset, wall) = map::place_of(9, 10);
@@ -117,7 +118,7 @@ fn slime_does_fixed_damage_whatever_the_armour() -> Result {
         let (mut game, slinger) = range((7, 10))?;
         game.set(HERO, Actor::ARMOUR, armour as u8);
         game.set(slinger, Actor::CRITICAL, 255);
-        let mut health = game.record(400, |game| game.health(HERO));
+        let mut health = game.record(500, |game| game.health(HERO));
         health.dedup();
         let damage = game.get(slinger, Actor::LEAST_DAMAGE);
         assert!(
@@ -125,5 +126,14 @@ fn slime_does_fixed_damage_whatever_the_armour() -> Result {
             "{health:?}"
         );
     }
+    Ok(())
+}
+
+#[test]
+fn it_aims_ahead_of_a_runner() -> Result {
+    let mut game = Game::cave().with_chase(&room(20, 20, &[((4, 8), 'Z'), ((11, 4), '@')]), 1)?;
+    game.run_to("enemy::wind_up")?;
+    game.hold(Key::Down);
+    game.until(80, |game| game.health(HERO) < hero::FULL_HEALTH);
     Ok(())
 }

@@ -3,11 +3,12 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
 
-use antidote::engine::{interrupt, screen, view};
-use antidote::level::map::{self, MAPS, NEXT_ROW, SIDE};
-use antidote::level::{self, LEVEL, Level, bonus, thing};
+use antidote::engine::{input, interrupt, screen, view};
+use antidote::level::map::{self, FEATURE_ROWS, MAPS, NEXT_ROW, SIDE};
+use antidote::level::{self, LEVEL, Level, bonus, sector, species, thing};
 use antidote::rules::actor::{ACTORS, Actor, SLOTS, action};
-use antidote::rules::{hero, run};
+use antidote::rules::enemy::senses;
+use antidote::rules::{fire, flask, ground, hero, run};
 use antidote::screens::play;
 use cpc464::Config;
 use cpc464_asm::Program;
@@ -22,8 +23,6 @@ pub const HERO: u16 = 0;
 pub const CAVE: u8 = 1;
 pub const MINE: u8 = 3;
 pub const RUINS: u8 = 4;
-/// The keys for up, right, down and left.
-pub const KEYS: [Key; 4] = [Key::Up, Key::Right, Key::Down, Key::Left];
 
 /// The game, freshly linked, which tells more of its symbols than the built image does.
 pub static PROGRAM: LazyLock<Program> =
@@ -122,7 +121,7 @@ impl Game {
 
     /// Makes the hero as loud as a step does, without moving.
     pub fn make_noise(&mut self) {
-        self.write_byte(hero::NOISE, hero::NOISE_FRAMES).unwrap();
+        self.write_byte((hero::TIMERS, hero::NOISE), hero::NOISE_FRAMES - 1).unwrap();
     }
 
     /// Taps each key in turn.
@@ -167,7 +166,7 @@ impl Game {
         self.run_to(play::update)?;
         let seed = self.word(run::SEED)?;
         self.call(level::begin_level).hl(seed).a(depth).run()?;
-        self.call(antidote::rules::run::descend).run()?;
+        self.call(run::descend).run()?;
         self.run_to(play::enter)?;
         self.settle()?;
         Ok(self)
@@ -177,7 +176,9 @@ impl Game {
     ///
     /// `#` wall, `.` floor, `@` hero, `S` skeleton, `B` bat, `Z` slinger, `!` potion, `>` stairs,
     /// `[` armour, `0`-`3` flasks, `h` heart, `/` sword, `$` gold, `k` key, `+` its lock, `%`
-    /// secret.
+    /// secret, `R` ram, `M` bomber, `T` thief, `O` ooze, `W` witch, `D` the Reaper, `&` keg, `,` bones,
+    /// `~` water, `*` gas. The flasks hold healing, might, stone and acid, and the picture is
+    /// [steady](Self::steady).
     pub fn scene(rows: &str) -> Result<Self> {
         Self::cave().with_scene(rows, 1)
     }
@@ -187,7 +188,7 @@ impl Game {
         let mut game = self.with_scene(rows, depth)?;
         for slot in game.enemies() {
             game.set(slot, Actor::POISE, u8::MAX);
-            game.set(slot, Actor::PERCEIVES, 1);
+            game.set(slot, Actor::ALERT, senses::MEMORY);
         }
         Ok(game)
     }
@@ -197,13 +198,21 @@ impl Game {
         self.run_to(play::update)?;
         let mut maps = self.bytes(MAPS)?;
         for page in maps.chunks_mut(256) {
-            page[NEXT_ROW.into()..][..SIDE.into()].fill(0xFF);
+            page[NEXT_ROW.into()..].fill(0xFF);
         }
         let mut record = vec![0; Level::SIZE.into()];
-        let mut things = Vec::new();
+        let mut things = vec![[thing::NONE; 4]];
         for (y, row) in (0u8..).zip(rows.split_whitespace()) {
             for (x, symbol) in (0u8..).zip(row.chars()) {
-                if !"#+%".contains(symbol) {
+                if "~*".contains(symbol) {
+                    let (offset, mask) = map::place_of(x, NEXT_ROW + FEATURE_ROWS + y);
+                    maps[offset] &= !mask;
+                    let style =
+                        sector::number(x / sector::SIDE, y / sector::SIDE) | 1 << sector::STYLE_BIT;
+                    record[usize::from(Level::SECTORS) + usize::from(style)] =
+                        u8::from(symbol == '*') << sector::GAS_BIT;
+                }
+                if !"#+%&".contains(symbol) {
                     let (offset, mask) = map::place_of(x, NEXT_ROW + y);
                     maps[offset] &= !mask;
                 }
@@ -213,18 +222,126 @@ impl Game {
                 things.extend(thing_of(symbol).map(|(kind, argument)| [kind, x, y, argument]));
             }
         }
-        things.push([thing::NONE; 4]);
+        // Every level has stairs.
+        things.push([thing::STAIRS, SIDE - 1, SIDE - 1, 0]);
         record[..4 * things.len()].copy_from_slice(things.as_flattened());
         record[usize::from(Level::THING_COUNT)] = things.len() as u8;
         record[usize::from(Level::DEPTH)] = depth;
         record[usize::from(Level::SIDE)] = SIDE;
-        self.write_byte("BUILDING", 0)?;
+        record[usize::from(Level::KIND)] =
+            if rows.contains('D') { level::kind::LAIR } else { level::kind::CAVE };
+        self = self.steady()?;
+        self.write(flask::BREWS, &[0, 1, 2, 3])?;
+        self.write_byte(level::BUILDING, 0)?;
         self.write("record::NEXT", &record)?;
         self.write(MAPS, &maps)?;
-        self.call(antidote::rules::run::descend).run()?;
+        self.call(run::descend).run()?;
         self.run_to(play::enter)?;
         self.run_to(play::update)?;
         Ok(self)
+    }
+
+    /// Stops the pens from cycling and the picture from shaking, so that frames can be compared.
+    pub fn steady(mut self) -> Result<Self> {
+        for routine in ["cycle_pens", "ambience::shake"] {
+            self.write_byte(routine, cpc464_asm::cpc::opcodes::RET)?;
+        }
+        Ok(self)
+    }
+
+    /// A scene whose foes are alert, still, unarmoured and hard to kill, and whose hero always does
+    /// the least damage.
+    pub fn dummies(rows: &str) -> Result<Self> {
+        let mut game = Self::cave().with_chase(rows, 1)?;
+        for foe in game.enemies() {
+            game.hold_still(foe, input::LEFT);
+            for (field, value) in [
+                (Actor::HEALTH, 200),
+                (Actor::FULL_HEALTH, 200),
+                (Actor::ARMOUR, 0),
+                (Actor::ALERT, 200),
+            ] {
+                game.set(foe, field, value);
+            }
+        }
+        game.set(HERO, Actor::DAMAGE_SPREAD, 0);
+        game.set(HERO, Actor::CRITICAL, 0);
+        Ok(game)
+    }
+
+    /// Keeps a foe standing and facing one way, until something moves it.
+    pub fn hold_still(&mut self, slot: u16, facing: u8) {
+        for (field, value) in
+            [(Actor::ACTION, action::STAND), (Actor::RATE, 0), (Actor::FACING, facing)]
+        {
+            self.set(slot, field, value);
+        }
+    }
+
+    /// Runs until something holds, and gives the frames that it took.
+    #[track_caller]
+    pub fn until(&mut self, most: u32, mut holds: impl FnMut(&mut Self) -> bool) -> u32 {
+        let found = (1..=most).find(|_| {
+            self.run_to(play::update).unwrap();
+            holds(self)
+        });
+        found.expect("it never came to pass")
+    }
+
+    /// Taps a key as soon as a blow is possible, and gives what that takes from a foe.
+    pub fn blow(&mut self, key: Key, foe: u16) -> Result<u8> {
+        self.until(30, |game| game.byte((hero::TIMERS, hero::RECOVERY)).unwrap() == 0);
+        let before = self.health(foe);
+        self.hold(key).run_to(play::update)?;
+        self.release(key);
+        self.record(2, |_| ());
+        Ok(before - self.health(foe))
+    }
+
+    fn take_in_hand(&mut self, colour: u8) -> Result {
+        self.write_byte((flask::BELT, u16::from(colour)), 1)?;
+        self.write_byte(flask::CHOSEN, colour)
+    }
+
+    /// Gives the hero a flask, and has it drunk.
+    pub fn drink(&mut self, colour: u8) -> Result {
+        self.take_in_hand(colour)?;
+        self.hold(Key::Space).run_frames(16)?;
+        self.press(Key::Up)?;
+        self.release(Key::Space).run_frames(2)
+    }
+
+    /// Gives the hero a flask, and has it thrown to the right.
+    pub fn throw(&mut self, colour: u8) -> Result {
+        self.take_in_hand(colour)?;
+        self.set(HERO, Actor::FACING, input::RIGHT);
+        self.press(Key::Space)
+    }
+
+    /// Sets off a burst of this kind.
+    pub fn burst(&mut self, (x, y): Cell, kind: u8) -> Result {
+        self.run_to(play::update)?;
+        self.call(fire::burst).e(x).d(y).c(kind).run().map(drop)
+    }
+
+    /// Puts the sector's water or gas on a cell that is taken by an actor.
+    pub fn write_feature(&mut self, (x, y): Cell) -> Result {
+        let (offset, mask) = map::place_of(x, FEATURE_ROWS + y);
+        let byte = self.byte((MAPS, offset as u16))?;
+        self.write_byte((MAPS, offset as u16), byte & !mask)?;
+        self.call(ground::look_at).e(x).d(y).run().map(drop)
+    }
+
+    /// Chooses the view's tiles afresh, as coming back to it does.
+    pub fn come_back(mut self) -> Result<Self> {
+        self.run_to(play::update)?;
+        let (x, y) = self.cell(HERO);
+        self.call(ground::look_at).e(x).d(y).run()?;
+        Ok(self)
+    }
+
+    pub fn is_wall(&self, (x, y): Cell) -> bool {
+        map::has_wall(&self.bytes(MAPS).unwrap(), x, y)
     }
 
     /// The address of an actor.
@@ -289,9 +406,11 @@ pub fn distance(one: Cell, other: Cell) -> u8 {
 
 fn thing_of(symbol: char) -> Option<(u8, u8)> {
     Some(match symbol {
-        'S' => (thing::SKELETON, 0),
-        'B' => (thing::BAT, 0),
-        'Z' => (thing::SLINGER, 0),
+        _ if let Some(index) = "SBZRMTOWD".find(symbol) => {
+            (thing::foe(species::SKELETON + index as u8), 0)
+        }
+        '&' => (thing::KEG, 0),
+        ',' => (thing::CORPSE, 0),
         '!' => (thing::POTION, 0),
         '>' => (thing::STAIRS, 0),
         '[' => (thing::ARMOUR, 0),

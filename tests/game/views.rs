@@ -92,7 +92,8 @@ fn a_scrolled_view_comes_back_after_a_pause() -> Result {
 
 #[test]
 fn enemies_wait_in_their_view_and_chasers_follow() -> Result {
-    let mut game = Game::scene(&room(40, 9, &[((15, 4), 'S'), ((19, 4), '@'), ((38, 8), 'Z')]))?;
+    let mut game = Game::cave()
+        .with_chase(&room(40, 9, &[((15, 4), 'S'), ((19, 4), '@'), ((38, 8), 'Z')]), 1)?;
     let skeleton = game.enemy();
     game.run_frames(16)?;
     game.hold(Key::Right);

@@ -3,7 +3,7 @@
 use crate::solver::{Cell, Level, neighbours};
 use crate::sweep::MINES;
 
-const CENTRE: Cell = (3, 3);
+const CENTRE: Cell = (2, 2);
 
 /// The squares of the grid that have floor in them.
 fn chambers(mine: &Level) -> Vec<Cell> {
@@ -18,7 +18,7 @@ fn chambers(mine: &Level) -> Vec<Cell> {
 fn every_mine_has_twelve_chambers_and_its_centre_opens_four_ways() {
     for mine in MINES.iter().flatten() {
         let chambers = chambers(mine);
-        assert_eq!((mine.rows.len(), chambers.len(), mine.rooms.len()), (70, 12, 12), "{mine}");
+        assert_eq!((mine.rows.len(), chambers.len(), mine.rooms.len()), (50, 12, 12), "{mine}");
         assert!(neighbours(CENTRE).iter().all(|arm| chambers.contains(arm)), "{mine}");
         assert_eq!((mine.hero().0 / 10, mine.hero().1 / 10), CENTRE, "{mine}");
     }
@@ -42,7 +42,7 @@ fn a_side_has_a_doorway_towards_a_chamber_and_is_shut_elsewhere() {
 #[test]
 fn chambers_spread_evenly_north_east_south_and_west() {
     let all: Vec<_> = MINES.iter().flatten().flat_map(chambers).collect();
-    let lies: [fn(&Cell) -> bool; 4] = [|c| c.1 < 3, |c| c.0 > 3, |c| c.1 > 3, |c| c.0 < 3];
+    let lies: [fn(&Cell) -> bool; 4] = [|c| c.1 < 2, |c| c.0 > 2, |c| c.1 > 2, |c| c.0 < 2];
     let mines = (all.len() / 12) as f64;
     let means = lies.map(|lies| all.iter().filter(|&chamber| lies(chamber)).count() as f64 / mines);
     println!("chambers north, east, south and west: {means:.2?}");

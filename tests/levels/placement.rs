@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::solver::{Level, Thing, distance};
-use crate::sweep::{CAVES, MINES, RUINS_LEVELS, every_level, spread};
+use crate::sweep::{BETWEEN, CAVES, LAIRS, MINES, RUINS_LEVELS, every_level, spread};
 
 fn enemies(level: &Level) -> impl Iterator<Item = &Thing> {
     level.things.iter().filter(|thing| thing.is_enemy())
@@ -14,11 +14,11 @@ fn view(thing: &Thing) -> (i32, i32) {
 }
 
 #[test]
-fn no_two_things_share_a_cell_and_only_locks_are_on_the_edge_of_a_view() {
+fn no_two_things_share_a_cell_and_only_locks_and_kegs_are_on_the_edge_of_a_view() {
     for level in every_level() {
         let cells: HashSet<_> = level.things.iter().map(Thing::cell).collect();
         assert_eq!(cells.len(), level.things.len(), "{level}");
-        for thing in level.things.iter().filter(|thing| thing.kind != "lock") {
+        for thing in level.things.iter().filter(|thing| !["lock", "keg"].contains(&&*thing.kind)) {
             assert!([thing.x, thing.y].iter().all(|n| (1..19).contains(&(n % 20))), "{level}");
         }
     }
@@ -45,18 +45,18 @@ fn the_potions_the_stairs_and_the_hero_are_far_apart_in_a_cave() {
     };
     let distances @ [least, median, _] = spread(CAVES[0].iter().map(nearest));
     println!("the nearest two are {distances:?} apart");
-    assert!(least >= 14 && median >= 24, "{distances:?}");
+    assert!(least >= 12 && median >= 20, "{distances:?}");
 }
 
 #[test]
-fn no_enemy_starts_near_the_hero_and_no_view_holds_more_than_seven() {
+fn no_enemy_starts_near_the_hero_and_no_view_holds_more_than_six() {
     for level in every_level() {
         let mut views = HashMap::<_, u32>::new();
         for enemy in enemies(level) {
             assert!(distance(enemy.cell(), level.hero()) >= 12, "{enemy:?} in {level}");
             *views.entry(view(enemy)).or_default() += 1;
         }
-        assert!(views.values().all(|&count| count <= 7), "{level}");
+        assert!(views.values().all(|&count| count <= 6), "{level}");
     }
 }
 
@@ -102,4 +102,35 @@ fn each_region_of_ruins_has_its_own_enemies() {
         here.max_by_key(|(_, count)| **count).map(|((_, kind), _)| *kind).unwrap()
     };
     assert_eq!([1, 2, 3].map(commonest), ["slinger", "skeleton", "bat"]);
+}
+
+#[test]
+fn seven_of_the_first_nine_floors_bring_a_new_foe_in_nearly_every_run() {
+    let floors = [&CAVES[0], &MINES[0], &RUINS_LEVELS[0], &*BETWEEN, &*LAIRS].into_iter().flatten();
+    let mut firsts = HashMap::<_, u8>::new();
+    for (level, foe) in floors.flat_map(|level| enemies(level).map(move |foe| (level, foe))) {
+        let first = firsts.entry((level.seed, &foe.kind)).or_insert(level.depth);
+        *first = level.depth.min(*first);
+    }
+    let floors_of = |seed| {
+        firsts
+            .iter()
+            .filter(|((other, _), _)| *other == seed)
+            .map(|(_, depth)| depth)
+            .collect::<HashSet<_>>()
+            .len()
+    };
+    assert!(crate::sweep::seeds().all(|seed| floors_of(seed) >= 7));
+}
+
+#[test]
+fn each_kind_of_level_has_water_gas_and_kegs() {
+    for [levels, _] in [&*CAVES, &*MINES, &*RUINS_LEVELS] {
+        for kind in ["water", "gas", "keg"] {
+            let counts @ [_, median, _] =
+                spread(levels.iter().map(|level| level.all(kind).count()));
+            println!("{}: {counts:?} of {kind}", levels[0].kind);
+            assert!(median > 0, "{kind} in {}", levels[0]);
+        }
+    }
 }

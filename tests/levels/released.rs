@@ -17,7 +17,7 @@ fn checksum(level: &Level) -> u32 {
 fn seeds_keep_their_levels() -> Result {
     let (mut rig, mut table) = (sweep::rig(), String::new());
     for seed in [1, 464, 1984, u16::MAX] {
-        for depth in [1, 2, 3, 4, 10, 20, 21, 22, u8::MAX] {
+        for depth in [1, 2, 3, 4, 9, 10, 20, 21, 22, u8::MAX] {
             let level = sweep::build(&mut rig, seed, depth)?;
             writeln!(table, "{:08X} {level}", checksum(&level)).expect("a string has room");
         }

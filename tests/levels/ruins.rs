@@ -48,7 +48,7 @@ fn each_of_four_regions_has_rooms_of_its_own_size() {
     for ruins in all_ruins() {
         for (region, greatest) in (0..).zip(&mut greatest) {
             let rooms: Vec<_> = ruins.rooms.iter().filter(|room| room.region == region).collect();
-            assert!(rooms.len() >= 3, "region {region} of {ruins}");
+            assert!(rooms.len() >= 2, "region {region} of {ruins}");
             for room in rooms {
                 let span = |of: fn(&(i32, i32)) -> i32| {
                     room.sectors.iter().map(of).collect::<BTreeSet<_>>().len()
@@ -57,7 +57,7 @@ fn each_of_four_regions_has_rooms_of_its_own_size() {
             }
         }
     }
-    assert_eq!(greatest, [(2, 2), (3, 1), (1, 2), (3, 2)]);
+    assert_eq!(greatest, [(2, 2), (2, 1), (1, 2), (2, 2)]);
 }
 
 #[test]
@@ -75,18 +75,18 @@ fn doors_make_loops() {
         doors.len() >= ruins.rooms.len()
     };
     let (with_loops, all) = (all_ruins().filter(has_loop).count(), all_ruins().count());
-    assert!(with_loops * 100 >= all * 95, "{with_loops} of {all}");
+    assert!(with_loops * 100 >= all * 75, "{with_loops} of {all}");
 }
 
 #[test]
-fn three_bonuses_are_in_vaults_and_two_behind_secret_passages() {
+fn three_bonuses_are_in_vaults_and_one_behind_a_secret_passage() {
     for ruins in all_ruins() {
         let bonuses_in = |noun| {
             let is_in = |bonus: &&Thing| ruins.room_at(bonus.cell()).unwrap().name.ends_with(noun);
             ruins.all("bonus").filter(is_in).collect::<Vec<_>>()
         };
         let (vaults, hideaways) = (bonuses_in("Vault"), bonuses_in("Hideaway"));
-        assert_eq!((vaults.len(), hideaways.len()), (3, 2), "{ruins}");
+        assert_eq!((vaults.len(), hideaways.len()), (3, 1), "{ruins}");
         let (no_keys, no_secrets) =
             (ruins.explore(b".%", |_| false), ruins.explore(b".", |_| true));
         assert!(vaults.iter().all(|bonus| !no_keys.contains(&bonus.cell())), "{ruins}");

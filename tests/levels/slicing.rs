@@ -26,7 +26,7 @@ fn build_in_slices(rig: &mut Rig, seed: u16, depth: u8, budgets: &[u8]) -> Resul
         }
         let [byte, other] = junk.to_le_bytes();
         rig.write_byte((LEVEL, junk % LEVEL.size()), byte)?;
-        let cell = u16::from(other) % 10 * 256 + call % u16::from(map::SIDE);
+        let cell = u16::from(other) % 8 * 256 + call % u16::from(map::SIDE);
         rig.write_byte((MAPS, cell), byte)?;
     }
     Ok((sweep::enter(rig, seed, Micros::ZERO)?, longest))

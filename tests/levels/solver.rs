@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sweep::every_level;
+use crate::sweep::{BETWEEN, LAIRS, every_level};
 
 pub type Cell = (i32, i32);
 
@@ -28,6 +28,8 @@ pub struct Thing {
     pub id: Option<u8>,
     pub bonus: Option<String>,
     pub rank: Option<u8>,
+    #[serde(default)]
+    pub foe: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -43,7 +45,7 @@ impl Thing {
     }
 
     pub fn is_enemy(&self) -> bool {
-        matches!(&*self.kind, "skeleton" | "bat" | "slinger")
+        self.foe
     }
 }
 
@@ -98,12 +100,13 @@ impl Level {
         self.rooms.iter().find(|room| room.sectors.contains(&(x / 10 * 10, y / 10 * 10)))
     }
 
-    /// Where the hero can go through `ground`, picking up every key for which `takes` holds.
+    /// Where the hero can go through `ground`, picking up every key for which `takes` holds. No
+    /// flask is used and no keg lit; they could only open more ways.
     pub fn explore(&self, ground: &[u8], takes: impl Fn(&Thing) -> bool) -> HashSet<Cell> {
         let mut held = Vec::new();
         loop {
             let shut = self.all("lock").filter(|lock| !held.contains(&lock.id));
-            let shut: Vec<_> = shut.map(Thing::cell).collect();
+            let shut: Vec<_> = shut.chain(self.all("keg")).map(Thing::cell).collect();
             let open = |cell| ground.contains(&self.at(cell)) && !shut.contains(&cell);
             let reached = flood(self.hero(), open);
             let found = self.all("key").filter(|key| takes(key) && reached.contains(&key.cell()));
@@ -115,19 +118,19 @@ impl Level {
         }
     }
 
-    /// Whether the three potions and the stairs are among these cells.
+    /// Whether the stairs and the three potions, or the Reaper who has them, are among these cells.
     pub fn is_finished_by(&self, reached: &HashSet<Cell>) -> bool {
         let found = |kind| self.all(kind).filter(|thing| reached.contains(&thing.cell())).count();
-        (found("potion"), found("stairs")) == (3, 1)
+        (found("potion") + 3 * found("reaper"), found("stairs")) == (3, 1)
     }
 }
 
 #[test]
 fn every_cell_and_every_thing_can_be_reached() {
-    for level in every_level() {
+    for level in every_level().chain(LAIRS.iter()).chain(BETWEEN.iter()) {
         let reached = level.explore(b".%", |_| true);
         let open = level.cells().filter(|&cell| level.at(cell) != b'#');
-        assert_eq!(reached.len(), open.count(), "{level}");
+        assert_eq!(reached.len() + level.all("keg").count(), open.count(), "{level}");
         for thing in &level.things {
             assert!(level.at(thing.cell()) == b'.', "{thing:?} is in a wall of {level}");
         }
@@ -136,7 +139,7 @@ fn every_cell_and_every_thing_can_be_reached() {
 
 #[test]
 fn every_level_can_be_finished_without_a_secret_passage() {
-    for level in every_level() {
+    for level in every_level().chain(LAIRS.iter()).chain(BETWEEN.iter()) {
         assert!(level.is_finished_by(&level.explore(b".", |_| true)), "{level}");
     }
 }

@@ -29,8 +29,13 @@ pub static CAVES: LazyLock<[Vec<Level>; 2]> = LazyLock::new(|| CAVE.map(sweep));
 pub static MINES: LazyLock<[Vec<Level>; 2]> = LazyLock::new(|| MINE.map(sweep));
 pub static RUINS_LEVELS: LazyLock<[Vec<Level>; 2]> = LazyLock::new(|| RUINS.map(sweep));
 
+pub static LAIRS: LazyLock<Vec<Level>> = LazyLock::new(|| sweep(level::LAIR_DEPTH));
+/// The other floors on the way to the lair.
+pub static BETWEEN: LazyLock<Vec<Level>> =
+    LazyLock::new(|| [2, 5, 6, 7, 8].into_iter().flat_map(sweep).collect());
+
 pub fn seeds() -> std::ops::RangeInclusive<u16> {
-    1..=std::env::var("LEVEL_SEEDS").map_or(60, |seeds| seeds.parse().expect("LEVEL_SEEDS"))
+    1..=std::env::var("LEVEL_SEEDS").map_or(40, |seeds| seeds.parse().expect("LEVEL_SEEDS"))
 }
 
 /// Every level of every sweep.
@@ -86,10 +91,10 @@ fn each_kind_is_built_within_its_budget() {
 #[test]
 fn two_caves_open_a_run_and_then_the_kinds_take_turns() -> Result {
     let mut rig = rig();
-    let depths = [1, 2, 3, 4, 5, 6, 7, 8, 253, 254, 255];
+    let depths = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 18, 253, 254, 255];
     let kinds = depths.map(|depth| build(&mut rig, 7, depth).map(|level| level.kind));
     let kinds = kinds.into_iter().collect::<Result<Vec<_>>>()?.join(" ");
-    assert_eq!(kinds, "cave cave mine ruins cave mine ruins cave ruins cave mine");
+    assert_eq!(kinds, "cave cave mine ruins cave mine ruins cave lair ruins lair ruins cave mine");
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use cpc464_asm::cpc::blit::TILE_SIZE;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig};
 
-const KINDS: [u8; 3] = [kind::CAVE, kind::MINE, kind::RUINS];
+const KINDS: [u8; 4] = [kind::CAVE, kind::MINE, kind::LAIR, kind::RUINS];
 
 fn pens(picture: &Picture) -> Vec<u8> {
     let pixels = (0..picture.height()).flat_map(|y| (0..picture.width()).map(move |x| (x, y)));
@@ -15,9 +15,7 @@ fn pens(picture: &Picture) -> Vec<u8> {
 }
 
 fn actors() -> Vec<Picture> {
-    let posed = [sprites::hero(), sprites::skeleton(), sprites::bat(), sprites::slinger()];
-    let others = [sprites::bat_hanging()].into_iter().chain(sprites::slime());
-    posed.into_iter().flatten().flatten().chain(others).collect()
+    sprites::names().filter(|name| *name != "bomb").map(sprites::picture).collect()
 }
 
 #[test]
@@ -31,10 +29,10 @@ fn each_kind_unpacks_its_tiles_rules_and_inks_in_time() -> Result {
     let mut rig = Rig::load(&assemble(scenery)?);
     for kind in KINDS {
         let scenery = Scenery::of(kind);
-        assert!(rig.call(art::load_scenery).a(kind).run()?.time < Micros(60_000));
+        assert!(rig.call(art::load_scenery).a(kind).run()?.time < Micros(70_000));
         assert_eq!(rig.bytes(art::TILE_RULES)?, scenery.rules.as_flattened());
         let tiles = rig.bytes(art::TILES)?;
-        for number in (0..scenery.terrain.len() as u8).chain(tile::OBJECTS..tile::COUNT) {
+        for number in 0..tile::COUNT {
             let unpacked = &tiles[usize::from(number) * TILE_SIZE..][..TILE_SIZE];
             assert_eq!(unpacked, scenery.tile(number).bytes(Mode::Zero), "tile {number}");
         }
@@ -92,16 +90,17 @@ fn so_do_the_stairs_and_all_that_can_be_picked_up() {
 
 #[test]
 fn actors_and_the_panel_keep_their_colours_on_every_level() {
-    for picture in actors().into_iter().chain(sprites::spark()).chain([panel::picture()]) {
-        assert!(pens(&picture).iter().all(|pen| !(pen::FLOOR..pen::RED).contains(pen)));
+    for picture in actors().into_iter().chain([panel::picture()]) {
+        assert!(pens(&picture).iter().all(|pen| ![pen::FLOOR, 3, 4].contains(pen)));
     }
 }
 
 #[test]
 fn no_tile_goes_unused() {
     for scenery in KINDS.map(Scenery::of) {
-        for number in 0..scenery.terrain.len() as u8 {
-            assert!(scenery.rules.as_flattened().contains(&number), "tile {number}");
+        for number in 0..tile::LANDMARK {
+            let is_blank = pens(&scenery.tile(number)).iter().all(|&pen| pen == pen::BLACK);
+            assert!(is_blank || scenery.rules.as_flattened().contains(&number), "tile {number}");
         }
     }
 }

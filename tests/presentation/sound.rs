@@ -6,7 +6,8 @@ use cpc464_asm::cpc::ports;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig};
 
-const TUNES: [u8; 4] = [tune::TITLE, tune::CAVE, tune::MINE, tune::RUINS];
+const TUNES: [u8; 7] =
+    [tune::TITLE, tune::CAVE, tune::MINE, tune::RUINS, tune::LAIR, tune::DANGER, tune::ENDING];
 /// Ticks from the one that starts a tune to the one that sounds its first step.
 const LEAD_IN: usize = 4;
 const SAMPLE_RATE: u32 = 22_050;
@@ -93,9 +94,10 @@ fn every_note_sounds_at_its_pitch_and_time_and_again_when_the_tune_loops() -> Re
 }
 
 #[test]
-fn tunes_last_over_a_minute_and_stay_in_tune() {
-    for score in TUNES.map(|tune| SOUNDTRACK.score(tune).unwrap()) {
-        assert!(score.frames() > 60 * 50);
+fn tunes_stay_in_tune_and_those_of_the_title_and_the_floors_last_over_a_minute() {
+    for number in TUNES {
+        let score = SOUNDTRACK.score(number).unwrap();
+        assert!(score.frames() > 60 * 50 || !TUNES[..4].contains(&number));
         for pitch in score.parts.iter().flat_map(|part| &part.events).filter_map(|e| e.pitch) {
             let cents = 1200.0 * (62_500.0 / f64::from(pitch.period()) / pitch.hertz()).log2();
             assert!(cents.abs() < 16.0, "{pitch} is {cents:.0} cents out");
@@ -210,6 +212,8 @@ fn the_game_is_heard_playing_each_melody_in_time_without_clipping() -> Result {
     for number in TUNES {
         let score = SOUNDTRACK.score(number).unwrap();
         let mut rig = crate::title()?;
+        // No demo starts.
+        rig.write_byte("TURNS_LEFT", u8::MAX)?;
         rig.call(sound::play_tune).a(tune::SILENCE).run()?;
         rig.run_frames(10)?;
         rig.cpc_mut().set_sample_rate(Some(SAMPLE_RATE));

@@ -59,3 +59,17 @@ pub(crate) fn swap_axes(a: &mut Asm) {
     }
     a.ret();
 }
+
+/// The way from DE to HL with its longer part first: B cells in direction H, and C in direction L.
+/// A is the distance, as the longer part and half the shorter.
+pub(crate) fn range(a: &mut Asm) {
+    a.takes(DE | HL).returns(A | BC | HL);
+    a.call(bearing);
+    a.ld(A, B);
+    a.cp(C);
+    a.call_if(Carry, swap_axes);
+    a.ld(A, C);
+    a.srl(A);
+    a.add(A, B);
+    a.ret();
+}

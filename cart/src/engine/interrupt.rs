@@ -1,6 +1,6 @@
 //! What the six interrupts of a frame do, besides holding the split screen.
 
-pub use cpc464_asm::cpc::frame::{FRAME, START_EARLY, TICK, install};
+pub use cpc464_asm::cpc::frame::{EARLY_TICK, FRAME, START_EARLY, TICK, install};
 use cpc464_asm::cpc::{frame::Timetable, palette};
 use cpc464_asm::prelude::*;
 
@@ -17,6 +17,7 @@ pub(crate) fn timetable(background: impl Routine) -> Timetable {
         .with_panel(PANEL, &art::panel::picture(), Mode::Zero)
         .in_flyback(video::send_border)
         .in_flyback(palette::send)
+        .in_flyback(super::ambience::send_shake)
         .with_work_at(4)
         .at_tick(4, sound::tick)
         .with_input(input::scan)

@@ -3,7 +3,7 @@
 //! | Addresses | Holds |
 //! |---|---|
 //! | &0038 | The jump to the interrupt handler |
-//! | &0040 up to [`CODE_START`] | Variables, zeroed at start-up |
+//! | The rest, up to [`CODE_START`] | Variables, zeroed at start-up |
 //! | [`CODE_START`]-&BFFF | Code and data, with the panel's eight strips among them |
 //! | &C000-&FFFF | The screen; scrolling sweeps all of it |
 
@@ -11,8 +11,10 @@ use cpc464_asm::cpc::panel::Panel;
 use cpc464_asm::cpc::{machine, video};
 use cpc464_asm::prelude::*;
 
+/// Where the interrupt enters.
+const VECTOR: u16 = 0x0038;
 /// The lowest address of the game's image.
-pub const CODE_START: u16 = 0x2E00;
+pub const CODE_START: u16 = 0x1E30;
 /// The play area and the menus.
 pub const SCREEN: u16 = video::SCREEN.0;
 /// The panel. Each of its strips ends a 2K block of page &8000.
@@ -31,7 +33,7 @@ pub const PANEL_STRIP_BYTES: u16 = PANEL.strip_size();
 
 ram! {
     /// The main stack, which interrupts share.
-    pub static STACK: [u8; 128];
+    pub static STACK: [u8; 80];
 }
 
 /// The address of byte `x` on line `y` of the panel.
@@ -41,5 +43,5 @@ pub const fn panel_at(x: u16, y: u16) -> u16 {
 
 /// A linker that knows this map.
 pub(crate) fn linker() -> Linker {
-    machine::linker(CODE_START)
+    machine::linker(CODE_START).region(Region::RAM, 0..=VECTOR - 1)
 }

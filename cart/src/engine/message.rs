@@ -4,7 +4,7 @@ use cpc464_asm::prelude::*;
 
 use crate::engine::art::{panel, pen};
 use crate::engine::memory::panel_at;
-use crate::engine::text;
+use crate::engine::{text, words};
 
 /// Wiping takes this many frames.
 const WIPES: u16 = 3;
@@ -22,13 +22,18 @@ ram! {
     static LIFE: u8;
 }
 
-/// The text of a message.
+/// The codes of a message.
 ///
 /// # Panics
 /// If it is too long for the line.
-pub(crate) fn text(words: &'static str) -> Item {
+pub(crate) fn encode(words: &str) -> Vec<u8> {
     assert!(text::width(words) <= panel::MESSAGE_WIDTH, "{words:?} is too long for the panel");
-    generated(format!("text_{words}"), move |a| a.bytes(text::encode(words)))
+    words::encode(words)
+}
+
+/// The text of a message.
+pub(crate) fn text(words: &'static str) -> Item {
+    generated(format!("text_{words}"), move |a| a.bytes(encode(words)))
 }
 
 /// In place: shows a message. It changes A and HL.
@@ -44,9 +49,18 @@ fn start() -> u16 {
 /// Replaces the message with the text at HL, or with nothing if that is 0.
 pub(crate) fn show(a: &mut Asm) {
     a.takes(HL).clobbers(A | HL);
+    a.saving(DE, |a| {
+        a.ld(DE, 0);
+        a.call(show_both);
+    });
+    a.ret();
+}
+
+/// The same, and the text at DE follows it.
+pub(crate) fn show_both(a: &mut Asm) {
+    a.takes(DE | HL).clobbers(A | HL);
     a.ld([TEXT], HL);
-    a.ld(HL, 0);
-    a.ld([ENDING], HL);
+    a.ld([ENDING], DE);
     a.ld(HL, start());
     a.ld([CURSOR], HL);
     a.ld(A, WIPES);
@@ -70,20 +84,21 @@ pub(crate) fn update(a: &mut Asm) {
         a.ret();
     });
     a.ld(HL, [TEXT]);
-    a.or(H);
+    a.test_pair(HL);
     a.jp_if(Zero, wait);
     a.ld(A, [HL]);
     a.inc(HL);
     a.or(A);
     a.when(Zero, |a| {
         a.ld(HL, [ENDING]);
+        a.ld([ENDING], A);
         a.ld([ENDING + 1], A);
         a.ld(A, READING_FRAMES);
         a.ld([LIFE], A);
     })
     .otherwise(|a| {
         a.ld(C, pen::YELLOW);
-        a.call(text::print_char);
+        a.call(words::put);
         a.ld([CURSOR], DE);
     });
     a.ld([TEXT], HL);

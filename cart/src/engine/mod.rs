@@ -3,6 +3,7 @@
 //! [`memory`] has the map, [`interrupt`] the frame's timetable and [`screen`] the main loop. Nothing
 //! here knows a level or a rule.
 
+pub mod ambience;
 pub mod art;
 pub(crate) mod asset;
 pub mod grid;
@@ -18,6 +19,7 @@ pub mod sprite;
 pub mod text;
 pub mod video;
 pub mod view;
+pub mod words;
 
 use cpc464_asm::cpc::view::Tileset;
 pub(crate) use cpc464_asm::cpc::{lines, table};

@@ -13,7 +13,7 @@ use super::{input, video};
 
 /// The title screen.
 pub const TITLE: u8 = 0;
-/// The story and the help.
+/// The story.
 pub const STORY: u8 = 1;
 /// Keys, sound and seed.
 pub const OPTIONS: u8 = 2;
@@ -27,6 +27,12 @@ pub const PAUSE: u8 = 5;
 pub const GAME_OVER: u8 = 6;
 /// The best runs.
 pub const SCORES: u8 = 7;
+/// The side effects on offer at the stairs.
+pub const CHOICE: u8 = 8;
+/// After the lair.
+pub const ENDING: u8 = 9;
+/// How to play.
+pub const HELP: u8 = 10;
 
 ram! {
     /// The screen on show.

@@ -15,8 +15,8 @@ pub const ACTORS: u8 = 8;
 pub const MISSILES: u8 = 2;
 /// All of those.
 pub const COUNT: u8 = ACTORS + MISSILES;
-/// The first slime's sprite, as the low byte of its address.
-pub const FIRST_SLIME: u8 = scene::slot(ACTORS);
+/// The first missile's sprite, as the low byte of its address.
+pub const FIRST_MISSILE: u8 = scene::slot(ACTORS);
 
 /// What they are like.
 pub(crate) fn sprites() -> Sprites {
@@ -28,4 +28,25 @@ pub(crate) fn sprites() -> Sprites {
         clipped: false,
         ..Sprites::default()
     }
+}
+
+/// With so many sprites whose feet are above such a line, the beam would catch their drawing up.
+/// The library's own rule, for the top of the view, comes first.
+const CROWDS: [(u16, u8); 2] = [(7, 92), (9, 136)];
+
+/// Sorts the sprites, and decides when the next frame's work must start.
+pub(crate) fn sort_and_plan(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.call(sort);
+    for (count, line) in CROWDS {
+        a.ld(HL, SPRITES + Page::ORDER + (count - 1));
+        a.ld(L, [HL]);
+        a.ld(A, [HL]);
+        a.cp(line);
+        a.when(Carry, |a| {
+            a.sbc(A, A);
+            a.ld([super::interrupt::START_EARLY], A);
+        });
+    }
+    a.ret();
 }

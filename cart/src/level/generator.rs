@@ -5,8 +5,8 @@
 
 use cpc464_asm::prelude::*;
 
-use super::record::{KINDS, LEVEL, Level, NEXT, kind};
-use super::{cave, dice, map, mine, placement, recipes, ruins, sector};
+use super::record::{LEVEL, Level, NEXT, kind};
+use super::{cave, dice, lair, map, mine, placement, recipes, ruins, sector};
 use crate::engine::interrupt;
 
 /// The longest that [`generate`] takes for each unit of its budget.
@@ -14,6 +14,10 @@ pub const SLICE: Micros = Micros(1000);
 
 /// The depth from which the kinds of level take turns.
 const FIRST_MINE: u8 = 3;
+/// The kinds that do.
+const TURNS: u8 = 3;
+/// The Reaper waits at this depth, and at every multiple of it.
+pub const LAIR_DEPTH: u8 = 9;
 
 /// The stack that the generator itself needs.
 const OWN_STACK: usize = 36;
@@ -25,7 +29,7 @@ ram! {
     /// The generator's stack.
     pub static GENERATOR_STACK: [u8; OWN_STACK + 2 * SAVED.len() + interrupt::STACK_NEEDED as usize];
     /// Whether a level has been begun and not finished.
-    static BUILDING: bool;
+    pub static BUILDING: bool;
     /// The slices left in this call.
     static BUDGET: u8;
     static GENERATOR_SP: Addr;
@@ -112,25 +116,29 @@ pub fn enter_level(a: &mut Asm) {
     a.jp(map::adopt_walls);
 }
 
-/// The coroutine. Two caves open a run; then come a mine, ruins and a cave, in turn.
+/// The coroutine. Two caves open a run; then come a mine, ruins and a cave, in turn, but
+/// for the lairs.
 fn build(a: &mut Asm) {
     a.never_returns().budget_stack(OWN_STACK as u16);
     let build_as = |a: &mut Asm, kind: u8, sectors: u8, shape: Expr, recipe: Expr| {
-        a.ld(A, kind);
-        a.ld([NEXT + Level::KIND], A);
-        a.ld(A, sectors * sector::SIDE);
-        a.ld([NEXT + Level::SIDE], A);
         a.call(shape);
+        a.ld(HL, pair(sectors * sector::SIDE, kind));
         a.ld(IX, recipe);
-        a.call(placement::follow_recipe);
-        a.jp(finish);
+        a.jp(furnish);
     };
     let (to_cave, to_mine) = (a.label("cave"), a.label("mine"));
+
+    a.ld(A, [NEXT + Level::DEPTH]);
+    a.repeat_until(Carry, |a| a.sub(LAIR_DEPTH));
+    a.add(A, LAIR_DEPTH);
+    a.when(Zero, |a| {
+        build_as(a, kind::LAIR, lair::SECTORS, addr(lair::build_lair), addr(recipes::for_lair));
+    });
     a.ld(A, [NEXT + Level::DEPTH]);
     a.sub(FIRST_MINE);
     a.jump_if(Carry, to_cave);
     // This leaves -1 for a cave, -2 for ruins and -3 for a mine.
-    a.repeat_until(Carry, |a| a.sub(KINDS));
+    a.repeat_until(Carry, |a| a.sub(TURNS));
     a.inc(A);
     a.jump_if(Zero, to_cave);
     a.inc(A);
@@ -140,6 +148,14 @@ fn build(a: &mut Asm) {
     build_as(a, kind::MINE, mine::SECTORS, addr(mine::build_mine), addr(recipes::for_mine));
     a.place(to_cave);
     build_as(a, kind::CAVE, cave::SECTORS, addr(cave::build_cave), addr(recipes::for_cave));
+}
+
+/// Follows the recipe at IX for a level of kind L and side H, which ends it.
+fn furnish(a: &mut Asm) {
+    a.takes(HL | IX).never_returns();
+    a.ld([NEXT + Level::KIND], HL);
+    a.call(placement::follow_recipe);
+    a.jp(finish);
 }
 
 /// Empties the next level of things and rooms.
@@ -156,6 +172,8 @@ pub(super) fn forget_contents(a: &mut Asm) {
         a.call(pause);
     });
     a.ld([HL], A);
+    a.ld(HL, placement::NOWHERE);
+    a.ld([NEXT + Level::START], HL);
     a.ret();
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Each page of [`MAPS`] is a column eight cells wide, so a cell's address needs no multiplication:
 //! H is the column, L is the row, and the cell below is `inc l`. Bit 7 is the leftmost cell, and 1
-//! is wall. The level in play starts at row 0 of each page and the next level at row 128.
+//! is wall. The level in play starts at row 0 of each page and the next level at row 128. The 64 rows
+//! after each hold its features: a clear bit is water or gas on floor, and a landmark on wall.
 
 use cpc464_asm::cpc::bits;
 use cpc464_asm::prelude::*;
@@ -13,16 +14,20 @@ use crate::engine::maths::rotate_down;
 use crate::engine::table::point_at;
 
 /// The map's width and height in cells. What a smaller level leaves of it is wall.
-pub const SIDE: u8 = sector::GRID * sector::SIDE;
+pub const SIDE: u8 = sector::MOST * sector::SIDE;
 /// The cells in a byte.
 pub(crate) const CELLS_A_BYTE: u8 = 8;
 /// The map's width in bytes.
-pub const COLUMNS: usize = (SIDE / CELLS_A_BYTE) as usize;
+pub const COLUMNS: usize = SIDE.div_ceil(CELLS_A_BYTE) as usize;
 
 /// The bit of L that turns an address in the level in play into one in the next level.
 pub(super) const NEXT_BIT: u8 = 7;
 /// The row of each page at which the next level starts.
 pub const NEXT_ROW: u8 = 1 << NEXT_BIT;
+/// The bit of L that leads from a cell's wall to its feature.
+pub const FEATURE_BIT: u8 = 6;
+/// The rows from a cell's wall to its feature.
+pub const FEATURE_ROWS: u8 = 1 << FEATURE_BIT;
 
 ram! {
     /// The walls of the level in play and of the next.
@@ -76,6 +81,26 @@ pub fn is_wall(a: &mut Asm) {
     a.ret();
 }
 
+/// Sets carry if cell DE is floor.
+pub(crate) fn is_floor(a: &mut Asm) {
+    a.takes(DE).returns(Carry).clobbers(A | HL);
+    a.call(is_wall);
+    a.scf();
+    a.ret_if(Zero);
+    a.ccf();
+    a.ret();
+}
+
+/// Takes the water or gas off cell DE.
+pub(crate) fn clear_feature(a: &mut Asm) {
+    a.takes(DE).clobbers(A | HL);
+    a.call(cell_bit);
+    a.set(FEATURE_BIT, L);
+    a.or([HL]);
+    a.ld([HL], A);
+    a.ret();
+}
+
 /// Makes cell DE floor.
 pub(crate) fn open_cell(a: &mut Asm) {
     a.takes(DE).clobbers(A | HL);
@@ -98,6 +123,31 @@ pub(super) fn next_cell_bit(a: &mut Asm) {
     a.call(cell_bit);
     a.set(NEXT_BIT, L);
     a.ret();
+}
+
+/// NotZero if cell DE of the next level is wall.
+pub(super) fn is_next_wall(a: &mut Asm) {
+    a.takes(DE).returns(Zero).clobbers(A | HL);
+    a.call(next_cell_bit);
+    a.and([HL]);
+    a.ret();
+}
+
+/// Makes cell DE of the next level wall.
+pub(super) fn fill_in(a: &mut Asm) {
+    a.takes(DE).clobbers(A | HL);
+    a.call(next_cell_bit);
+    a.or([HL]);
+    a.ld([HL], A);
+    a.ret();
+}
+
+/// Gives cell DE of the next level a feature.
+pub(super) fn add_feature(a: &mut Asm) {
+    a.takes(DE).clobbers(A | HL);
+    a.call(next_cell_bit);
+    a.set(FEATURE_BIT, L);
+    a.jp(clear_bits);
 }
 
 /// Makes cell DE of the next level floor.
@@ -144,7 +194,7 @@ pub(super) fn wall_rows(a: &mut Asm) {
     a.ret();
 }
 
-/// Copies the next level's walls to the level in play.
+/// Copies the next level's walls and features to the level in play.
 pub(super) fn adopt_walls(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(H, high(MAPS));
@@ -152,9 +202,9 @@ pub(super) fn adopt_walls(a: &mut Asm) {
         a.ld(L, NEXT_ROW);
         a.ld(D, H);
         a.ld(E, 0);
-        a.ld(BC, SIDE);
+        // This takes HL to the end of its page, and so to the next.
+        a.ld(BC, NEXT_ROW);
         a.ldir();
-        a.inc(H);
     });
     a.ret();
 }

@@ -8,7 +8,7 @@ use super::sectors::sector;
 use super::{dice, layouts};
 
 /// The grid's width and height.
-pub(super) const SECTORS: u8 = 7;
+pub(super) const SECTORS: u8 = 5;
 const CENTRE: u8 = sector::number(SECTORS / 2, SECTORS / 2);
 pub(super) const CHAMBERS: u8 = 12;
 

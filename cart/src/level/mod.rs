@@ -5,7 +5,9 @@
 
 mod cave;
 mod dice;
+mod features;
 mod generator;
+mod lair;
 mod layouts;
 pub mod map;
 mod mine;
@@ -20,11 +22,15 @@ pub(crate) mod sectors;
 mod survey;
 
 pub(crate) use generator::generate_a_slice;
-pub use generator::{GENERATOR_STACK, SLICE, begin_level, enter_level, generate};
+pub use generator::{
+    BUILDING, GENERATOR_STACK, LAIR_DEPTH, SLICE, begin_level, enter_level, generate,
+};
 pub use map::{MAPS, is_wall};
-pub(crate) use map::{cell_bit, open_cell};
+pub(crate) use map::{cell_bit, clear_feature, is_floor, open_cell};
 pub use names::{LONGEST_NAME, room_name_at};
 pub use patrol::{Patrol, patrol_begin, patrol_next};
-pub use record::{KINDS, LEVEL, Level, MAX_THINGS, RANKS, Thing, bonus, kind, thing};
+pub use record::{
+    FLOORS_A_RANK, KINDS, LEVEL, Level, MAX_THINGS, RANKS, Thing, bonus, kind, rank, species, thing,
+};
 pub use sectors::{explore_view, region_at, room_at, sector};
 pub use survey::{Placed, Room, Survey, things_in};

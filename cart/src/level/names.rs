@@ -6,7 +6,7 @@ use cpc464_asm::prelude::*;
 use super::layouts;
 use super::record::{LEVEL, Level};
 use super::sectors::{room_at, sector};
-use crate::engine::{table, text};
+use crate::engine::{table, words};
 
 const ADJECTIVES: [&str; 16] = [
     "Silent", "Cold", "Dusty", "Old", "Black", "Damp", "Lost", "Grim", "Broken", "Pale", "Bleak",
@@ -14,6 +14,7 @@ const ADJECTIVES: [&str; 16] = [
 ];
 /// The nouns for a cave's views, whose styles follow those that have a layout.
 const CAVE_NOUNS: [&str; 4] = ["Grotto", "Hollow", "Cavern", "Chasm"];
+pub(super) const LAIR_STYLE: u8 = FIRST_CAVE_STYLE + CAVE_STYLES;
 pub(crate) const FIRST_CAVE_STYLE: u8 = layouts::STYLES;
 pub(crate) const CAVE_STYLES: u8 = CAVE_NOUNS.len() as u8;
 
@@ -30,33 +31,43 @@ fn caption_name(a: &mut Asm) {
 }
 
 fn adjectives(a: &mut Asm) {
-    a.bytes(ADJECTIVES.map(text::encode).concat());
+    a.bytes(ADJECTIVES.map(words::encode).concat());
 }
 
 fn nouns(a: &mut Asm) {
-    let nouns: Vec<_> = layouts::all().iter().map(|layout| layout.name).chain(CAVE_NOUNS).collect();
+    let nouns: Vec<_> = layouts::all()
+        .iter()
+        .map(|layout| layout.name)
+        .chain(CAVE_NOUNS)
+        .chain(["Throne"])
+        .collect();
     let longest = |words: &[&str]| words.iter().map(|word| word.len() + 1).max().unwrap_or(0);
     if longest(&ADJECTIVES) + longest(&nouns) > LONGEST_NAME {
         a.fail(format!("a room's name needs more than {LONGEST_NAME} bytes"));
     }
-    nouns.into_iter().for_each(|noun| a.bytes(text::encode(noun)));
+    nouns.into_iter().for_each(|noun| a.bytes(words::encode(noun)));
 }
 
 /// The name of the room that holds cell DE, as text that lasts until the next call; 0 in solid
 /// rock.
 pub fn room_name_at(a: &mut Asm) {
-    name_room(a, ROOM_NAME);
+    a.takes(DE).returns(HL).clobbers(A | BC | DE);
+    a.ld(BC, ROOM_NAME);
+    a.jp(name_room);
 }
 
 /// As [`room_name_at`], and leaves the text of that as it is.
 pub(crate) fn caption_name_at(a: &mut Asm) {
-    name_room(a, caption_name);
+    a.takes(DE).returns(HL).clobbers(A | BC | DE);
+    a.ld(BC, caption_name);
+    a.fall_into(name_room);
 }
 
-/// In place: the body of [`room_name_at`], which builds its text in `name`.
-fn name_room(a: &mut Asm, name: impl Value + Copy) {
-    a.takes(DE).returns(HL).clobbers(A | C | DE);
+/// As [`room_name_at`], with the text built at BC.
+fn name_room(a: &mut Asm) {
+    a.takes(BC | DE).returns(HL).clobbers(A | BC | DE);
     a.call(room_at);
+    a.copy_pair(DE, BC);
     a.set(sector::STYLE_BIT, L);
     a.ld(C, [HL]);
     a.ld(HL, 0);
@@ -66,7 +77,7 @@ fn name_room(a: &mut Asm, name: impl Value + Copy) {
     a.add(A, [HL]);
     a.and(ADJECTIVES.len() - 1);
     a.ld(HL, adjectives);
-    a.ld(DE, name);
+    a.push(DE);
     a.call(copy_word);
     a.ld(A, ' ');
     a.ld([DE], A);
@@ -75,7 +86,7 @@ fn name_room(a: &mut Asm, name: impl Value + Copy) {
     a.and(sector::STYLE);
     a.ld(HL, nouns);
     a.call(copy_word);
-    a.ld(HL, name);
+    a.pop(HL);
     a.ret();
 }
 

@@ -6,70 +6,82 @@
 use cpc464_asm::prelude::*;
 
 use super::generator::pause;
-use super::recipes::{END, GUARDED_BIT, HERO, LEVELS_OF_GROWTH, Line, WHOLE};
-use super::record::{Level, NEXT, RANKS, Thing, add_thing, bonus, thing};
+use super::recipes::{self, END, FLOORS, GUARDED_BIT, HERO, Line, WHOLE};
+use super::record::{Level, NEXT, Thing, add_thing, bonus, thing};
 use super::sectors::{corner_of, region_of, sector, view_of};
-use super::{dice, layouts, map};
+use super::{dice, features, layouts, map};
 use crate::engine::maths::{at_most, scale, swap_nibbles};
-use crate::engine::sprite;
 use crate::engine::table::point_at;
 
 /// Things are never nearer than this, which leaves room for a guard.
-const LEAST_APART: u8 = 2;
+pub(super) const LEAST_APART: u8 = 2;
 /// No enemy starts nearer than this to the hero.
 const SAFE_DISTANCE: u8 = 12;
 
-/// The levels that it takes for enemies to gain a rank.
-const LEVELS_A_RANK: u8 = 4;
+/// No view starts with more foes than this, which leaves a slot for one that is born in play.
+const FOES_IN_VIEW: u8 = 6;
+/// Nor with more than the depth and this.
+const FIRST_FOES_IN_VIEW: u8 = 3;
 
 /// Stands for the hero's cell until there is one: far from every cell, by less than 256.
-const NOWHERE: u16 = 0x7F7F;
+pub(super) const NOWHERE: u16 = 0x7F7F;
 
 ram! {
-    /// The levels of growth at this depth.
-    static HARDNESS: u8;
+
     /// The sector of the cell being tried, and the cell beside it.
-    static SECTOR: u8;
+    pub(super) static SECTOR: u8;
     static BESIDE: u16;
     static ENEMIES_IN_VIEW: [u8; 16] where same_page();
 }
 
-/// Places all that the recipe at IX asks for.
+/// Places all that the recipe at IX asks for, and then the foes of this depth.
 pub(super) fn follow_recipe(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL | IX);
-    a.ld(HL, NOWHERE);
-    a.ld([NEXT + Level::START], HL);
+    a.ld(DE, pair(map::NEXT_ROW + map::FEATURE_ROWS, map::SIDE));
+    a.call(map::wall_rows);
     a.ld(HL, ENEMIES_IN_VIEW);
     a.times(B, ENEMIES_IN_VIEW.size(), |a| {
         a.ld([HL], 0);
         a.inc(L);
     });
-    a.ld(A, [NEXT + Level::DEPTH]);
-    a.dec(A);
-    at_most(a, LEVELS_OF_GROWTH);
-    a.ld([HARDNESS], A);
     a.repeat_until(Zero, |a| {
+        a.ld(A, [IX + Line::COUNT]);
         a.call(follow_line);
         a.ld(DE, Line::SIZE);
         a.add(IX, DE);
         a.ld(A, [IX + Line::KIND]);
         a.cp(END);
     });
+    a.ld(A, [NEXT + Level::KIND]);
+    a.cp(super::kind::LAIR);
+    a.ret_if(Zero);
+    a.ld(IX, recipes::foes);
+    a.times(B, recipes::FOES.len(), |a| {
+        a.push(BC);
+        a.ld(A, [NEXT + Level::DEPTH]);
+        at_most(a, FLOORS);
+        a.copy_pair(HL, IX);
+        a.add(A, Line::COUNT - 1);
+        a.ld(E, A);
+        a.ld(D, 0);
+        a.add(HL, DE);
+        a.ld(A, [HL]);
+        a.call(follow_line);
+        a.ld(DE, Line::COUNT + u16::from(FLOORS));
+        a.add(IX, DE);
+        a.pop(BC);
+    });
     a.ret();
 }
 
-/// Places as many things as the line at IX asks for at this depth.
+/// Places A eighths of a thing of the line at IX.
 fn follow_line(a: &mut Asm) {
-    a.takes(IX).clobbers(A | BC | DE | HL);
+    a.takes(A | IX).clobbers(A | BC | DE | HL);
     a.call(pause);
-    a.ld(A, [HARDNESS]);
     a.ld(B, A);
-    a.inc(B);
     a.call(dice::roll);
     a.and(WHOLE - 1);
-    a.add(A, [IX + Line::COUNT]);
-    a.sub([IX + Line::GROWTH]);
-    a.count_down(B, |a| a.add(A, [IX + Line::GROWTH]));
+    a.add(A, B);
     a.forever(|a| {
         a.sub(WHOLE);
         a.ret_if(Carry);
@@ -80,7 +92,13 @@ fn follow_line(a: &mut Asm) {
 /// Places one thing of the line at IX. An enemy for which there is no room is left out.
 fn place_one(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL);
-    a.ld(C, [IX + Line::APART]);
+    a.ld(A, [IX + Line::APART]);
+    a.or(A);
+    a.when(Zero, |a| {
+        a.call(pick_cell);
+        a.jp(features::add);
+    });
+    a.ld(C, A);
     a.repeat(|a, tries| {
         a.call(pick_cell);
         a.call(is_near_hero);
@@ -93,7 +111,7 @@ fn place_one(a: &mut Asm) {
     });
     a.ld(A, [IX + Line::KIND]);
     a.and(!(1u8 << GUARDED_BIT));
-    a.cp(thing::SKELETON);
+    a.cp(thing::FOES);
     a.ret_if(NoCarry);
     // Anything else must be placed, so it takes the first cell that leaves room for a guard.
     a.inc(C);
@@ -111,7 +129,7 @@ fn put_down(a: &mut Asm) {
     a.ld(A, [IX + Line::KIND]);
     a.and(!(1u8 << GUARDED_BIT));
     a.ld(B, A);
-    a.cp(thing::SKELETON);
+    a.cp(thing::FOES);
     a.jp_if(NoCarry, add_enemy);
     a.cp(HERO);
     a.when(Zero, |a| a.ld([NEXT + Level::START], DE));
@@ -120,31 +138,23 @@ fn put_down(a: &mut Asm) {
     a.bit(GUARDED_BIT, [IX + Line::KIND]);
     a.ret_if(Zero);
     a.ld(DE, [BESIDE]);
-    a.ld(B, thing::SKELETON);
+    a.ld(B, thing::FOES);
     a.fall_into(add_enemy);
 }
 
-/// Adds an enemy of kind B on cell DE, unless the view is full. The depth, the region and luck
-/// decide its rank.
+/// Adds an enemy of kind B on cell DE, unless the view is full.
 fn add_enemy(a: &mut Asm) {
     a.takes(B | DE).clobbers(A | C | HL);
     a.ld(HL, [SECTOR]);
     a.call(view_of);
     point_at(a, ENEMIES_IN_VIEW);
-    a.ld(A, [HL]);
-    a.cp(sprite::ACTORS - 1);
+    a.ld(A, [NEXT + Level::DEPTH]);
+    at_most(a, FOES_IN_VIEW - FIRST_FOES_IN_VIEW);
+    a.add(A, FIRST_FOES_IN_VIEW);
+    a.cp([HL]);
     a.ret_if(Zero);
     a.inc([HL]);
-    a.call(dice::roll);
-    a.and(LEVELS_A_RANK - 1);
-    a.ld(HL, HARDNESS);
-    a.add(A, [HL]);
-    a.ld(C, A);
-    a.call(region_tried);
-    a.add(A, C);
-    (0..LEVELS_A_RANK.ilog2()).for_each(|_| a.srl(A));
-    at_most(a, RANKS - 1);
-    a.ld(C, A);
+    a.ld(C, 0);
     a.jp(add_thing);
 }
 
@@ -253,9 +263,7 @@ fn is_wall_across(a: &mut Asm) {
     a.scf();
     a.adc(A, E);
     a.ld(E, A);
-    a.call(map::next_cell_bit);
-    a.and([HL]);
-    a.ret();
+    a.jp(map::is_next_wall);
 }
 
 /// In place: A becomes how far the coordinate at HL is from `coordinate`.
@@ -280,7 +288,7 @@ fn is_near_hero(a: &mut Asm) {
 }
 
 /// Carry if any thing is less than C steps from cell DE.
-fn is_near_anything(a: &mut Asm) {
+pub(super) fn is_near_anything(a: &mut Asm) {
     const THINGS_A_SLICE: u16 = 16;
     a.takes(C | DE).returns(Carry).clobbers(A | B | HL);
     a.ld(H, high(NEXT + Level::THINGS));

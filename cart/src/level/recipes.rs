@@ -1,24 +1,43 @@
-//! What each kind of level holds, and how that grows with depth.
+//! What each kind of level holds, and the foes of each depth.
 
 use cpc464_asm::prelude::*;
 
-use super::record::thing::{ARMOUR, BAT, BONUS, KEY, NONE, POTION, SKELETON, SLINGER, STAIRS};
+use super::record::species::{BAT, BOMBER, OOZE, RAM, SKELETON, SLINGER, THIEF, WITCH};
+use super::record::thing::{ARMOUR, BONUS, CORPSE, KEG, KEY, NONE, POTION, STAIRS, foe};
 use super::sectors::sector;
 
 /// Counts are in eighths of a thing, and the fraction is the chance of one more.
 pub(super) const WHOLE: u8 = 8;
-/// Counts and ranks grow for so many levels below the first.
-pub(super) const LEVELS_OF_GROWTH: u8 = 16;
 /// The hero is in the list only for the others to keep their distance.
 pub(super) const HERO: u8 = NONE;
+/// The features, which are no things. They and kegs are placed by `features`.
+pub(super) const LANDMARK: u8 = 0x20;
+pub(super) const GAS: u8 = LANDMARK + 1;
+const WATER: u8 = GAS + 1;
 /// The bit of [`Line::KIND`] that puts a skeleton beside each thing.
 pub(super) const GUARDED_BIT: u8 = 7;
 /// Ends a recipe.
 pub(super) const END: u8 = 0xFF;
 
+/// The depths that have their own count of each foe. All below have the last.
+pub(super) const FLOORS: u8 = 9;
+/// How many of each foe there are at each depth, besides guards and garrisons.
+#[rustfmt::skip]
+pub(super) const FOES: [(u8, [u8; FLOORS as usize]); 8] = [
+    (WITCH,    [0, 0, 0, 0, 0, 0, 5, 3, 3]),
+    (OOZE,     [0, 0, 0, 0, 8, 3, 3, 5, 5]),
+    (THIEF,    [0, 0, 0, 0, 0, 5, 2, 3, 3]),
+    (BOMBER,   [0, 0, 4, 2, 4, 4, 3, 5, 5]),
+    (RAM,      [0, 6, 1, 3, 4, 4, 4, 7, 7]),
+    (SLINGER,  [4, 6, 2, 0, 3, 1, 0, 2, 2]),
+    (BAT,      [8, 7, 3, 3, 7, 4, 3, 7, 7]),
+    (SKELETON, [5, 6, 2, 3, 6, 5, 4, 8, 8]),
+];
+
 record! {
-    /// A line of a recipe. Things go in sectors whose room byte, under `MASK`, is `ROOM`.
-    pub(super) struct Line { KIND: u8, MASK: u8, ROOM: u8, APART: u8, COUNT: u8, GROWTH: u8 }
+    /// A line of a recipe. Things go in sectors whose room byte, under `MASK`, is `ROOM`. `APART`
+    /// is 0 for a feature.
+    pub(super) struct Line { KIND: u8, MASK: u8, ROOM: u8, APART: u8, COUNT: u8 }
 }
 
 /// A [`Line`] as it is written.
@@ -29,27 +48,23 @@ struct Things {
     room: u8,
     apart: u8,
     count: u8,
-    growth: u8,
 }
 
-fn eighths(things: f32) -> u8 {
-    (things * f32::from(WHOLE)).round() as u8
-}
-
-/// So many things at depth 1, in any room but an annex.
+/// So many things, in any room but an annex.
 fn put(count: f32, kind: u8) -> Things {
-    Things { kind, mask: sector::ANNEX, room: 0, apart: 6, count: eighths(count), growth: 0 }
+    let count = (count * f32::from(WHOLE)).round() as u8;
+    Things { kind, mask: sector::ANNEX, room: 0, apart: 5, count }
+}
+
+/// So many tries at a site for a feature.
+fn site(tries: f32, kind: u8) -> Things {
+    put(tries, kind).apart(0)
 }
 
 impl Things {
     /// The distance to try for from all that is placed before.
     fn apart(self, cells: u8) -> Self {
         Self { apart: cells, ..self }
-    }
-
-    /// So many more for each level down.
-    fn growing(self, things: f32) -> Self {
-        Self { growth: eighths(things), ..self }
     }
 
     fn guarded(self) -> Self {
@@ -63,29 +78,36 @@ impl Things {
     fn in_first_room(self) -> Self {
         Self { mask: 0xFF, room: 1, ..self }
     }
+
+    fn bytes(self) -> [u8; Line::SIZE as usize] {
+        [self.kind, self.mask, self.room, self.apart, self.count]
+    }
 }
 
 fn recipe(a: &mut Asm, lines: &[Things]) {
-    for &Things { kind, mask, room, apart, count, growth } in lines {
-        let most = u32::from(count) + u32::from(growth) * u32::from(LEVELS_OF_GROWTH);
-        if most + u32::from(WHOLE) > 256 {
-            a.fail(format!("the count of things of kind {kind} outgrows a byte"));
-        }
-        a.bytes([kind, mask, room, apart, count, growth]);
-    }
+    lines.iter().for_each(|line| a.bytes(line.bytes()));
     a.db(END);
+}
+
+/// A line for each of [`FOES`], with a count for each depth.
+pub(super) fn foes(a: &mut Asm) {
+    for (species, counts) in FOES {
+        a.bytes(&put(0.0, foe(species)).bytes()[..Line::COUNT.into()]);
+        a.bytes(counts.map(|count| count * WHOLE));
+    }
 }
 
 pub(super) fn for_cave(a: &mut Asm) {
     let lines = [
         put(1.0, HERO),
-        put(1.0, STAIRS).apart(36),
-        put(3.0, POTION).apart(40).guarded(),
-        put(0.5, ARMOUR).apart(20),
-        put(1.0, BONUS).growing(0.125).apart(14),
-        put(8.0, BAT).growing(0.25).apart(13),
-        put(2.0, SLINGER).growing(0.5).apart(8),
-        put(0.0, SKELETON).growing(0.625),
+        put(1.0, STAIRS).apart(26),
+        put(3.0, POTION).apart(28).guarded(),
+        site(9.0, LANDMARK),
+        site(4.0, WATER),
+        site(3.0, GAS),
+        site(7.0, KEG),
+        put(0.75, ARMOUR).apart(10),
+        put(3.0, BONUS).apart(8),
     ];
     recipe(a, &lines);
 }
@@ -93,22 +115,29 @@ pub(super) fn for_cave(a: &mut Asm) {
 pub(super) fn for_mine(a: &mut Asm) {
     let lines = [
         put(1.0, HERO).in_first_room(),
-        put(3.0, POTION).apart(40).guarded(),
-        put(1.0, STAIRS).apart(24),
-        put(0.75, ARMOUR).apart(14),
-        put(2.0, BONUS).apart(10),
-        put(3.0, SLINGER).growing(0.25).apart(8),
-        put(2.0, SKELETON).growing(0.375),
-        put(2.0, BAT).growing(0.125),
+        put(3.0, POTION).apart(30).guarded(),
+        put(1.0, STAIRS).apart(20),
+        site(10.0, LANDMARK),
+        site(2.0, WATER),
+        site(3.0, GAS),
+        site(20.0, KEG),
+        put(0.75, ARMOUR).apart(10),
+        put(2.0, BONUS).apart(8),
     ];
     recipe(a, &lines);
 }
 
-/// The first region is quiet. The second belongs to slingers, the third to skeletons and the last
-/// to bats.
+pub(super) fn for_lair(a: &mut Asm) {
+    recipe(
+        a,
+        &[site(8.0, LANDMARK), site(1.0, WATER), site(6.0, KEG), put(3.0, BONUS), put(3.0, CORPSE)],
+    );
+}
+
+/// The second region belongs to slingers, the third to skeletons and the last to bats.
 pub(super) fn for_ruins(a: &mut Asm) {
-    let key = |region| put(1.0, KEY).in_region(region).apart(20);
-    let potion = |region| put(1.0, POTION).in_region(region).apart(20).guarded();
+    let key = |region| put(1.0, KEY).in_region(region).apart(12);
+    let potion = |region| put(1.0, POTION).in_region(region).apart(16).guarded();
     let lines = [
         put(1.0, HERO).in_first_room(),
         potion(1),
@@ -118,14 +147,16 @@ pub(super) fn for_ruins(a: &mut Asm) {
         key(1),
         key(2),
         key(3),
-        put(1.0, STAIRS).in_region(3).apart(12),
-        put(0.75, ARMOUR).apart(10),
-        put(2.0, BONUS).guarded(),
-        put(1.0, BONUS).in_region(0),
-        put(1.0, BAT).growing(0.125).in_region(0),
-        put(3.0, SLINGER).growing(0.25).in_region(1),
-        put(2.0, SKELETON).growing(0.25).in_region(2),
-        put(3.0, BAT).growing(0.25).in_region(3),
+        put(1.0, STAIRS).in_region(3).apart(8),
+        site(7.0, LANDMARK),
+        site(2.0, WATER),
+        site(2.0, GAS),
+        site(6.0, KEG),
+        put(0.75, ARMOUR),
+        put(2.0, BONUS),
+        put(3.0, foe(SLINGER)).in_region(1),
+        put(2.0, foe(SKELETON)).in_region(2),
+        put(3.0, foe(BAT)).in_region(3),
     ];
     recipe(a, &lines);
 }

@@ -138,6 +138,9 @@ pub(super) fn look_beyond(a: &mut Asm) {
     a.add(A, [IY + Side::STEP]);
     a.ld(L, A);
     a.ld(H, high(NEXT + Level::SECTORS));
+    // A sector beyond the largest level goes off the grid with this added.
+    a.add(A, sector::number(sector::GRID - sector::MOST, sector::GRID - sector::MOST));
+    a.or(L);
     a.and(sector::OFF_GRID);
     a.ld(A, [HL]);
     a.ret();

@@ -13,8 +13,10 @@ use crate::engine::maths::swap_nibbles;
 pub mod sector {
     /// Its width and height in cells.
     pub const SIDE: u8 = 10;
-    /// The sectors across and down the map.
+    /// The sectors across and down the grid by which they are numbered.
     pub const GRID: u8 = 8;
+    /// Those across and down the largest level.
+    pub const MOST: u8 = 6;
     /// What a row adds to a sector's number.
     pub const ROW: u8 = 2 * GRID;
     /// The bits that no sector's number has.
@@ -35,6 +37,8 @@ pub mod sector {
 
     /// In the style byte: which name and layout the room has.
     pub const STYLE: u8 = 0x1F;
+    /// The bit of the style byte that makes its features gas, and not water.
+    pub const GAS_BIT: u8 = 6;
     /// The bit of the style byte that is set once the hero has seen the sector.
     pub const SEEN_BIT: u8 = 7;
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use cpc464_asm::prelude::Micros;
 use serde::Serialize;
 
-use super::map::has_wall;
-use super::record::{Level, Thing, bonus, kind, thing};
+use super::map::{FEATURE_ROWS, has_wall};
+use super::record::{Level, Thing, bonus, kind, rank, species, thing};
 use super::sectors::sector;
 
 /// A level, and where it came from.
@@ -16,11 +16,12 @@ pub struct Survey {
     pub seed: u16,
     /// The level's number in the run, from 1.
     pub depth: u8,
-    /// `cave`, `mine` or `ruins`.
+    /// `cave`, `mine`, `lair` or `ruins`.
     pub kind: &'static str,
     /// The CPC time that the generator took, with nothing else to do.
     pub generation_us: Micros,
-    /// The cells: `#` is wall, `.` floor and `%` a secret passage. A lock stands on floor.
+    /// The cells: `#` is wall, `.` floor and `%` a secret passage. A lock or a keg stands on
+    /// floor.
     pub rows: Vec<String>,
     /// What stands in it, the hero first.
     pub things: Vec<Placed>,
@@ -31,8 +32,8 @@ pub struct Survey {
 /// A thing on its cell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Placed {
-    /// `hero`, `stairs`, `potion`, `armour`, `bonus`, `key`, `lock`, `skeleton`, `bat` or
-    /// `slinger`.
+    /// `hero`, `stairs`, `potion`, `armour`, `bonus`, `key`, `lock`, `keg`, `corpse`, `water`, `gas`,
+    /// or the name of a foe.
     pub kind: &'static str,
     /// Its column.
     pub x: u8,
@@ -44,7 +45,10 @@ pub struct Placed {
     /// Which bonus: `flask`, `heart`, `sword` or `gold`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bonus: Option<&'static str>,
-    /// An enemy's strength, from 0 to 3.
+    /// Whether it is a foe.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub foe: bool,
+    /// A foe's strength, from 0 to 3.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<u8>,
 }
@@ -80,11 +84,20 @@ impl Survey {
         for [kind, x, y, argument] in things_in(level) {
             let cell = &mut rows[usize::from(y)][usize::from(x)];
             match (kind, *cell) {
-                (thing::LOCK, '#') => *cell = '.',
+                (thing::LOCK | thing::KEG, '#') => *cell = '.',
                 (thing::SECRET, '#') => *cell = '%',
                 _ => {}
             }
-            things.extend(Placed::of(kind, x, y, argument));
+            things.extend(Placed::of(kind, x, y, argument, field(Level::DEPTH)));
+        }
+        for (x, y) in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {
+            let is_pool = !has_wall(maps, x, y) && !has_wall(maps, x, y + FEATURE_ROWS);
+            if is_pool && things.iter().all(|thing| (thing.x, thing.y) != (x, y)) {
+                let number =
+                    sector::number(x / sector::SIDE, y / sector::SIDE) | 1 << sector::STYLE_BIT;
+                let is_gas = field(Level::SECTORS + u16::from(number)) >> sector::GAS_BIT & 1 == 1;
+                things.push(Placed::new(if is_gas { "gas" } else { "water" }, x, y));
+            }
         }
 
         Ok(Self {
@@ -118,8 +131,7 @@ fn rooms_in<E>(
             known.sectors.push(corner);
         } else if room != 0 {
             let region = (room & sector::REGION) >> sector::REGION_SHIFT;
-            let letters = name_at(corner)?.into_iter().take_while(|&letter| letter != 0);
-            let name = letters.map(char::from).collect();
+            let name = crate::engine::words::decode(&name_at(corner)?);
             rooms.insert(room & sector::ROOM, Room { name, region, sectors: vec![corner] });
         }
     }
@@ -128,13 +140,13 @@ fn rooms_in<E>(
 
 impl Placed {
     fn new(kind: &'static str, x: u8, y: u8) -> Self {
-        Self { kind, x, y, id: None, bonus: None, rank: None }
+        Self { kind, x, y, id: None, bonus: None, foe: false, rank: None }
     }
 
-    fn of(kind: u8, x: u8, y: u8, argument: u8) -> Option<Self> {
+    fn of(kind: u8, x: u8, y: u8, argument: u8, depth: u8) -> Option<Self> {
         let plain = |kind| Self::new(kind, x, y);
         let numbered = |kind| Self { id: Some(argument), ..plain(kind) };
-        let ranked = |kind| Self { rank: Some(argument), ..plain(kind) };
+        let ranked = |kind| Self { foe: true, rank: Some(rank(depth)), ..plain(kind) };
         let bonus = match argument {
             bonus::HEART => "heart",
             bonus::SWORD => "sword",
@@ -148,9 +160,9 @@ impl Placed {
             thing::BONUS => Self { bonus: Some(bonus), ..plain("bonus") },
             thing::KEY => numbered("key"),
             thing::LOCK => numbered("lock"),
-            thing::SKELETON => ranked("skeleton"),
-            thing::BAT => ranked("bat"),
-            thing::SLINGER => ranked("slinger"),
+            thing::KEG => plain("keg"),
+            thing::CORPSE => plain("corpse"),
+            thing::FOES.. => ranked(species::NAMES[usize::from(kind - thing::foe(0))]),
             _ => return None,
         })
     }

@@ -5,14 +5,9 @@
 
 use cpc464_asm::prelude::*;
 
-use crate::engine::art::{sprites, tile};
-use crate::engine::interrupt::FRAME;
-use crate::engine::maths::{rotate_down, scale, scale_hl};
+use super::{combat, news};
+use crate::engine::maths::{at_most, rotate_down};
 use crate::engine::sprite::{self, Sprite};
-use crate::engine::table::word_from;
-use crate::engine::{grid, input, view};
-use crate::rules::enemy;
-use crate::rules::images;
 
 /// The enemies that can be about at once.
 pub const ENEMIES: u8 = 7;
@@ -20,15 +15,6 @@ pub const ENEMIES: u8 = 7;
 pub const SLOTS: u8 = 1 + ENEMIES;
 /// The x of a slot with nobody in it.
 pub const NOWHERE: u8 = 0x80;
-
-/// What an actor is. These are also the numbers of their corpses.
-pub mod species {
-    #![allow(missing_docs)]
-    pub const HERO: u8 = 0;
-    pub const SKELETON: u8 = 1;
-    pub const BAT: u8 = 2;
-    pub const SLINGER: u8 = 3;
-}
 
 /// What an actor is doing.
 pub mod action {
@@ -38,22 +24,20 @@ pub mod action {
     pub const STAND: u8 = 1;
     /// Gliding to its cell.
     pub const MOVE: u8 = 2;
-    /// About to strike, which gives the hero a moment to step away.
-    pub const WIND_UP: u8 = 3;
+    /// The same, at a gallop that only a collision ends.
+    pub const CHARGE: u8 = 3;
+    /// About to strike, which gives the hero time to step away.
+    pub const WIND_UP: u8 = 4;
     /// Lunging, then recovering.
-    pub const STRIKE: u8 = 4;
+    pub const STRIKE: u8 = 5;
+    /// Dazed, or turned to stone.
+    pub const STUN: u8 = 6;
     /// Turning into a corpse.
-    pub const DIE: u8 = 5;
+    pub const DIE: u8 = 7;
 }
 
-/// A strike shows its lunge until this much progress.
-const LUNGE_ENDS: u8 = 90;
-const LUNGE_PIXELS: u8 = 2;
-/// From here up, a position is a negative number.
-const BEFORE_EDGE: u8 = 200;
-/// The bits of the frame count that flap a bat's wings and sway a slinger.
-const FLAP_BIT: u8 = 2;
-const SWAY_BIT: u8 = 4;
+/// The least damage grows no further than this, so that the most has two digits.
+pub const GREATEST_DAMAGE: u8 = 90;
 
 record! {
     /// The hero or an enemy.
@@ -82,17 +66,32 @@ record! {
         FURY: u8,
         /// The chance of not stumbling, in 256ths.
         POISE: u8,
+        /// The rate of its wind-up.
+        TELL: u8,
+        /// How far it sees and hears, in cells.
+        SIGHT: u8,
+        HEARING: u8,
         STRATEGY: u8,
-        /// Whether it saw or heard the hero when it last tried.
-        PERCEIVES: bool,
+        /// For how many more of its rounds it remembers the hero.
+        ALERT: u8,
         /// Bit 0 chooses which axis a pursuer closes first. A fleeing bat keeps here whether it has
         /// taken a step, and a slinger counts its glances.
         PARITY: u8,
-        /// Its entry in the level's list of things.
-        THING: u16,
         /// After a step aside, the direction that would undo it, plus one; otherwise 0.
         WAY_BACK: u8,
-        PADDING: [u8; 9],
+        /// For how many more of its rounds it burns.
+        BURNING: u8,
+        /// Whether it has been struck since it last attacked, and so stands its ground.
+        BRACED: bool,
+        /// Whether its last attack has neither hit nor been answered.
+        OPEN: bool,
+        /// Whether the last blow caught it off guard.
+        SURPRISED: bool,
+        /// The potions that it holds.
+        LOOT: u8,
+        /// The low byte of its entry in the level's list of things, or 0 if it was born in play.
+        THING: u8,
+        PADDING: [u8; 2],
     }
 }
 
@@ -189,6 +188,7 @@ pub(crate) fn at(a: &mut Asm) {
 pub(crate) fn remove(a: &mut Asm) {
     a.takes(IX).clobbers(A | HL | IY);
     a.ld([IX + Actor::ACTION], action::NONE);
+    a.ld([IX + Actor::SPECIES], crate::level::species::HERO);
     a.ld([IX + Actor::X], NOWHERE);
     a.fall_into(hide);
 }
@@ -200,169 +200,42 @@ pub(crate) fn hide(a: &mut Asm) {
     a.jp(sprite::hide);
 }
 
-/// Makes the sprite of the actor at IX show what it is doing. It is kept within the view.
-pub(crate) fn show(a: &mut Asm) {
-    a.takes(IX).clobbers(A | BC | DE | HL | IY);
-    load_cell(a);
-    a.call(view::locate);
-    a.jp_if(NoCarry, hide);
-    a.ex(DE, HL);
-    scale_hl(a, tile::PIXELS);
-    a.ex(DE, HL);
-    a.call(posture);
-    a.call(displace);
-    a.ld(A, E);
-    a.ld(L, view::PIXELS - tile::PIXELS);
-    a.call(confine);
-    a.srl(A);
-    a.ld(E, A);
-    a.call(image);
-    a.ld(H, A);
-    a.ld(A, view::PIXELS);
-    a.sub(H);
-    a.ld(L, A);
-    a.ld(A, D);
-    a.add(A, tile::PIXELS);
-    a.sub(H);
-    a.call(confine);
-    a.ld(D, A);
-    find_sprite(a);
-    a.ld(A, [IX + Actor::FLASH]);
-    a.or(A);
-    a.ld(A, H);
-    a.when(NotZero, |a| a.set(sprite::FLASH, A));
-    a.jp(sprite::place);
-}
-
-/// Gives the pose of the actor at IX in C, and in B how many pixels ahead of its cell it is.
-fn posture(a: &mut Asm) {
-    a.takes(IX).returns(BC).clobbers(A | L);
-    a.ld(BC, pair(0, images::STANDING));
-    a.ld(L, [IX + Actor::PROGRESS]);
-    a.ld(A, [IX + Actor::ACTION]);
-    a.cp(action::MOVE);
-    a.when(Zero, |a| {
-        // The top bits of the progress count up from a tile behind; the middle of a step is a
-        // stride.
-        a.ld(A, L);
-        for _ in 0..tile::PIXELS.ilog2() {
-            a.rlca();
-        }
-        a.or(tile::PIXELS.wrapping_neg());
-        a.ld(B, A);
-        a.inc(A);
-        a.cp(-6);
-        a.ret_if(Carry);
-        a.cp(-2);
-        a.ret_if(NoCarry);
-        a.ld(C, images::STRIDING);
-        a.ret();
-    });
-    a.cp(action::WIND_UP);
-    a.when(Zero, |a| {
-        a.ld(BC, pair(LUNGE_PIXELS.wrapping_neg(), images::STRIDING));
-        a.ret();
-    });
-    a.cp(action::STRIKE);
-    a.ret_if(NotZero);
-    a.ld(A, L);
-    a.cp(LUNGE_ENDS);
-    a.ret_if(NoCarry);
-    a.ld(BC, pair(LUNGE_PIXELS, images::ATTACKING));
+/// The actor at IX gains up to A health.
+pub(super) fn heal(a: &mut Asm) {
+    a.takes(A | IX).clobbers(A | HL);
+    a.add(A, [IX + Actor::HEALTH]);
+    a.when(Carry, |a| a.sbc(A, A));
+    a.cp([IX + Actor::FULL_HEALTH]);
+    a.when(NoCarry, |a| a.ld(A, [IX + Actor::FULL_HEALTH]));
+    a.ld([IX + Actor::HEALTH], A);
+    news::mark(a, news::HEALTH);
     a.ret();
 }
 
-/// Moves the pixel position DE by B the way that the actor at IX faces.
-fn displace(a: &mut Asm) {
-    a.takes(B | DE | IX).returns(DE).clobbers(A | L);
-    a.ld(L, [IX + Actor::FACING]);
-    a.ld(A, L);
-    a.dec(A);
-    a.cp(input::DOWN);
-    a.ld(A, B);
-    a.when(NoCarry, |a| a.neg());
-    a.bit(grid::SIDEWAYS, L);
-    a.when(Zero, |a| {
-        a.add(A, D);
-        a.ld(D, A);
-        a.ret();
-    });
-    a.add(A, E);
-    a.ld(E, A);
-    a.ret();
+/// The actor at IX gains A armour, which is at most 100.
+pub(super) fn harden(a: &mut Asm) {
+    a.takes(A | IX).clobbers(A | HL);
+    a.add(A, [IX + Actor::ARMOUR]);
+    a.sub(combat::LEAST_ARMOUR);
+    at_most(a, combat::MOST_ARMOUR.abs_diff(combat::LEAST_ARMOUR));
+    a.fall_into(set_armour);
 }
 
-/// Brings the position A within 0 to L.
-fn confine(a: &mut Asm) {
-    a.takes(A | L).returns(A);
-    a.cp(L);
-    a.ret_if(Carry);
-    a.cp(BEFORE_EDGE);
-    a.ld(A, L);
-    a.ret_if(Carry);
+/// The actor at IX has A more armour than the least.
+pub(super) fn set_armour(a: &mut Asm) {
+    a.takes(A | IX).clobbers(A | HL);
+    a.add(A, combat::LEAST_ARMOUR);
+    a.ld([IX + Actor::ARMOUR], A);
     a.xor(A);
-    a.ret();
+    a.fall_into(strengthen);
 }
 
-/// Gives in BC the image of the actor at IX in pose C, and its height in A. With carry, it is the
-/// one that lies a pixel to the right, if there is one.
-fn image(a: &mut Asm) {
-    a.takes(Carry | C | IX).returns(A | BC).clobbers(HL);
-    a.ld(H, [IX + Actor::SPECIES]);
-    // This sets zero for the hero, and keeps the carry.
-    a.inc(H);
-    a.dec(H);
-    a.when(Carry, |a| {
-        a.when(Zero, |a| a.ld(H, images::SHIFTED_HERO));
-    });
-    a.ld(A, [IX + Actor::ACTION]);
-    a.cp(action::DIE);
-    a.when(Zero, |a| {
-        a.ld(A, sprites::LOW);
-        a.ld(BC, images::named("spark_0"));
-        a.bit(7, [IX + Actor::PROGRESS]);
-        a.ret_if(Zero);
-        a.ld(BC, images::named("spark_1"));
-        a.ret();
-    });
-    a.ld(B, sprites::TALL);
-    a.ld(A, H);
-    a.cp(species::BAT);
-    a.when(Zero, |a| {
-        a.ld(A, [IX + Actor::STRATEGY]);
-        a.cp(enemy::strategy::PATROL);
-        a.when(Zero, |a| {
-            a.ld(A, sprites::LOW);
-            a.ld(BC, images::named("hanging_bat"));
-            a.ret();
-        });
-        a.ld(B, sprites::LOW);
-        idle_motion(a, FLAP_BIT);
-    });
-    a.ld(A, H);
-    a.cp(species::SLINGER);
-    a.when(Zero, |a| idle_motion(a, SWAY_BIT));
-    a.ld(A, H);
-    scale(a, grid::WAYS);
-    a.add(A, [IX + Actor::FACING]);
-    a.ld(L, A);
-    a.add(A, A);
-    a.add(A, L);
-    a.add(A, C);
-    word_from(a, images::poses);
-    a.ld(A, B);
-    a.copy_pair(BC, HL);
+/// The blows of the actor at IX do A more damage.
+pub(super) fn strengthen(a: &mut Asm) {
+    a.takes(A | IX).clobbers(A | HL);
+    a.add(A, [IX + Actor::LEAST_DAMAGE]);
+    at_most(a, GREATEST_DAMAGE);
+    a.ld([IX + Actor::LEAST_DAMAGE], A);
+    news::mark(a, news::STRENGTH);
     a.ret();
-}
-
-/// In place: makes pose C, unless it is an attack, alternate with a bit of the frame count.
-fn idle_motion(a: &mut Asm, bit: u8) {
-    a.ld(A, C);
-    a.cp(images::ATTACKING);
-    a.when(NotZero, |a| {
-        a.ld(C, images::STANDING);
-        a.ld(A, [FRAME]);
-        a.bit(bit, A);
-        a.when(NotZero, |a| a.inc(C));
-    });
 }

@@ -2,12 +2,16 @@
 
 use cpc464_asm::prelude::*;
 
-use crate::engine::maths::{divide, multiply, roll, roll_below};
+use super::actor::{ACTORS, Actor, action};
+use super::enemy::wounds;
+use super::side_effect::{self, TAKEN, has};
+use super::world::take_job;
+use super::{discovery, fire, hero, news, run};
+use crate::engine::maths::{at_most, divide, multiply, roll, roll_below};
+use crate::engine::message::say;
 use crate::engine::sound::{self, effect};
-use crate::engine::video;
-use crate::rules::actor::{ACTORS, Actor};
-use crate::rules::news;
-use crate::rules::{hero, run};
+use crate::engine::{ambience, video};
+use crate::level::species;
 
 /// Armour stays between these, which keeps the formula within 16 bits.
 pub const LEAST_ARMOUR: i8 = -50;
@@ -79,7 +83,12 @@ pub(crate) fn strike_hero(a: &mut Asm) {
     a.ld(IY, ACTORS);
     a.call(roll_damage);
     a.ld(C, [IX + Actor::SPECIES]);
-    a.fall_into(wound_hero);
+    a.call(wound_hero);
+    a.call(ambience::shake);
+    has(a, side_effect::COLD_BLOOD);
+    a.jp_if(NotZero, wounds::petrify);
+    a.ld([IX + Actor::OPEN], false);
+    a.ret();
 }
 
 /// Species C takes A from the hero's health.
@@ -102,4 +111,75 @@ pub fn wound_hero(a: &mut Asm) {
     news::mark(a, news::HEALTH);
     a.ld(A, effect::WOUND);
     a.jp(sound::play_effect);
+}
+
+/// What the hero's death is put down to, after the species.
+pub const FIRE: u8 = species::NAMES.len() as u8;
+/// A blow on a foe that is off its guard is multiplied by this.
+pub const SNEAK_FACTOR: u8 = 3;
+
+/// The hero lands a blow in direction C on the foe at IY.
+pub(super) fn strike_foe(a: &mut Asm) {
+    a.takes(C | IY).clobbers(A | BC | DE | HL | IX | IY);
+    take_job(a);
+    a.ld(IX, ACTORS);
+    has(a, side_effect::THIRD_EYE);
+    a.when(NotZero, |a| a.ld([IX + Actor::CRITICAL], 3 * hero::CRITICAL));
+    a.push(BC);
+    a.call(roll_damage);
+    a.copy_pair(IX, IY);
+    a.ld(B, A);
+    a.ld(A, effect::HIT);
+    a.when(Carry, |a| {
+        a.ld([IX + Actor::BRACED], false);
+        has(a, side_effect::FEVER);
+        a.call_if(NotZero, fire::set_alight);
+        a.call(ambience::shake);
+        say(a, "Critical!");
+        a.ld(A, effect::CRITICAL);
+    });
+    a.call(sound::play_effect);
+    discovery::note(a, discovery::BLOW);
+    a.call(is_off_guard);
+    a.ld([IX + Actor::SURPRISED], false);
+    a.when(Zero, |a| {
+        a.inc([IX + Actor::SURPRISED]);
+        say(a, "Caught off guard!");
+        discovery::note(a, discovery::SNEAKING);
+        a.ld(A, effect::CRITICAL);
+        a.call(sound::play_effect);
+        a.ld(A, B);
+        at_most(a, u8::MAX / SNEAK_FACTOR);
+        a.ld(B, A);
+        a.add(A, A);
+        a.add(A, B);
+        a.ld(B, A);
+    })
+    .otherwise(|a| a.call(hero::make_noise));
+    a.ld(A, B);
+    a.call(wounds::hurt);
+    a.pop(BC);
+    a.ld(A, [IX + Actor::HEALTH]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.call(hero::make_noise);
+    a.jp(wounds::reel);
+}
+
+/// Sets zero if the foe at IX has not noticed the hero, is stunned, or is open to a riposte.
+fn is_off_guard(a: &mut Asm) {
+    a.takes(IX).returns(Zero).clobbers(A);
+    a.ld(A, [IX + Actor::ALERT]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.ld(A, [IX + Actor::ACTION]);
+    a.cp(action::STUN);
+    a.ret_if(Zero);
+    a.cp(action::STRIKE);
+    a.ret_if(NotZero);
+    a.ld(A, [TAKEN + side_effect::TWITCH]);
+    a.and([IX + Actor::OPEN]);
+    a.ld([IX + Actor::OPEN], false);
+    a.dec(A);
+    a.ret();
 }

@@ -2,21 +2,25 @@
 
 use cpc464_asm::prelude::*;
 
+use super::discovery;
 use crate::engine::art::{self, tile};
+use crate::engine::grid;
 use crate::engine::maths::scale;
 use crate::engine::table::point_at;
 use crate::engine::view::{self, ORIGIN, SIZE, place_of, touch, wrap};
-use crate::level::map::SIDE;
+use crate::level::map::{FEATURE_BIT, SIDE};
+use crate::level::sector;
 use crate::level::{self, LEVEL, Level, Thing, thing};
 
 /// The length of `shuffle`.
-const SHUFFLED: u8 = 128;
+const SHUFFLED: u8 = 64;
 
 /// Gives in A the floor or wall for the map's cell DE. It depends on which of the cell and its
 /// four neighbours are walls, and on a hash of the cell that picks among the variants.
 pub fn terrain_at(a: &mut Asm) {
     a.takes(DE).returns(A).clobbers(C | HL);
     a.call(walls_around);
+    a.jp_if(Zero, feature_at);
     a.ld(H, high(shuffle));
     a.ld(A, E);
     a.or(low(shuffle));
@@ -37,10 +41,11 @@ pub fn terrain_at(a: &mut Asm) {
     a.ret();
 }
 
-/// Gives in bits 4 to 0 of C whether there is wall at DE, and to its north, east, south and west.
+/// Gives in bits 4 to 0 of C whether there is wall at DE, and to its north, east, south and west,
+/// and sets zero if DE has a feature.
 /// It steps about the bit map, whose pages are columns of eight cells, for speed.
 fn walls_around(a: &mut Asm) {
-    a.takes(DE).returns(C).clobbers(A | HL);
+    a.takes(DE).returns(C | Zero).clobbers(A | HL);
     a.push(BC);
     a.call(level::cell_bit);
     a.ld(B, A);
@@ -75,9 +80,47 @@ fn walls_around(a: &mut Asm) {
         });
         a.rl(C);
     }
+    a.set(FEATURE_BIT, L);
+    a.ld(A, B);
+    a.and([HL]);
     a.ld(A, C);
     a.pop(BC);
     a.ld(C, A);
+    a.ret();
+}
+
+/// Gives in A the landmark, gas or water on cell DE, whose walls are C.
+fn feature_at(a: &mut Asm) {
+    a.takes(C | DE).returns(A).clobbers(HL);
+    a.bit(4, C);
+    a.when(NotZero, |a| {
+        a.ld(A, E);
+        a.rrca();
+        a.ld(A, D);
+        a.cpl();
+        a.rla();
+        a.and(3);
+        a.add(A, tile::LANDMARK);
+        a.ret();
+    });
+    a.call(level::room_at);
+    a.set(sector::STYLE_BIT, L);
+    a.bit(sector::GAS_BIT, [HL]);
+    a.when(NotZero, |a| {
+        a.ld(A, E);
+        a.xor(D);
+        a.and(1);
+        a.add(A, tile::GAS);
+        a.ret();
+    });
+    // The bank shows where the cell above has no water.
+    a.call(level::cell_bit);
+    a.set(FEATURE_BIT, L);
+    a.dec(L);
+    a.and([HL]);
+    a.ld(A, tile::WATER);
+    a.ret_if(Zero);
+    a.inc(A);
     a.ret();
 }
 
@@ -93,6 +136,8 @@ fn shuffle(a: &mut Asm) {
 pub fn tile_of(a: &mut Asm) {
     a.takes(IX).returns(Carry).may_return(A).clobbers(HL);
     a.ld(A, [IX + Thing::KIND]);
+    a.cp(thing::FOES);
+    a.ret_if(NoCarry);
     point_at(a, thing_tiles);
     a.ld(A, [HL]);
     a.or(A);
@@ -113,9 +158,10 @@ fn thing_tiles(a: &mut Asm) {
         (thing::KEY, tile::KEY),
         (thing::LOCK, tile::LOCK),
         (thing::SECRET, tile::SECRET),
+        (thing::KEG, tile::KEG),
         (thing::CORPSE, tile::CORPSE),
     ];
-    for kind in 0..thing::KINDS {
+    for kind in 0..thing::FOES {
         a.db(tiles.iter().find(|(other, _)| *other == kind).map_or(0, |&(_, tile)| tile));
     }
 }
@@ -187,7 +233,7 @@ fn fill_row(a: &mut Asm) {
     a.ret();
 }
 
-/// Puts the thing whose y is at HL in the view. A corpse covers nothing but floor.
+/// Puts the thing whose y is at HL in the view.
 fn lay_thing(a: &mut Asm) {
     a.takes(HL).clobbers(A | IX);
     a.push(BC);
@@ -203,13 +249,7 @@ fn lay_thing(a: &mut Asm) {
         Thing::load_cell(a, IX);
         a.call(view::locate);
         a.call(place_of);
-        a.ld(A, [HL]);
-        a.cp(tile::OBJECTS);
-        a.when(NoCarry, |a| {
-            a.ld(A, [IX + Thing::KIND]);
-            a.cp(thing::CORPSE);
-            a.jump_if(Zero, end);
-        });
+
         a.ld([HL], C);
     });
     a.pop(HL);
@@ -220,7 +260,44 @@ fn lay_thing(a: &mut Asm) {
 
 /// The map's cell DE goes back to showing its floor or wall.
 pub(crate) fn retile(a: &mut Asm) {
-    a.takes(DE).clobbers(A | C | DE | HL);
+    a.takes(DE).clobbers(A | C | HL);
     a.call(terrain_at);
-    a.jp(touch);
+    a.saving(DE, |a| a.call(touch));
+    a.ret();
+}
+
+/// Makes floor of the wall at DE and sets carry, unless it is the level's rim. No tile changes.
+pub(super) fn breach(a: &mut Asm) {
+    a.takes(DE).returns(Carry).clobbers(A | B | HL);
+    a.ld(A, [LEVEL + Level::SIDE]);
+    a.sub(2);
+    a.ld(B, A);
+    for axis in [Reg8::E, Reg8::D] {
+        a.ld(A, axis);
+        a.dec(A);
+        a.cp(B);
+        a.ret_if(NoCarry);
+    }
+    discovery::note(a, discovery::BREACH);
+    a.call(level::open_cell);
+    a.scf();
+    a.ret();
+}
+
+/// Cell DE has become floor, so the plain tiles around it  change their edges.
+pub(super) fn reshape(a: &mut Asm) {
+    a.takes(DE).clobbers(A | BC | HL);
+    a.times(B, grid::WAYS, |a| {
+        a.saving(DE, |a| {
+            a.ld(A, B);
+            a.dec(A);
+            a.call(grid::step);
+            a.call(view::tile_at);
+            a.when(Carry, |a| {
+                a.cp(tile::LANDMARK);
+                a.call_if(Carry, retile);
+            });
+        });
+    });
+    a.ret();
 }

@@ -2,12 +2,19 @@
 
 use cpc464_asm::prelude::*;
 
+use super::{flask, hero, news, side_effect};
 use crate::engine::interrupt::FRAME;
 use crate::engine::maths::{DICE, roll};
 use crate::engine::screen;
 use crate::level;
-use crate::rules::news;
-use crate::rules::{flask, hero};
+
+/// The kits: the password of each, the depth that earns it, and its side effect. Each also holds a
+/// flask of every colour.
+pub const KITS: [(&str, u8, u8); 3] = [
+    ("HUSH", 4, side_effect::CAT_FEET),
+    ("PYRE", 7, side_effect::SCALES),
+    ("FANG", 10, side_effect::THIRST),
+];
 
 ram! {
     /// The seed of this run, 1 to 65,535.
@@ -20,8 +27,8 @@ ram! {
     pub static KILLS: u8;
     /// The species that ended the run, or 0 if the player gave up.
     pub static KILLER: u8;
-    /// Whether the player has been told how to fight.
-    pub static HAS_MET_ENEMY: bool;
+    /// The kit that runs start with, from 1; or 0.
+ pub static KIT: u8;
     /// Whether entering the play screen starts the next level, or goes back to this one.
     pub static DESCENDING: bool;
 }
@@ -32,7 +39,7 @@ patch! {
     pub static SEED_CHOICE: u16;
 }
 
-/// Starts a run. The play screen is entered next.
+/// Starts a run, and the building of its first level.
 pub fn begin(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     a.ld(HL, SEED_CHOICE.operand(0));
@@ -41,22 +48,49 @@ pub fn begin(a: &mut Asm) {
         a.jump_if(NotZero, choosing.done);
         a.call(random_seed);
     });
+    a.ld(A, [KIT]);
+    a.ld(C, A);
+    a.ld(A, 1);
+    a.fall_into(begin_at);
+}
+
+/// Starts the run of seed HL at depth A, with kit C.
+pub fn begin_at(a: &mut Asm) {
+    a.takes(A | C | HL).clobbers(A | BC | DE | HL | IX | IY);
     a.ld([SEED], HL);
     a.ld([DICE], HL);
     a.ld([DICE + 2], HL);
-    a.ld(A, 1);
-    a.call(level::begin_level);
-    a.ld(HL, 0);
-    a.ld([SCORE], HL);
+    a.saving(BC, |a| a.call(level::begin_level));
+    a.ld(HL, side_effect::TAKEN);
     a.xor(A);
-    for count in [DEPTH, KILLS, KILLER] {
+    a.times(B, side_effect::TAKEN.size(), |a| {
+        a.ld([HL], A);
+        a.inc(L);
+    });
+    for count in [DEPTH, KILLS, KILLER, flask::CHOSEN] {
         a.ld([count], A);
     }
-    a.ld([HAS_MET_ENEMY], A);
-    a.inc(A);
-    a.ld([DESCENDING], A);
+    a.ld(H, A);
+    a.ld(L, A);
+    a.ld([SCORE], HL);
+    a.ld([flask::KNOWN], HL);
+    a.ld([flask::KNOWN + 2], HL);
+    a.or(C);
+    a.when(NotZero, |a| {
+        a.dec(A);
+        crate::engine::table::point_at(a, kit_effects);
+        a.ld(A, [HL]);
+        a.call(side_effect::gain);
+        a.ld(HL, pair(1, 1));
+    });
+    a.ld([flask::BELT], HL);
+    a.ld([flask::BELT + 2], HL);
     a.call(flask::shuffle);
     a.jp(hero::begin_run);
+}
+
+fn kit_effects(a: &mut Asm) {
+    a.same_page().bytes(KITS.map(|(.., effect)| effect));
 }
 
 /// Gives in HL a number that depends on the dice, and on the frame in which the player asked. It

@@ -3,7 +3,7 @@
 use cpc464_asm::prelude::*;
 
 use super::hero;
-use crate::engine::grid::{bearing, swap_axes};
+use crate::engine::grid;
 use crate::engine::table::word_from;
 use crate::level;
 
@@ -15,25 +15,18 @@ patch! {
     static DRIFT: u8;
 }
 
-/// As [`bearing`], to the hero.
-fn bearing_to_hero(a: &mut Asm) {
-    a.takes(DE).returns(BC | HL).clobbers(A);
-    a.ld(HL, [hero::CELL]);
-    a.jp(bearing);
-}
-
-/// The way from DE to the hero with its longer part first: B cells in direction H, and C in
-/// direction L. A is the distance, as the longer part and half the shorter.
+/// As [`grid::range`], from DE to the hero.
 pub(crate) fn range_to_hero(a: &mut Asm) {
     a.takes(DE).returns(A | BC | HL);
-    a.call(bearing_to_hero);
-    a.ld(A, B);
-    a.cp(C);
-    a.call_if(Carry, swap_axes);
-    a.ld(A, C);
-    a.srl(A);
-    a.add(A, B);
-    a.ret();
+    a.ld(HL, [hero::CELL]);
+    a.jp(grid::range);
+}
+
+/// The same from the actor at IX, whose cell it gives in DE.
+pub(crate) fn size_up(a: &mut Asm) {
+    a.takes(IX).returns(A | BC | DE | HL);
+    super::actor::load_cell(a);
+    a.fall_into(range_to_hero);
 }
 
 /// Sets carry if no wall lies between DE and the hero, on Bresenham's line.
@@ -69,10 +62,8 @@ pub fn clear_line_to_hero(a: &mut Asm) {
         });
         a.ld(C, A);
         a.ex(DE, HL);
-        a.call(level::is_wall);
-        a.scf();
-        a.ccf();
-        a.ret_if(NotZero);
+        a.call(level::is_floor);
+        a.ret_if(NoCarry);
     });
     a.scf();
     a.ret();

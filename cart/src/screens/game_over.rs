@@ -8,13 +8,15 @@ use super::{DISMISS, backdrop, leave_for, page};
 use crate::engine::art::{illustration, pen};
 use crate::engine::screen::{self, STAGE};
 use crate::engine::sound::{self, tune};
-use crate::engine::table::text_at;
 use crate::engine::{input, text};
+use crate::engine::{message, words};
+use crate::rules::discovery;
 use crate::rules::run;
 
 const LEFT: u16 = 10;
-const VALUES: u16 = 30;
+const VALUES: u16 = 32;
 const FATE_ROW: u16 = 9;
+const KIT_ROW: u16 = 18;
 const NAME_ROW: u16 = 21;
 const FIRST_NAME: &str = "AAA";
 
@@ -22,10 +24,11 @@ const FIRST_NAME: &str = "AAA";
 const DEAF_FRAMES: u8 = 40;
 
 /// The rows of the run's figures.
-const DEPTH: u16 = 12;
-const KILLS: u16 = 14;
-const SCORE: u16 = 16;
-const SEED: u16 = 18;
+const DEPTH: u16 = 11;
+const KILLS: u16 = 12;
+const SCORE: u16 = 13;
+const FOUND: u16 = 15;
+const SEED: u16 = 16;
 
 ram! {
     static DEAFNESS: u8;
@@ -35,7 +38,9 @@ ram! {
 
 fn words(a: &mut Asm) {
     page::line(a, LEFT, 7, pen::RED, "GAME OVER");
-    for (row, name) in [(DEPTH, "Depth"), (KILLS, "Foes"), (SCORE, "Score"), (SEED, "Seed")] {
+    for (row, name) in
+        [(DEPTH, "Depth"), (KILLS, "Foes"), (SCORE, "Score"), (FOUND, "Discovered"), (SEED, "Seed")]
+    {
         page::line(a, LEFT, row, pen::BLUE, name);
     }
     page::end_with_hint(a, "Press fire");
@@ -46,15 +51,18 @@ fn name_prompt(a: &mut Asm) {
     page::end_with_hint(a, "Type it, or dial it with ^ _ < >");
 }
 
+/// The best kit first: the depth that earns each, and how to have it.
+fn earnings(a: &mut Asm) {
+    for (password, depth, _) in run::KITS.into_iter().rev() {
+        a.db(depth);
+        a.bytes(words::encode(&format!("Kit earned: {password}")));
+    }
+    a.bytes([0, 0]);
+}
+
 /// It keeps the last name, for the next run.
 fn name_field(a: &mut Asm) {
     field::define(a, text::at(VALUES, NAME_ROW), b'A'..=b'Z', FIRST_NAME);
-}
-
-/// By [`run::KILLER`].
-fn fates(a: &mut Asm) {
-    let fates = ["Lost in the dark", "Slain by a skeleton", "Bled by a bat", "Drowned in slime"];
-    a.bytes(fates.map(text::encode).concat());
 }
 
 /// Paints the run's figures, and enters it in the table.
@@ -81,19 +89,39 @@ pub(crate) fn enter(a: &mut Asm) {
 
 fn print_figures(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
-    a.ld(A, [run::KILLER]);
-    a.ld(HL, fates);
-    a.call(text_at);
     a.ld(C, pen::WHITE);
     a.ld(DE, text::at(LEFT, FATE_ROW));
-    a.call(text::print);
+    a.ld(A, [run::KILLER]);
+    a.or(A);
+    a.ld(HL, message::text("Lost in the dark"));
+    a.when(NotZero, |a| {
+        a.ld(HL, message::text("Slain by the "));
+        a.call(words::print);
+        a.ld(A, [run::KILLER]);
+        a.call(discovery::name);
+    });
+    a.call(words::print);
+    a.ld(HL, earnings);
+    a.ld(A, [run::DEPTH]);
+    a.ld(B, A);
+    a.repeat(|a, kits| {
+        a.ld(A, B);
+        a.cp([HL]);
+        a.inc(HL);
+        a.jump_if(NoCarry, kits.done);
+        a.ld(A, 1);
+        a.call(crate::engine::table::text_at);
+    });
+    a.ld(DE, text::at(LEFT, KIT_ROW));
+    a.ld(C, super::GLOW);
+    a.call(words::print);
     a.ld(C, pen::ORANGE);
     let print = |a: &mut Asm, row, digits: u8| {
         a.ld(DE, text::at(VALUES + 2 * u16::from(text::WORD_DIGITS - digits), row));
         a.ld(B, digits);
         a.call(text::print_number);
     };
-    for (row, byte) in [(DEPTH, run::DEPTH), (KILLS, run::KILLS)] {
+    for (row, byte) in [(DEPTH, run::DEPTH), (KILLS, run::KILLS), (FOUND, discovery::TALLY)] {
         a.ld(HL, [byte]);
         a.ld(H, 0);
         print(a, row, text::BYTE_DIGITS);

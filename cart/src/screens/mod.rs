@@ -1,9 +1,11 @@
-//! The screens around the game: title, story and help, options, game over and scores.
+//! What the player sees: [`play`] with its [`panel`], the [`map`], and the menus around them.
 //!
-//! Each is a `page` of text among the large pictures, and a joystick alone can work them all.
+//! A menu is a `page` of text among the large pictures, and a joystick alone can work them all.
 
+pub mod choice;
 mod field;
 pub mod game_over;
+pub mod help;
 mod key_names;
 pub mod map;
 mod menu;
@@ -35,15 +37,21 @@ const EMBER_FRAMES: u8 = 8;
 /// The controls that leave a screen which has nothing to choose.
 const DISMISS: u8 = 1 << input::FIRE | 1 << input::BACK;
 
-/// Clears the screen and draws the logo and the picture at HL.
+/// Clears the screen and draws the picture at HL and the logo.
 fn backdrop(a: &mut Asm) {
+    a.takes(HL).clobbers(A | BC | DE | HL | IX);
+    a.call(plain_backdrop);
+    a.ld(HL, illustration::logo);
+    a.jp(illustration::show);
+}
+
+/// The same without the logo.
+fn plain_backdrop(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL | IX);
     a.saving(HL, |a| {
         a.call(video::clear_full);
         a.ld(HL, menu_inks);
         a.call(art::use_inks);
-        a.ld(HL, illustration::logo);
-        a.call(illustration::show);
     });
     a.jp(illustration::show);
 }
@@ -68,15 +76,20 @@ pub(crate) fn pulse(a: &mut Asm) {
     rotate_down(a, EMBER_FRAMES);
     a.and(bytes_in(embers) - 1);
     point_at(a, embers);
-    a.ld(A, [HL]);
-    a.ld([video::PALETTE + GLOW], A);
-    a.jp(video::show_palette);
+    a.ld(C, [HL]);
+    a.ld(A, GLOW);
+    a.jp(video::set_pen);
 }
 
 /// Goes to screen A, with a chime.
 fn leave_for(a: &mut Asm) {
     a.takes(A).clobbers(A);
     a.call(screen::go);
+    a.fall_into(chime);
+}
+
+fn chime(a: &mut Asm) {
+    a.clobbers(A);
     a.ld(A, effect::MENU_SELECT);
     a.jp(sound::play_effect);
 }
@@ -91,4 +104,7 @@ pub(crate) fn table(a: &mut Asm) {
     a.pointers(STAGE, &[&pause::enter, &pause::update, &pause::draw]);
     a.pointers(STAGE, &[&game_over::enter, &game_over::update, &pulse]);
     a.pointers(STAGE, &[&scores::enter, &scores::update, &pulse]);
+    a.pointers(STAGE, &[&choice::enter, &choice::update, &pulse]);
+    a.pointers(STAGE, &[&story::enter_ending, &story::update, &pulse]);
+    a.pointers(STAGE, &[&help::enter, &help::update, &help::draw]);
 }

@@ -1,4 +1,4 @@
-//! Music, effects, the next run's seed, and the keys.
+//! Music, effects, the next run's seed and kit, and the keys.
 
 use cpc464_asm::prelude::*;
 
@@ -18,10 +18,11 @@ const VALUES: u16 = 56;
 const VALUE_WIDTH: u16 = text::WORD_DIGITS as u16 * field::CELL;
 
 /// Each item's row and name. The controls are in the order of [`input::bindings`].
-const ITEMS: [(u16, &str); 11] = [
+const ITEMS: [(u16, &str); 12] = [
     (7, "Music"),
-    (9, "Effects"),
-    (11, "Seed"),
+    (8, "Effects"),
+    (10, "Seed"),
+    (11, "Kit"),
     (13, "Up"),
     (14, "Right"),
     (15, "Down"),
@@ -33,8 +34,10 @@ const ITEMS: [(u16, &str); 11] = [
 ];
 const EFFECTS: u8 = 1;
 const SEED: u8 = 2;
-const FIRST_CONTROL: u8 = 3;
-const DONE: u8 = 10;
+const KIT: u8 = 3;
+const FIRST_CONTROL: u8 = 4;
+const DONE: u8 = 11;
+const PASSWORD: &str = "AAAA";
 
 ram! {
     /// Whether the chosen item, the seed or a key, is being entered.
@@ -54,6 +57,20 @@ fn choices(a: &mut Asm) {
 
 fn seed_field(a: &mut Asm) {
     field::define(a, text::at(VALUES, ITEMS[usize::from(SEED)].0), b'0'..=b'9', "00000");
+}
+
+fn kit_field(a: &mut Asm) {
+    field::define(a, text::at(VALUES, ITEMS[usize::from(KIT)].0), b'A'..=b'Z', PASSWORD);
+}
+
+/// By the number of the kit.
+fn kit_names(a: &mut Asm) {
+    a.bytes(text::encode("none"));
+    run::KITS.iter().for_each(|(password, ..)| a.bytes(text::encode(password)));
+}
+
+fn kit_hint(a: &mut Asm) {
+    page::end_with_hint(a, "Go deep to earn a password");
 }
 
 fn choosing_hint(a: &mut Asm) {
@@ -86,11 +103,7 @@ pub(crate) fn enter(a: &mut Asm) {
     a.call(page::show);
     a.xor(A);
     a.ld([choices], A);
-    a.repeat_until(Zero, |a| {
-        a.call(show_value);
-        a.inc(A);
-        a.cp(DONE);
-    });
+    a.call(show_values);
     a.fall_into(stop_entering);
 }
 
@@ -114,6 +127,8 @@ pub(crate) fn update(a: &mut Asm) {
         a.ld(A, [choices]);
         a.cp(SEED);
         a.jp_if(Zero, enter_seed);
+        a.cp(KIT);
+        a.jp_if(Zero, enter_kit);
         a.jp(enter_key);
     });
     pressed(a, 1 << input::BACK);
@@ -141,9 +156,15 @@ fn change(a: &mut Asm) {
     });
     a.ld([ENTERING], A);
     a.call(erase_value);
-    a.cp(SEED);
+    a.cp(KIT);
     a.ld(HL, key_hint);
     a.when(Zero, |a| {
+        a.ld(IX, kit_field);
+        a.call(field::open);
+        a.ld(HL, kit_hint);
+        a.jp(page::change_hint);
+    });
+    a.when(Carry, |a| {
         a.ld(HL, [run::SEED_CHOICE]);
         a.ld(DE, addr(seed_field) + Field::TEXT);
         a.call(text::to_digits);
@@ -197,8 +218,42 @@ fn read_seed(a: &mut Asm) {
     a.ret();
 }
 
+/// Edits the password. Fire takes the kit that it names, or none.
+fn enter_kit(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL | IX);
+    a.ld(IX, kit_field);
+    a.call(field::edit);
+    a.and(DISMISS);
+    a.ret_if(Zero);
+    a.and(1 << input::BACK);
+    a.jp_if(NotZero, stop_entering);
+    a.ld(C, run::KITS.len());
+    a.block(|a, found| {
+        a.repeat_until(Zero, |a| {
+            a.ld(A, C);
+            a.ld(HL, kit_names);
+            a.call(text_at);
+            a.ld(DE, addr(kit_field) + Field::TEXT);
+            a.block(|a, differs| {
+                a.times(B, PASSWORD.len(), |a| {
+                    a.ld(A, [DE]);
+                    a.cp([HL]);
+                    a.jump_if(NotZero, differs);
+                    a.inc(DE);
+                    a.inc(HL);
+                });
+                a.jump(found);
+            });
+            a.dec(C);
+        });
+    });
+    a.ld(A, C);
+    a.ld([run::KIT], A);
+    a.jp(accept);
+}
+
 /// Binds the next key to the chosen control. A control that had that key gets this one's old key,
-/// so every control always has a key of its own.
+/// so every value is shown afresh.
 fn enter_key(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(A, [input::KEY_PRESSED]);
@@ -210,32 +265,22 @@ fn enter_key(a: &mut Asm) {
     a.or(A);
     a.jp_if(Zero, stop_entering);
     a.ld(A, [choices]);
-    a.call(binding);
-    a.ld(B, [HL]);
-    a.push(HL);
-    a.push(BC);
-    a.ld(A, DONE);
-    a.repeat(|a, search| {
-        a.dec(A);
-        a.cp(SEED);
-        a.jump_if(Zero, search.done);
-        a.call(binding);
-        a.ld(E, A);
-        a.ld(A, C);
-        a.cp([HL]);
-        a.ld(A, E);
-        a.jump_if(NotZero, search.again);
-        a.ld([HL], B);
-        a.call(show_value);
-        a.jump(search.done);
-    });
-    a.pop(BC);
-    a.pop(HL);
-    a.ld([HL], C);
-    // The key went down as one control and will come up as another.
-    a.xor(A);
-    a.ld([input::HELD], A);
+    a.sub(FIRST_CONTROL);
+    a.call(input::bind);
+    a.call(show_values);
+    a.call(cpc464_asm::cpc::frame::resume);
     a.jp(accept);
+}
+
+fn show_values(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.xor(A);
+    a.repeat_until(Zero, |a| {
+        a.call(show_value);
+        a.inc(A);
+        a.cp(DONE);
+    });
+    a.ret();
 }
 
 /// Returns in HL the variable of switch A.
@@ -298,6 +343,13 @@ fn print_value(a: &mut Asm) {
         a.jp(text::print);
     });
     a.when(NotZero, |a| {
+        a.cp(KIT);
+        a.when(Zero, |a| {
+            a.ld(A, [run::KIT]);
+            a.ld(HL, kit_names);
+            a.call(text_at);
+            a.jp(text::print);
+        });
         a.saving(DE, |a| a.call(binding));
         a.ld(A, [HL]);
         a.call(key_names::of_key);

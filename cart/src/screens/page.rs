@@ -1,13 +1,13 @@
 //! Pages: lines of text, each with its place and pen.
 //!
-//! A page is characters, ended by a 0. A byte of &C0 or more is the high byte of a screen address,
-//! and is followed by the low byte and a pen.
+//! A page is the codes of [`words`], ended by a 0. A byte below a space is a pen, and is followed by
+//! a screen address.
 
 use cpc464_asm::prelude::*;
 
 use crate::engine::art::pen;
-use crate::engine::memory::{ROW_BYTES, SCREEN};
-use crate::engine::text;
+use crate::engine::memory::ROW_BYTES;
+use crate::engine::{text, words};
 
 /// Adds a line to the page being built, `x` bytes from the left.
 #[track_caller]
@@ -15,9 +15,9 @@ pub(crate) fn line(a: &mut Asm, x: u16, row: u16, pen: u8, words: &str) {
     if x + text::width(words) > ROW_BYTES {
         a.fail(format!("{words:?} runs off the screen"));
     }
-    a.bytes(text::at(x, row).to_be_bytes());
     a.db(pen);
-    a.bytes(words);
+    a.dw(text::at(x, row));
+    a.bytes(words::codes(words));
 }
 
 /// Adds a line whose middle is `middle` bytes from the left.
@@ -33,7 +33,7 @@ pub(crate) fn end_with_hint(a: &mut Asm, words: &str) {
     a.db(0);
 }
 
-/// Prints the next character of the page at HL, in pen C at DE unless the page says otherwise.
+/// Prints the next code of the page at HL, in pen C at DE unless the page says otherwise.
 /// At the page's end it stays there, and returns Zero.
 pub(crate) fn type_next(a: &mut Asm) {
     a.takes(C | DE | HL).returns(C | DE | HL | Zero).clobbers(A);
@@ -41,12 +41,10 @@ pub(crate) fn type_next(a: &mut Asm) {
     a.or(A);
     a.ret_if(Zero);
     a.inc(HL);
-    a.cp(high(SCREEN));
-    a.when(Carry, |a| a.call(text::print_char)).otherwise(|a| {
-        a.ld(D, A);
-        a.ld(E, [HL]);
-        a.inc(HL);
-        a.ld(C, [HL]);
+    a.cp(' ');
+    a.when(NoCarry, |a| a.call(words::put)).otherwise(|a| {
+        a.ld(C, A);
+        a.load_pair(DE, [HL]);
         a.inc(HL);
     });
     a.xor(A);

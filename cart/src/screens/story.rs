@@ -1,24 +1,28 @@
-//! Two pages, typed out a letter at a time: the story, and then how to play.
+//! The story and its ending, each typed out a little at a time.
 
 use cpc464_asm::prelude::*;
 
 use super::{DISMISS, backdrop, leave_for, page};
-use crate::engine::art::illustration::{self, FIRST_ICON_ROW};
-use crate::engine::art::pen;
-use crate::engine::input;
-use crate::engine::input::pressed;
+use crate::engine::art::{illustration, pen};
+use crate::engine::input::{self, pressed};
+use crate::engine::interrupt::FRAME;
 use crate::engine::screen::{self, STAGE};
+use crate::engine::sound::{self, tune};
+use crate::rules::{discovery, run};
 
-/// The letters of the help that are typed in a frame: a power of two.
-const HELP_LETTERS: u8 = 4;
+/// The points for leaving the lair.
+pub const VICTORY_POINTS: u16 = 2000;
 
 ram! {
-    /// &FF while the second page is the one to show, and otherwise 0.
-    static ON_HELP: u8;
     /// The typing's place in the page and on the screen, and its pen.
     static NEXT: u16;
     static PLACE: u16;
     static PEN: u8;
+}
+
+fn tell(a: &mut Asm, lines: &[(u16, u8, &str)], hint: &str) {
+    lines.iter().for_each(|&(row, pen, words)| page::line(a, 30, row, pen, words));
+    page::end_with_hint(a, hint);
 }
 
 fn story(a: &mut Asm) {
@@ -26,79 +30,82 @@ fn story(a: &mut Asm) {
         (7, pen::WHITE, "Nine years I worked, and"),
         (8, pen::WHITE, "tonight I had it: the cure."),
         (10, pen::ORANGE, "Then the hillside gave way."),
-        (12, pen::WHITE, "Now it lies scattered"),
-        (13, pen::WHITE, "through a cave with no end,"),
-        (14, pen::WHITE, "and the dead are thirsty."),
-        (17, pen::LIME, "Three potions to a floor."),
-        (19, pen::LIME, "I won't leave one behind."),
+        (12, pen::WHITE, "Now it lies scattered over"),
+        (13, pen::WHITE, "nine floors, three potions"),
+        (14, pen::WHITE, "to each, among the dead."),
+        (17, pen::LIME, "The last three are His."),
     ];
-    for (row, pen, words) in lines {
-        page::line(a, 30, row, pen, words);
-    }
-    page::end_with_hint(a, "Fire: how to play");
+    tell(a, &lines, "Fire: how to play");
 }
 
-/// A line for each of [`illustration::icons`].
-fn help(a: &mut Asm) {
+fn ending(a: &mut Asm) {
     let lines = [
-        (pen::WHITE, "Walk into a foe to strike it."),
-        (pen::LIME, "Potions heal you, but slow you."),
-        (pen::LIME, "With all three, take the stairs."),
-        (pen::BLUE, "Armour softens every blow."),
-        (pen::ORANGE, "Skeletons see, hear and surround you."),
-        (pen::ORANGE, "Bats hear you, and fly through rock."),
-        (pen::ORANGE, "Slingers see only what is ahead."),
-        (pen::BLUE, "A key opens locks of its colour."),
-        (pen::BLUE, "Good or ill? Drink it, or see it drunk."),
+        (7, pen::ORANGE, "The scythe fell, and the"),
+        (8, pen::ORANGE, "dead lay down at last."),
+        (10, pen::WHITE, "The cure is whole. Up there"),
+        (11, pen::WHITE, "no one need die tonight."),
+        (14, pen::LIME, "But the stairs go on..."),
     ];
-    for (row, (pen, words)) in (FIRST_ICON_ROW..).step_by(2).zip(lines) {
-        page::line(a, 9, row, pen, words);
-    }
-    page::end_with_hint(a, "In play, fire pauses and offers the map");
+    tell(a, &lines, "You have won! Fire goes on, for score");
 }
 
-/// Paints the page's picture, and gets ready to type.
+/// Paints the story's picture, and gets ready to type.
 pub(crate) fn enter(a: &mut Asm) {
     a.implements(STAGE);
+    a.ld(HL, story);
+    a.fall_into(open);
+}
+
+fn open(a: &mut Asm) {
+    a.takes(HL).clobbers(A | BC | DE | HL | IX);
+    a.ld([NEXT], HL);
     a.ld(HL, illustration::scientist);
-    a.ld(DE, story);
-    a.ld(A, [ON_HELP]);
-    a.or(A);
-    a.when(NotZero, |a| {
-        a.ld(HL, illustration::icons);
-        a.ld(DE, help);
-    });
-    a.ld([NEXT], DE);
     a.jp(backdrop);
 }
 
-/// Types a letter, or several of the help. Fire turns the page, and Esc leaves.
+/// The same for the ending, which has its own tune and its reward.
+pub(crate) fn enter_ending(a: &mut Asm) {
+    a.implements(STAGE);
+    a.ld(A, tune::ENDING);
+    a.call(sound::play_tune);
+    a.times(B, VICTORY_POINTS / 250, |a| {
+        a.ld(A, 250);
+        a.call(run::award);
+    });
+    discovery::note(a, discovery::VICTORY);
+    a.ld(HL, ending);
+    a.call(open);
+    a.ld(HL, illustration::flask);
+    a.jp(illustration::show);
+}
+
+/// Types on. Fire goes on to the help, and Esc leaves. The ending cannot be left until it is told.
 pub(crate) fn update(a: &mut Asm) {
     a.implements(STAGE);
     a.ld(HL, [NEXT]);
     a.ld(DE, [PLACE]);
-    a.ld(A, [PEN]);
-    a.ld(C, A);
-    a.ld(A, [ON_HELP]);
-    a.and(HELP_LETTERS - 1);
-    a.inc(A);
-    a.ld(B, A);
-    a.count_down(B, |a| a.call(page::type_next));
+    a.ld(BC, [PEN]);
+    a.ld(A, [FRAME]);
+    a.rrca();
+    a.call_if(Carry, page::type_next);
     a.ld([NEXT], HL);
     a.ld([PLACE], DE);
     a.ld(A, C);
     a.ld([PEN], A);
-
     pressed(a, DISMISS);
     a.ret_if(Zero);
-    a.ld(HL, ON_HELP);
-    a.and(1 << input::BACK);
-    a.or([HL]);
-    a.ld([HL], 0);
-    a.ld(A, screen::TITLE);
+    a.ld(B, A);
+    a.ld(A, [screen::CURRENT]);
+    a.cp(screen::ENDING);
     a.when(Zero, |a| {
-        a.dec([HL]);
-        a.ld(A, screen::STORY);
+        a.ld(A, [HL]);
+        a.or(A);
+        a.ret_if(NotZero);
+        a.ld(A, screen::CHOICE);
+        a.jp(leave_for);
     });
+    a.ld(A, screen::HELP);
+    a.bit(input::BACK, B);
+    a.when(NotZero, |a| a.ld(A, screen::TITLE));
     a.jp(leave_for);
 }

@@ -7,8 +7,8 @@ use cpc464_asm::cpc::video::{LINES, PENS, screen_address};
 use cpc464_asm::cpc::{Picture, zx0};
 use cpc464_asm::prelude::*;
 
+use super::TILES;
 use super::pen::{self, Inks};
-use super::{TILES, sprites, tile};
 use crate::engine::lines;
 use crate::engine::memory::{LINE_STRIDE, ROW_BYTES};
 
@@ -18,9 +18,6 @@ pub const INKS: Inks =
 
 /// The palette of the loading picture and the menus.
 pub const PICTURE_PALETTE: [Colour; PENS] = pen::palette(INKS);
-
-/// The character row of the help page's first icon. They are two rows apart.
-pub const FIRST_ICON_ROW: u16 = 6;
 
 /// A character row's lines.
 const ROW: u16 = lines::COUNT as u16;
@@ -64,29 +61,6 @@ pub(crate) fn reaper(a: &mut Asm) {
 /// The cure, between those two.
 pub(crate) fn flask(a: &mut Asm) {
     pack(a, 29, 17 * ROW, &read_png("flask", include_bytes!("../../../assets/flask.png")));
-}
-
-/// What the help page explains, down its left side.
-pub(crate) fn icons(a: &mut Asm) {
-    const PITCH: usize = 2 * lines::COUNT;
-    let facing_us = |[_, _, [standing, ..], _]: sprites::Poses| standing;
-    let icons = [
-        facing_us(sprites::hero()),
-        tile::object(tile::POTION),
-        tile::object(tile::STAIRS_OPEN),
-        tile::object(tile::ARMOUR),
-        facing_us(sprites::skeleton()),
-        facing_us(sprites::bat()),
-        facing_us(sprites::slinger()),
-        tile::object(tile::KEY + 3),
-        tile::object(tile::FLASK),
-    ];
-    // Each is centred on its row of text, so the picture starts half a row above the first.
-    let strip = Picture::from_fn(sprites::WIDTH, PITCH * icons.len(), |x, y| {
-        let icon = &icons[y / PITCH];
-        icon.pen(x, (y % PITCH).checked_sub((PITCH - icon.height()) / 2)?)
-    });
-    pack(a, 2, FIRST_ICON_ROW * ROW - ROW / 2, &strip);
 }
 
 /// Builds a picture whose top left is byte `x` of line `y`: that address, then for each slice its

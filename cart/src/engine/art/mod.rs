@@ -10,3 +10,5 @@ pub mod tile;
 pub use illustration::PICTURE_PALETTE;
 pub(crate) use illustration::loading_picture;
 pub use scenery::{Scenery, TILE_RULES, TILES, VARIANTS, load_scenery, scenery_inks, use_inks};
+
+pub(crate) use scenery::black_inks;

@@ -1,4 +1,5 @@
-//! The pens. Black and the ten named here never change; 1 to 5 belong to the scenery.
+//! The pens. Black and those from 6 up never change. In play, 1, 3 and 4 belong to the scenery,
+//! and the other two cycle.
 
 use cpc464_asm::cpc::video::PENS;
 use cpc464_asm::prelude::*;
@@ -7,6 +8,10 @@ use cpc464_asm::prelude::*;
 pub const BLACK: u8 = 0;
 /// The plain floor, and the first of the scenery's pens. In a sprite it is transparent.
 pub const FLOOR: u8 = 1;
+/// In play, the light on water.
+pub const RIPPLE: u8 = 2;
+/// In play, fire, and the glow of an attack that is coming.
+pub const FLAME: u8 = 5;
 /// Bright red.
 pub const RED: u8 = 6;
 /// Orange.

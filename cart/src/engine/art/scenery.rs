@@ -1,7 +1,5 @@
 //! Each kind of level's tiles, its colours, and the rules that choose a tile for a cell.
 
-use std::cmp::Reverse;
-
 use cpc464_asm::cpc::blit::TILE_SIZE;
 use cpc464_asm::cpc::video::PENS;
 use cpc464_asm::cpc::{Picture, zx0};
@@ -19,16 +17,16 @@ pub const VARIANTS: usize = 8;
 
 /// A cell and its four neighbours, a bit each.
 const ARRANGEMENTS: usize = 32;
-const HERE_IS_WALL: usize = 0b10000;
 
 /// The kinds of level, by number.
-const NAMES: [&str; 3] = ["cave", "mine", "ruins"];
+const NAMES: [&str; 4] = ["cave", "mine", "lair", "ruins"];
 const KINDS: u8 = NAMES.len() as u8;
 
 /// By kind of level: its sheet, and how many regions it has.
 const SHEETS: [(Asset, u8); KINDS as usize] = [
     (asset!("scenery/cave.txt"), 1),
     (asset!("scenery/mine.txt"), 1),
+    (asset!("scenery/lair.txt"), 1),
     (asset!("scenery/ruins.txt"), 4),
 ];
 
@@ -42,7 +40,8 @@ ram! {
 /// The look of one kind of level.
 #[derive(Clone, Debug)]
 pub struct Scenery {
-    /// The tiles below [`tile::OBJECTS`], commonest first.
+    /// The tiles below [`tile::MIST`]: floors and walls, black for any that are unused, and the
+    /// landmark.
     pub terrain: Vec<Picture>,
     /// The tiles that suit each arrangement of walls, whose bits from 4 down to 0 are set for a
     /// wall here, to the north, east, south and west.
@@ -59,6 +58,7 @@ impl Scenery {
     }
 
     fn parse(text: &str, regions: usize) -> Result<Self, NotationError> {
+        const SIDE: usize = tile::PIXELS as usize;
         let sheet = Sheet::with_keywords(text, &["inks", "rule"])?;
         let (mut inks, mut rules) = (Vec::new(), Vec::new());
         for entry in &sheet.directives {
@@ -70,19 +70,26 @@ impl Scenery {
         if inks.len() != regions {
             return Err(sheet.error(format!("{} lines give inks, not {regions}", inks.len())));
         }
-        if sheet.drawings.len() > tile::OBJECTS.into() {
-            return Err(sheet.error(format!("there are more than {} tiles", tile::OBJECTS)));
-        }
+        let quarters = sheet.drawing("landmark")?.picture(2 * SIDE, 2 * SIDE)?.cells(SIDE, SIDE);
+        let plain = sheet.drawings.split_last().filter(|(last, plain)| {
+            last.name == "landmark" && plain.len() <= tile::LANDMARK.into()
+        });
+        let Some((_, plain)) = plain else {
+            return Err(sheet.error(format!(
+                "up to {} tiles come first, and then the landmark",
+                tile::LANDMARK
+            )));
+        };
         let mut choices = [[0; VARIANTS]; ARRANGEMENTS];
         for (walls, tiles) in choices.iter_mut().enumerate() {
             *tiles = choose(&rules, walls).map_err(|problem| sheet.error(problem))?;
         }
-        let order = commonest_first(sheet.drawings.len(), &choices);
-        let number = |drawing| order.iter().take_while(|&&other| other != drawing).count() as u8;
-        let picture = |&drawing: &usize| Ok(on_floor(&tile::read(&sheet.drawings[drawing])?));
+        let mut terrain = plain.iter().map(tile::read).collect::<Result<Vec<_>, _>>()?;
+        terrain
+            .resize(tile::LANDMARK.into(), Picture::from_fn(SIDE, SIDE, |_, _| Some(pen::BLACK)));
         Ok(Self {
-            terrain: order.iter().map(picture).collect::<Result<_, _>>()?,
-            rules: choices.map(|tiles| tiles.map(number)),
+            terrain: terrain.iter().chain(&quarters).map(on_floor).collect(),
+            rules: choices.map(|tiles| tiles.map(|drawing| drawing as u8)),
             inks,
         })
     }
@@ -140,30 +147,16 @@ fn choose(rules: &[Rule], walls: usize) -> Result<[usize; VARIANTS], String> {
     found.ok_or_else(|| format!("no rule matches {} {}", &cells[..1], &cells[1..]))
 }
 
-/// The places of a sheet's drawings, from the one that a view shows most often.
-fn commonest_first(count: usize, choices: &[[usize; VARIANTS]; ARRANGEMENTS]) -> Vec<usize> {
-    let mut frequencies = vec![0; count];
-    for (walls, drawings) in choices.iter().enumerate() {
-        drawings.iter().for_each(|&drawing| frequencies[drawing] += commonness(walls));
-    }
-    let mut order: Vec<_> = (0..count).collect();
-    order.sort_by_key(|&drawing| Reverse(frequencies[drawing]));
-    order
-}
-
-/// Roughly how many cells of a view have an arrangement: most are like all their neighbours.
-fn commonness(walls: usize) -> usize {
-    let unlike = if walls & HERE_IS_WALL == 0 { walls } else { !walls } & !HERE_IS_WALL;
-    [120, 12, 4, 1, 1][(unlike % HERE_IS_WALL).count_ones() as usize]
-}
-
 fn read_inks(entry: &Entry) -> Result<Inks, NotationError> {
     let colour = |name: &&str| {
         let is_named = |colour: &Colour| format!("{colour:?}").eq_ignore_ascii_case(name);
         Colour::ALL.into_iter().find(is_named).ok_or(format!("no colour is called {name:?}"))
     };
     let colours: Result<Vec<_>, _> = entry.words[1..].iter().map(colour).collect();
-    let inks = colours.and_then(|all| all.try_into().map_err(|_| "expected five inks".into()));
+    let inks = colours.and_then(|all| match all[..] {
+        [floor, dark, light] => Ok([floor, Colour::PastelCyan, dark, light, Colour::BrightYellow]),
+        _ => Err("expected three inks".into()),
+    });
     inks.map_err(|problem| entry.error(problem))
 }
 
@@ -200,11 +193,11 @@ pub fn load_scenery(a: &mut Asm) {
     a.ld(DE, TILES);
     a.call(zx0::unpack);
     a.ld(HL, packed_objects);
-    a.ld(DE, TILES.element(tile::OBJECTS.into()));
+    a.ld(DE, TILES.element(tile::MIST.into()));
     a.jp(zx0::unpack);
 }
 
-/// The inks of the cave, the mine and then each region of the ruins.
+/// The inks of the cave, the mine, the lair and then each region of the ruins.
 fn all_inks(a: &mut Asm) {
     a.same_page();
     for inks in (0..KINDS).flat_map(|kind| Scenery::of(kind).inks) {
@@ -223,6 +216,11 @@ pub fn scenery_inks(a: &mut Asm) {
     a.add(A, L);
     point_at(a, all_inks);
     a.ret();
+}
+
+/// Pens 1 to 5 for tiles and sprites on a black page.
+pub(crate) fn black_inks(a: &mut Asm) {
+    a.bytes([Colour::Black.firmware(); 5]);
 }
 
 fn fixed_inks(a: &mut Asm) {
@@ -263,7 +261,7 @@ mod tests {
         for (from, to, problem) in [
             ("rule", "rul", "indent a row, or begin with one of : ; inks rule, not \"rul\""),
             ("inks", "; inks", "0 lines give inks, not 1"),
-            ("inks", "inks Red", "expected five inks"),
+            ("inks", "inks Red", "expected three inks"),
             ("inks Blue", "inks Bleu", "no colour is called \"Bleu\""),
             ("rule . ????", "rule . ???", pattern),
             ("rule . ????", "rule . ???x", pattern),

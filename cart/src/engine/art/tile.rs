@@ -11,8 +11,20 @@ pub const PIXELS: u8 = TILE_HEIGHT as u8;
 
 const DYES: u8 = pen::DYES.len() as u8;
 
-/// The first shared tile. Those below it are terrain.
-pub const OBJECTS: u8 = 40;
+/// The four quarters of a level's landmark. The tiles below them are its floors and walls.
+pub const LANDMARK: u8 = 36;
+/// What a flask leaves in the air. This and the tiles after it are shared.
+pub const MIST: u8 = LANDMARK + 4;
+/// Fire.
+pub const FLAME: u8 = MIST + 1;
+/// Two clouds of gas.
+pub const GAS: u8 = FLAME + 1;
+/// Bones, and the remains of any other foe. Up to here, what lies on the floor can burn.
+pub const CORPSE: u8 = GAS + 2;
+/// Open water, and then its bank.
+pub const WATER: u8 = CORPSE + 2;
+/// The first of the things that the hero takes or uses.
+pub const OBJECTS: u8 = WATER + 2;
 /// The stairs, behind a grating.
 pub const STAIRS_SHUT: u8 = OBJECTS;
 /// The stairs, once all three potions are held.
@@ -35,41 +47,34 @@ pub const KEY: u8 = GOLD + 1;
 pub const LOCK: u8 = KEY + DYES;
 /// A wall that hides a passage.
 pub const SECRET: u8 = LOCK + DYES;
-/// The corpses of the hero, a skeleton, a bat and a slinger.
-pub const CORPSE: u8 = SECRET + 1;
+/// A keg of powder.
+pub const KEG: u8 = SECRET + 1;
+/// The same, about to blow up.
+pub const LIT_KEG: u8 = KEG + 1;
+/// A bomb that has landed.
+pub const BOMB: u8 = LIT_KEG + 1;
+/// The hero's corpse.
+pub const FALLEN_HERO: u8 = BOMB + 1;
 /// How many tiles there are, terrain included.
-pub const COUNT: u8 = CORPSE + 4;
+pub const COUNT: u8 = FALLEN_HERO + 1;
 
-/// The drawings in `items.txt` of the tiles from [`OBJECTS`] on, and whether each stands for a tile
-/// in every dye.
-const DRAWINGS: [(&str, bool); 15] = [
-    ("stairs-shut", false),
-    ("stairs-open", false),
-    ("potion", false),
-    ("armour", false),
-    ("flask", true),
-    ("heart", false),
-    ("sword", false),
-    ("gold", false),
-    ("key", true),
-    ("lock", true),
-    ("secret", false),
-    ("hero-corpse", false),
-    ("skeleton-corpse", false),
-    ("bat-corpse", false),
-    ("slinger-corpse", false),
-];
+/// The drawings in `items.txt` of the tiles from [`MIST`] on.
+const DRAWINGS: &str = "mist flame gas-0 gas-1 bones remains water bank stairs-shut stairs-open potion \
+    armour flask heart sword gold key lock secret keg lit-keg bomb hero-corpse";
+/// Those that stand for a tile in every dye.
+const DYED: [&str; 3] = ["flask", "key", "lock"];
 
 /// Reads a drawing that must be the size of a tile.
 pub(super) fn read(drawing: &Drawing) -> Result<Picture, NotationError> {
     drawing.picture(PIXELS.into(), PIXELS.into())
 }
 
-/// The pictures of the tiles from [`OBJECTS`] on, transparent where the floor shows.
+/// The pictures of the tiles from [`MIST`] on, transparent where the floor shows.
 pub(crate) fn objects() -> Vec<Picture> {
     asset!("items.txt").read(|text| {
         let (sheet, mut pictures) = (Sheet::parse(text)?, Vec::new());
-        for (name, is_dyed) in DRAWINGS {
+        for name in DRAWINGS.split_whitespace() {
+            let is_dyed = DYED.contains(&name);
             let red = read(sheet.drawing(name)?)?;
             let dyed = |&dye| red.map(|pen| if pen == Some(pen::RED) { Some(dye) } else { pen });
             pictures.extend(if is_dyed { &pen::DYES[..] } else { &[pen::RED] }.iter().map(dyed));
@@ -78,7 +83,7 @@ pub(crate) fn objects() -> Vec<Picture> {
     })
 }
 
-/// The picture of one tile from [`OBJECTS`] on.
+/// The picture of one tile from [`MIST`] on.
 pub(crate) fn object(number: u8) -> Picture {
-    objects().swap_remove(usize::from(number - OBJECTS))
+    objects().swap_remove(usize::from(number - MIST))
 }

@@ -16,19 +16,28 @@ pub mod tune {
     pub const CAVE: u8 = 2;
     /// The mines' tune.
     pub const MINE: u8 = 3;
+    /// The lair's tune.
+    pub const LAIR: u8 = 4;
     /// The ruins' tune.
-    pub const RUINS: u8 = 4;
+    pub const RUINS: u8 = 5;
     /// A lament, which plays once.
-    pub const GAME_OVER: u8 = 5;
+    pub const GAME_OVER: u8 = 6;
+    /// The Reaper is coming.
+    pub const DANGER: u8 = 7;
+    /// He is beaten.
+    pub const ENDING: u8 = 8;
 }
 
 /// Each tune's name and notation, from number 1.
-const TUNES: [(&str, Asset); 5] = [
+const TUNES: [(&str, Asset); 8] = [
     ("title", asset!("music/title.txt")),
     ("cave", asset!("music/cave.txt")),
     ("mine", asset!("music/mine.txt")),
+    ("lair", asset!("music/lair.txt")),
     ("ruins", asset!("music/ruins.txt")),
     ("game_over", asset!("music/game-over.txt")),
+    ("danger", asset!("music/danger.txt")),
+    ("ending", asset!("music/ending.txt")),
 ];
 
 macro_rules! effects {
@@ -47,8 +56,9 @@ macro_rules! effects {
 }
 
 effects! {
-    STEP BUMP MENU_MOVE THROW SPLAT SCREECH ALERT LOCKED HIT CRITICAL KILL WOUND PICK_UP MENU_SELECT
-    DRINK UNLOCK SECRET POTION STAIRS DEATH
+    STEP SPLASH BUMP MENU_MOVE BUBBLE FLAME THROW SPLAT FUSE SCREECH ALERT TELL LOCKED HIT SHATTER
+    CRASH CRITICAL KILL BLAST WOUND THEFT PICK_UP MENU_SELECT DRINK UNLOCK SECRET POTION STAIRS
+    DEATH
 }
 
 /// Every tune, instrument and effect.

@@ -2,20 +2,21 @@
 //!
 //! A count for each of a byte's eight cells is kept as one byte of ones and one of twos, and is
 //! added with logic instructions. Both rules are separable: walls are counted along each row of a
-//! column, and then down it. The counts lie in the two columns of the map that a cave leaves free,
-//! in the same rows as the cells. Whatever lies beyond the cave reaches only its rim.
+//! column, and then down it. The counts lie in the pages of the level's record, which is
+//! not yet in use, in the same rows as the cells. Whatever lies beyond the cave reaches only its rim.
 
 use cpc464_asm::prelude::*;
 
 use super::{COLUMNS, PLANE_ROWS, SIDE};
 use crate::level::generator::pause;
 use crate::level::map::MAPS;
+use crate::level::record::NEXT;
 
 const ROWS_A_SLICE: u8 = 10;
 
 /// The page of the ones. The twos are in the next.
 fn ones() -> Expr {
-    high(MAPS) + COLUMNS
+    high(NEXT)
 }
 
 /// One pass, from the plane whose first row is L to the other, whose first row is returned.

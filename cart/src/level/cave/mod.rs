@@ -15,7 +15,7 @@ use super::record::{Level, NEXT};
 use super::{dice, names, sector, sectors};
 
 /// A cave's width and height in sectors and in cells, and its width in bytes.
-pub(super) const SECTORS: u8 = 6;
+pub(super) const SECTORS: u8 = sector::MOST;
 const SIDE: u8 = SECTORS * sector::SIDE;
 const COLUMNS: u8 = SIDE.div_ceil(map::CELLS_A_BYTE);
 
@@ -33,6 +33,8 @@ const LEAST_FLOOR: u16 = SIDE as u16 * SIDE as u16 / 100 * 35;
 /// Builds the walls and rooms of a cave.
 pub(super) fn build_cave(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
+    a.ld(A, [NEXT + Level::DEPTH]);
+    a.push(AF);
     a.repeat_while(Carry, |a| {
         a.call(scatter_walls);
         a.ld(L, NEXT_ROW);
@@ -53,8 +55,9 @@ pub(super) fn build_cave(a: &mut Asm) {
         a.xor(A);
         a.sbc(HL, DE);
     });
-    a.ld(DE, pair(SECOND_PLANE, map::SIDE - PLANE_ROWS));
-    a.call(map::wall_rows);
+
+    a.pop(AF);
+    a.ld([NEXT + Level::DEPTH], A);
     a.call(forget_contents);
     a.fall_into(make_rooms_of_views);
 }

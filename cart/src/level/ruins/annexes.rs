@@ -11,12 +11,11 @@ use crate::level::rooms;
 use crate::level::sectors::{corner_of, sector};
 
 /// Key 0 always opens a gate; a vault for each of the others gives every key a use.
-const ANNEXES: [[u8; Annex::SIZE as usize]; 5] = [
+const ANNEXES: [[u8; Annex::SIZE as usize]; 4] = [
     [VAULT, thing::LOCK, 1, bonus::GOLD],
     [VAULT, thing::LOCK, 2, bonus::HEART],
     [VAULT, thing::LOCK, 3, bonus::SWORD],
     [HIDEAWAY, thing::SECRET, 0, bonus::HEART],
-    [HIDEAWAY, thing::SECRET, 0, bonus::GOLD],
 ];
 
 record! {

@@ -99,9 +99,7 @@ pub(super) fn open_barred(a: &mut Asm) {
     a.push(DE);
     a.ld(A, rooms::NARROW);
     a.call(rooms::open_side);
-    a.call(map::next_cell_bit);
-    a.or([HL]);
-    a.ld([HL], A);
+    a.call(map::fill_in);
     a.pop(BC);
     a.jp(add_thing);
 }

@@ -17,13 +17,13 @@ use super::{dice, layouts};
 use crate::engine::maths::scale;
 
 /// The grid's width and height.
-pub(super) const SECTORS: u8 = sector::GRID;
+pub(super) const SECTORS: u8 = sector::MOST;
 
 /// Each region's number of rooms, and the greatest width and height of one in sectors.
 const REGIONS: [(u8, u8, u8); sector::REGIONS as usize] =
-    [(4, 2, 2), (4, 3, 1), (5, 1, 2), (3, 3, 2)];
+    [(2, 2, 2), (3, 2, 1), (3, 1, 2), (2, 2, 2)];
 /// A region that is hemmed in with fewer rooms than this spoils the level.
-const LEAST_ROOMS: u8 = 3;
+const LEAST_ROOMS: u8 = 2;
 /// The steps of the random walk that makes a room.
 const WALK: u8 = 7;
 /// The lowest mark of the frontier.
@@ -44,7 +44,7 @@ ram! {
 fn plans(a: &mut Asm) {
     for (region, (rooms, width, height)) in (0..).zip(REGIONS) {
         // A place in a room's box goes off the grid with this added if it is outside the box.
-        let margin = sector::number(SECTORS - width, SECTORS - height);
+        let margin = sector::number(sector::GRID - width, sector::GRID - height);
         let first_style = layouts::MINE_STYLES + region * layouts::REGION_STYLES;
         a.bytes([rooms, width, height, margin, ANY_REGION + region, first_style]);
     }

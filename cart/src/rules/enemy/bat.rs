@@ -2,47 +2,47 @@
 
 use cpc464_asm::prelude::*;
 
-use super::pursuit::{approach, attack_if_near, quarry, try_step};
-use super::{BEHAVIOUR, engage, listen, stand, strategy};
-use crate::engine::grid;
+use super::pursuit::{approach, attack_if_near, quarry, retreat};
+use super::{BEHAVIOUR, stand, strategy};
 use crate::engine::maths::roll_below;
-use crate::engine::sound::effect;
 use crate::level;
 use crate::rules::actor::{self, Actor, action, lasting, load_cell};
-use crate::rules::sight;
 
-/// How far it hears, in cells.
-pub const HEARING: u8 = 7;
 /// From this near, it knows exactly where the sound is.
 pub const SURE_DISTANCE: u8 = 2;
 /// While it hangs, it gains a point of health this often.
 pub const HEALING_TICKS: u16 = 8;
 
-pub(super) fn perceive(a: &mut Asm) {
+/// Hangs where it is, once it has got away.
+pub(super) fn rest(a: &mut Asm) {
     a.implements(BEHAVIOUR);
-    a.ld(B, HEARING);
-    a.jp(listen);
+    a.call(recuperate);
+    a.ret_if(Carry);
+    a.jp(hang);
 }
 
-pub(super) fn decide(a: &mut Asm) {
+/// Flies at the sound, unless it is hurt.
+pub(super) fn hunt(a: &mut Asm) {
     a.implements(BEHAVIOUR);
+    a.call(recuperate);
+    a.ret_if(Carry);
+    a.call(attack_if_near);
+    a.ret_if(Carry);
+    a.call(aim);
+    a.jp(approach);
+}
+
+/// Goes on fleeing or healing and sets carry, if the bat at IX has to.
+fn recuperate(a: &mut Asm) {
+    a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL);
     a.ld(A, [IX + Actor::STRATEGY]);
     a.cp(strategy::FLEE);
     a.jp_if(Zero, flee);
     a.ld(A, [IX + Actor::HEALTH]);
     a.cp([IX + Actor::FULL_HEALTH]);
-    a.when(Carry, |a| {
-        a.inc([IX + Actor::HEALTH]);
-        a.jp(hang);
-    });
-    a.bit(0, [IX + Actor::PERCEIVES]);
-    a.jp_if(Zero, hang);
-    a.ld(A, effect::SCREECH);
-    a.call(engage);
-    a.call(attack_if_near);
-    a.ret_if(Carry);
-    a.call(aim);
-    a.jp(approach);
+    a.ret_if(NoCarry);
+    a.inc([IX + Actor::HEALTH]);
+    a.fall_into(hang);
 }
 
 /// Gives in HL where the bat at IX thinks that it should fly. Each axis is out by up to the
@@ -67,7 +67,7 @@ pub fn aim(a: &mut Asm) {
 }
 
 fn hang(a: &mut Asm) {
-    a.takes(IX).clobbers(A | B);
+    a.takes(IX).returns(Carry).clobbers(A | B);
     a.ld([IX + Actor::STRATEGY], strategy::PATROL);
     a.ld(A, lasting(HEALING_TICKS));
     actor::start(a, action::STAND);
@@ -75,7 +75,7 @@ fn hang(a: &mut Asm) {
 
 /// Drops an attack or a rest, and flees from its next tick.
 pub(super) fn take_fright(a: &mut Asm) {
-    a.implements(BEHAVIOUR);
+    a.takes(IX).clobbers(A | B);
     a.ld([IX + Actor::STRATEGY], strategy::FLEE);
     a.ld([IX + Actor::PARITY], 0);
     a.ld(A, [IX + Actor::ACTION]);
@@ -84,24 +84,16 @@ pub(super) fn take_fright(a: &mut Asm) {
     a.ret();
 }
 
-/// Flies away from the hero until a step ends in a wall. While it flees, its parity says whether
-/// it has taken a step, so one that is hit in a wall goes deeper, and perhaps off the map.
+/// Flies away from the hero until a step ends in a wall, or it is cornered. While it flees, its
+/// parity says whether it has taken a step, so one that is hit in a wall goes deeper. Sets carry.
 fn flee(a: &mut Asm) {
-    a.implements(BEHAVIOUR);
+    a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL);
     load_cell(a);
     a.bit(0, [IX + Actor::PARITY]);
     a.call_if(NotZero, level::is_wall);
     a.jp_if(NotZero, hang);
-    a.call(sight::range_to_hero);
-    a.ld(A, H);
-    a.xor(grid::ABOUT);
-    a.call(try_step);
-    a.when(NoCarry, |a| {
-        a.ld(A, L);
-        a.xor(grid::ABOUT);
-        a.call(try_step);
-        a.jp_if(NoCarry, stand);
-    });
     a.ld([IX + Actor::PARITY], 1);
-    a.ret();
+    a.call(retreat);
+    a.ret_if(Carry);
+    a.jp(hang);
 }

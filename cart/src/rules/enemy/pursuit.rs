@@ -1,13 +1,13 @@
-//! Closing in on the hero, which skeletons and bats do alike.
+//! Closing in on the hero, and backing away.
 
 use cpc464_asm::prelude::*;
 
 use super::{stand, wind_up};
-use crate::engine::grid;
-use crate::level;
-use crate::rules::actor::{self, Actor, action, load_cell, species};
-use crate::rules::hero;
-use crate::rules::sight;
+use crate::engine::art::tile;
+use crate::engine::{grid, view};
+use crate::level::{self, species};
+use crate::rules::actor::{self, Actor, action, load_cell};
+use crate::rules::{hero, sight};
 
 /// From nearer than this, an enemy goes straight for the hero.
 const CUT_OFF_DISTANCE: u8 = 3;
@@ -15,13 +15,11 @@ const CUT_OFF_DISTANCE: u8 = 3;
 /// If the hero is next to the enemy at IX, it begins an attack and sets carry.
 pub(super) fn attack_if_near(a: &mut Asm) {
     a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL);
-    load_cell(a);
-    a.call(sight::range_to_hero);
+    a.call(sight::size_up);
     a.ld(A, B);
     a.add(A, C);
     a.cp(2);
     a.ret_if(NoCarry);
-    a.ld(A, H);
     a.jp(wind_up);
 }
 
@@ -30,8 +28,7 @@ pub(super) fn attack_if_near(a: &mut Asm) {
 /// A hero with a wall at their side can only run along it, so the enemy aims two cells ahead.
 pub(super) fn quarry(a: &mut Asm) {
     a.takes(IX).returns(HL | C).clobbers(A | B | DE);
-    load_cell(a);
-    a.call(sight::range_to_hero);
+    a.call(sight::size_up);
     a.ld(C, A);
     a.cp(CUT_OFF_DISTANCE);
     a.block(|a, straight| {
@@ -64,6 +61,30 @@ fn wall_by_hero(a: &mut Asm) {
     a.ld(DE, [hero::CELL]);
     a.call(grid::step);
     a.jp(level::is_wall);
+}
+
+/// The foe at IX begins a step away from the hero and sets carry, unless it is cornered.
+pub(super) fn retreat(a: &mut Asm) {
+    a.takes(IX).returns(Carry).clobbers(A | BC | DE | HL);
+    a.call(sight::size_up);
+    for way in [Reg8::H, Reg8::L] {
+        a.ld(A, way);
+        a.xor(grid::ABOUT);
+        a.call(try_step);
+        a.ret_if(Carry);
+    }
+    a.ld(A, C);
+    a.or(A);
+    a.ret_if(NotZero);
+    a.ld(A, L);
+    a.jp(try_step);
+}
+
+/// The foe at IX begins a step towards its [`quarry`].
+pub(super) fn chase(a: &mut Asm) {
+    a.takes(IX).clobbers(A | BC | DE | HL);
+    a.call(quarry);
+    a.fall_into(approach);
 }
 
 /// The enemy at IX begins a step towards cell HL, or stands if it cannot.
@@ -147,8 +168,10 @@ fn try_way(a: &mut Asm) {
     a.fall_into(try_step);
 }
 
-/// The enemy at IX begins a step in direction A and sets carry, if the cell is free. Otherwise it
-/// sets zero if an actor is in the way, and clears it if a wall is. Walls do not stop bats.
+/// The foe at IX begins a step in direction A and sets carry, if the cell is free. Otherwise it
+/// sets zero if an actor is in the way, and clears it if a wall is.
+///
+/// Bats and the shade pass through walls. No foe steps out of the view, and water halves its pace.
 pub(super) fn try_step(a: &mut Asm) {
     a.takes(A | IX).returns(Carry | Zero).clobbers(A | DE);
     a.push(BC);
@@ -160,12 +183,28 @@ pub(super) fn try_step(a: &mut Asm) {
         let blocked = a.label("blocked");
         a.ld(A, [IX + Actor::SPECIES]);
         a.cp(species::BAT);
+        a.when(NotZero, |a| a.cp(species::SHADE));
         a.call_if(NotZero, level::is_wall);
         a.jump_if(NotZero, blocked);
         a.call(actor::at);
         a.jump_if(Zero, blocked);
+        a.call(view::tile_at);
+        a.when(NoCarry, |a| {
+            a.saving(DE, |a| {
+                load_cell(a);
+                a.call(view::locate);
+            });
+            a.sbc(A, A);
+            a.jump_if(NotZero, blocked);
+        });
+        a.ld(L, A);
         a.ld([IX + Actor::FACING], C);
         a.call(actor::begin_move);
+        a.ld(A, L);
+        a.sub(tile::WATER);
+        a.cp(2);
+        a.when(Carry, |a| a.srl([IX + Actor::RATE]));
+        a.scf();
         a.sbc(A, A);
         a.jump(end);
         a.place(blocked);

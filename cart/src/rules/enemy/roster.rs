@@ -1,80 +1,48 @@
-//! Which enemies are about. Those of the view have a slot each, and so do any that are chasing the
+//! Which foes are about. Those of the view have a slot each, and so do any that are chasing the
 //! hero into it if there is room. The rest wait in the level's list of things.
 
 use cpc464_asm::prelude::*;
 
-use super::{skeleton, stand, strategy};
+use super::senses::MEMORY;
+use super::{bestiary, reaper, round, stand, strategy};
 use crate::engine::art::tile;
-use crate::engine::maths::{at_most, multiply, roll, scale, scale_hl};
-use crate::engine::table::point_at;
+use crate::engine::maths::{roll, roll_below};
+use crate::engine::sound::{self, effect};
 use crate::engine::{grid, view};
-use crate::level::{self, LEVEL, Level, RANKS, Thing, thing};
-use crate::rules::actor::{self, ACTORS, Actor, load_cell, species};
-use crate::rules::{flask, hero, items, run};
+use crate::level::{self, LEVEL, Level, Thing, bonus, kind, species, thing};
+use crate::rules::actor::{self, ACTORS, Actor, action, lasting, load_cell};
+use crate::rules::side_effect::{self, has};
+use crate::rules::{fire, flask, hero, images, potions, run};
 
-/// From this depth on, enemies grow no stronger.
-pub const GREATEST_THREAT: u8 = 60;
+/// The chance that a foe leaves a flask or a heart, in 256ths.
+pub const DROP_CHANCE: u8 = 52;
+/// From this depth on, that is quartered unless the foe was caught off guard.
+pub const LEAN_DEPTH: u8 = 5;
+/// The ticks for which a foe that is born in play stands white.
+const BIRTH_TICKS: u8 = 8;
+/// The first slot for a foe in the lair. The Reaper takes as long to draw as four others.
+const FIRST_IN_LAIR: u16 = 4;
 
-/// The fields of [`Actor`] from `FULL_HEALTH` to `POISE`.
-const STATISTICS: usize = (Actor::STRATEGY - Actor::FULL_HEALTH) as usize;
-
-/// Skeleton, bat and slinger.
-const SPECIES: usize = 3;
-
-/// Each statistic at depth 1, and the eighths that it gains with each level and each rank.
-#[rustfmt::skip]
-pub const GROWTH: [[(u8, u8); STATISTICS]; SPECIES] = [
-    // health   armour   damage  spread  critical  pace     fury     poise
-    [(14, 12), (5, 12), (3, 4), (3, 2), (12, 8), (64, 0), (14, 4), (210, 5)], // skeleton
-    [(9, 5),   (0, 0),  (2, 3), (2, 2), (25, 8), (52, 4), (18, 4), (0, 0)],   // bat
-    [(12, 10), (0, 8),  (5, 6), (0, 0), (0, 0),  (0, 0),  (9, 3),  (0, 0)],   // slinger
-];
-
-ram! {
-    /// The statistics on this level, by rank and species.
-    static TEMPLATES: [[u8; SPECIES * STATISTICS]; RANKS as usize] where same_page();
+patch! {
+    /// The low byte of the first slot that a foe may take.
+    static FIRST_SLOT: u8;
 }
 
-fn growth(a: &mut Asm) {
-    a.bytes(
-        GROWTH.as_flattened().iter().flat_map(|&(base, gain)| [base, gain]).collect::<Vec<_>>(),
-    );
-}
-
-/// Empties every slot, and works out how strong this level's enemies are.
+/// Empties every slot.
 pub(crate) fn begin_level(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     each_enemy_slot(a, actor::remove);
-    a.ld(A, [run::DEPTH]);
-    a.dec(A);
-    at_most(a, GREATEST_THREAT - 1);
-    a.ld(C, A);
-    a.ld(IY, TEMPLATES);
-    a.times(B, RANKS, |a| {
-        a.push(BC);
-        a.ld(IX, growth);
-        a.times(B, SPECIES * STATISTICS, |a| {
-            a.saving(BC, |a| {
-                a.ld(H, [IX + 1]);
-                a.ld(E, C);
-                a.call(multiply);
-                // From eighths to 256ths, so that H is the whole gain.
-                scale_hl(a, 32u8);
-                a.ld(A, [IX + 0]);
-                a.add(A, H);
-                a.ld([IY + 0], A);
-                a.inc(IX);
-                a.inc(IX);
-                a.inc(IY);
-            });
-        });
-        a.pop(BC);
-        a.inc(C);
-    });
+    a.ld(A, [LEVEL + Level::KIND]);
+    a.cp(kind::LAIR);
+    a.ld(A, Actor::SIZE);
+    a.when(Zero, |a| a.ld(A, FIRST_IN_LAIR * Actor::SIZE));
+    a.ld([FIRST_SLOT], A);
+    a.xor(A);
+    a.ld([reaper::PHASE], A);
     a.ret();
 }
 
-/// In place: calls `routine` with each enemy's slot in IX.
+/// In place: calls `routine` with each foe's slot in IX.
 fn each_enemy_slot(a: &mut Asm, routine: impl Value) {
     a.ld(IX, ACTORS.element(1));
     a.repeat_until(Carry, |a| {
@@ -83,177 +51,238 @@ fn each_enemy_slot(a: &mut Asm, routine: impl Value) {
     });
 }
 
-/// Puts away every enemy but those that are chasing the hero.
+/// Puts away every foe but those that are chasing the hero, which drop any attack.
 pub(crate) fn leave_view(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
     each_enemy_slot(a, leave_behind);
-    a.ret();
+    a.jp(fire::clear);
 }
 
-/// Only an enemy within the view is remembered where it is. One that has strayed goes back to where
-/// it was last remembered, so no view comes to hold more than there are slots.
+/// Only a foe within the view is remembered where it is. One that has strayed goes back to where it
+/// was last remembered, so no view comes to hold more than there are slots.
 fn leave_behind(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL | IY);
     a.ld(A, [IX + Actor::ACTION]);
     a.or(A);
     a.ret_if(Zero);
-    a.cp(actor::action::DIE);
+    a.cp(action::DIE);
     a.jp_if(Zero, bury);
     load_cell(a);
     a.call(view::locate);
     a.call_if(Carry, remember);
     a.ld(A, [IX + Actor::STRATEGY]);
-    a.cp(strategy::ENGAGE);
+    a.sub(strategy::ENGAGE);
+    a.or([IX + Actor::LOOT]);
     a.jp_if(NotZero, actor::remove);
-    a.ld(A, [IX + Actor::SPECIES]);
-    a.cp(species::SLINGER);
+    a.or([IX + Actor::PACE]);
     a.jp_if(Zero, actor::remove);
-    a.ret();
+    a.jp(stand);
 }
 
-/// Gives in IY the thing of the enemy at IX, and moves it to the enemy's cell, which is in DE.
-fn remember(a: &mut Asm) {
-    a.takes(IX).returns(DE | IY);
-    a.load_pair(DE, [IX + Actor::THING]);
-    a.copy_pair(IY, DE);
+/// Gives in DE the cell of the foe at IX. Unless it was born in play, which sets zero, it also gives
+/// its thing in IY, brought up to date.
+pub(super) fn remember(a: &mut Asm) {
+    a.takes(IX).returns(DE | IY | Zero).clobbers(A);
     load_cell(a);
+    a.ld(IYH, high(LEVEL + Level::THINGS));
+    a.ld(A, [IX + Actor::THING]);
+    a.ld(IYL, A);
+    a.or(A);
+    a.ret_if(Zero);
     a.store_pair([IY + Thing::X], DE);
+    a.ld(A, [IX + Actor::LOOT]);
+    a.ld([IY + Thing::ARG], A);
     a.ret();
 }
 
-/// The enemy at IX is dead. It leaves a corpse, unless it fell in a wall.
+/// The foe at IX is dead, and gives up any potions. A bomber drops a lit bomb.
 pub(super) fn bury(a: &mut Asm) {
     a.takes(IX).clobbers(A | BC | DE | HL | IY);
+    a.ld(A, [IX + Actor::LOOT]);
+    a.or(A);
+    a.call_if(NotZero, potions::gain);
     a.call(remember);
-    a.ld([IY + Thing::KIND], thing::NONE);
-    a.call(level::is_wall);
-    a.when(Zero, |a| {
-        a.ld(B, [IX + Actor::SPECIES]);
-        a.ld([IY + Thing::KIND], thing::CORPSE);
-        a.ld([IY + Thing::ARG], B);
-        a.call(items::is_bare);
-        a.ld(A, B);
-        a.when(Carry, |a| {
-            a.add(A, tile::CORPSE);
-            a.call(view::touch);
-        });
+    a.when(NotZero, |a| {
+        a.ld([IY + Thing::KIND], thing::NONE);
+        a.ld(A, [IX + Actor::SPECIES]);
+        a.cp(species::BOMBER);
+        a.when(Zero, |a| {
+            a.ld(C, fire::FUSE);
+            a.call(fire::add);
+        })
+        .otherwise(|a| a.call(leave_remains));
     });
     a.jp(actor::remove);
 }
 
-/// Wakes the enemies of the view, and places every actor's sprite.
+/// The foe at IX, whose thing is at IY, leaves a bonus or a corpse on cell DE if that is bare floor.
+fn leave_remains(a: &mut Asm) {
+    a.takes(DE | IX | IY).clobbers(A | BC | DE | HL);
+    a.call(level::is_wall);
+    a.ret_if(NotZero);
+    a.call(view::tile_at);
+    a.ret_if(NoCarry);
+    a.cp(tile::OBJECTS);
+    a.ret_if(NoCarry);
+    a.sub(tile::CORPSE);
+    a.cp(tile::WATER - tile::CORPSE);
+    a.ret_if(Carry);
+    has(a, side_effect::KEEN_NOSE);
+    a.ld(B, DROP_CHANCE);
+    a.when(NotZero, |a| a.sla(B));
+    a.ld(A, [run::DEPTH]);
+    a.cp(LEAN_DEPTH);
+    a.sbc(A, A);
+    a.or([IX + Actor::SURPRISED]);
+    a.when(Zero, |a| {
+        a.srl(B);
+        a.srl(B);
+    });
+    a.call(roll);
+    a.cp(B);
+    a.when(Carry, |a| {
+        a.ld(A, bonus::HEART + 1);
+        a.call(roll_below);
+        a.ld(BC, pair(thing::BONUS, tile::FLASK));
+    })
+    .otherwise(|a| {
+        a.ld(A, [IX + Actor::SPECIES]);
+        a.cp(species::SKELETON + 1);
+        a.sbc(A, A);
+        a.inc(A);
+        a.ld(BC, pair(thing::CORPSE, tile::CORPSE));
+    });
+    a.ld([IY + Thing::KIND], B);
+    a.ld([IY + Thing::ARG], A);
+    a.add(A, C);
+    a.jp(view::touch);
+}
+
+/// Wakes the foes of the view, and places every actor's sprite.
 pub(crate) fn enter_view(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL | IX | IY);
-    a.ld(DE, [hero::CELL]);
+    a.call(hero::cell);
     a.call(level::explore_view);
-
     a.ld(HL, 0);
     a.ld([flask::IN_VIEW], HL);
     a.ld(IY, LEVEL + Level::THINGS);
-    a.ld(A, [LEVEL + Level::THING_COUNT]);
-    a.ld(B, A);
-    a.count_down(B, |a| {
+    a.repeat_until(Carry, |a| {
         a.ld(A, [IY + Thing::KIND]);
         a.cp(thing::BONUS);
         a.call_if(Zero, flask::note);
         a.ld(A, [IY + Thing::KIND]);
-        a.cp(thing::SKELETON);
-        a.when(NoCarry, |a| {
-            a.saving(BC | IY, |a| a.call(meet));
-        });
-        a.ld(DE, Thing::SIZE);
-        a.add(IY, DE);
+        a.cp(thing::FOES);
+        a.call_if(NoCarry, meet);
+        Thing::next(a);
     });
     a.ld(IX, ACTORS);
     a.repeat_until(Carry, |a| {
-        a.call(actor::show);
+        a.call(images::show);
         actor::next(a);
     });
     a.ret();
 }
 
-/// If the enemy that is the thing at IY is in the view and not about already, it takes a free slot,
-/// or else that of one which is still outside.
+/// If the foe that is the thing at IY is in the view and not about already, it takes a slot.
 fn meet(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | DE | HL | IX | IY);
+    a.takes(IY).clobbers(A | BC | DE | HL | IX);
     Thing::load_cell(a, IY);
     a.call(view::locate);
     a.ret_if(NoCarry);
-    a.ld(BC, 0);
     a.ld(IX, ACTORS.element(1));
     a.repeat_until(Carry, |a| {
-        a.ld(A, [IX + Actor::ACTION]);
-        a.or(A);
-        a.when(Zero, |a| a.ld(C, IXL)).otherwise(|a| {
-            a.ld(A, [IX + Actor::THING]);
-            a.cp(IYL);
-            a.ret_if(Zero);
-            load_cell(a);
-            a.call(view::locate);
-            a.when(NoCarry, |a| a.ld(B, IXL));
+        a.ld(A, [IX + Actor::THING]);
+        a.cp(IYL);
+        a.when(Zero, |a| {
+            a.ld(A, [IX + Actor::ACTION]);
+            a.or(A);
+            a.ret_if(NotZero);
         });
         actor::next(a);
     });
-    a.ld(A, C);
-    a.or(A);
-    a.when(Zero, |a| {
-        a.or(B);
-        a.ret_if(Zero);
-    });
-    a.ld(IXL, A);
-    a.call(find_room);
+    Thing::load_cell(a, IY);
+    a.ld(A, [IY + Thing::KIND]);
+    a.sub(thing::foe(0));
+    a.ld(C, A);
+    a.call(spawn);
     a.ret_if(NoCarry);
-    a.fall_into(spawn);
+    a.ld(A, IYL);
+    a.ld([IX + Actor::THING], A);
+    a.ld(A, [IY + Thing::ARG]);
+    a.ld([IX + Actor::LOOT], A);
+    a.ret();
 }
 
-/// Fills the slot at IX with the enemy that is the thing at IY, on cell DE.
+/// As [`spawn`], for a foe that is born in play and knows where the hero is.
+pub(crate) fn summon(a: &mut Asm) {
+    a.takes(C | DE).returns(Carry).clobbers(A | BC | DE | HL | IX | IY);
+    crate::rules::world::take_job(a);
+    a.call(spawn);
+    a.ret_if(NoCarry);
+    a.ld(A, effect::SCREECH);
+    a.call(sound::play_effect);
+    a.ld([IX + Actor::ALERT], 4 * MEMORY);
+    a.ld([IX + Actor::FLASH], BIRTH_TICKS);
+    a.ld(A, lasting(BIRTH_TICKS.into()));
+    actor::start(a, action::STAND);
+}
+
+/// Puts a foe of species C on or beside cell DE, gives it in IX and sets carry, if there is room.
+/// It takes a free slot, or else that of a foe which is still outside the view.
 fn spawn(a: &mut Asm) {
-    a.takes(DE | IX | IY).clobbers(A | BC | DE | HL | IY);
-    a.store_pair([IX + Actor::X], DE);
-    a.copy_pair(HL, IY);
-    a.store_pair([IX + Actor::THING], HL);
-    a.ld(A, [IY + Thing::KIND]);
-    a.sub(thing::SKELETON - species::SKELETON);
-    a.ld([IX + Actor::SPECIES], A);
-    a.dec(A);
-    (0..SPECIES).for_each(|_| a.add(A, [IY + Thing::ARG]));
-    scale(a, STATISTICS);
-    point_at(a, TEMPLATES);
-    a.ld(A, [HL]);
-    a.ld([IX + Actor::HEALTH], A);
-    a.ld(D, IXH);
+    a.takes(C | DE).returns(Carry | IX).clobbers(A | BC | DE | HL);
+    a.ld(IXH, high(ACTORS));
+    a.ld(IXL, FIRST_SLOT.operand(0));
+    a.ld(B, 0);
+    a.push(DE);
+    a.block(|a, chosen| {
+        a.repeat_until(Carry, |a| {
+            a.ld(A, [IX + Actor::ACTION]);
+            a.or(A);
+            a.jump_if(Zero, chosen);
+            load_cell(a);
+            a.call(view::locate);
+            a.when(NoCarry, |a| a.ld(B, IXL));
+            actor::next(a);
+        });
+        a.ld(IXL, B);
+    });
+    a.pop(DE);
     a.ld(A, IXL);
-    a.add(A, Actor::FULL_HEALTH);
-    a.ld(E, A);
-    a.ld(BC, STATISTICS);
-    a.ldir();
-    a.ld([IX + Actor::STRATEGY], strategy::PATROL);
-    a.ld([IX + Actor::PERCEIVES], C);
-    a.ld([IX + Actor::FLASH], C);
-    a.ld([IX + Actor::WAY_BACK], C);
+    a.or(A);
+    a.ret_if(Zero);
+    a.call(find_room);
+    a.ret_if(NoCarry);
+    a.store_pair([IX + Actor::X], DE);
+    a.call(bestiary::embody);
+    a.copy_pair(HL, IX);
+    a.ld(DE, Actor::STRATEGY);
+    a.add(HL, DE);
+    a.times(B, Actor::PADDING - Actor::STRATEGY, |a| {
+        a.ld([HL], D);
+        a.inc(L);
+    });
+    a.ld([IX + Actor::FLASH], D);
     a.call(roll);
     a.ld([IX + Actor::PARITY], A);
     a.rlca();
     a.rlca();
     a.and(grid::WAYS - 1);
     a.ld([IX + Actor::FACING], A);
+    a.call(round::take_post);
     a.call(stand);
-    a.ld(A, [IX + Actor::SPECIES]);
-    a.cp(species::SKELETON);
-    a.jp_if(Zero, skeleton::take_post);
+    a.scf();
     a.ret();
 }
 
-/// Gives in DE the cell of the thing at IY or, if the hero has arrived on that, the floor beside
-/// it in the view. Sets carry if there is such a cell.
+/// Leaves DE as it is or, if an actor is there, moves it to the floor beside it in the view. Sets
+/// carry if there is such a cell.
 fn find_room(a: &mut Asm) {
-    a.takes(IY).returns(Carry).may_return(DE).clobbers(A | B | HL);
-    Thing::load_cell(a, IY);
+    a.takes(DE).returns(Carry | DE).clobbers(A | B | HL);
     a.call(actor::at);
     a.scf();
     a.ret_if(NotZero);
     a.times(B, grid::WAYS, |a| {
-        Thing::load_cell(a, IY);
         a.ld(A, B);
         a.dec(A);
         a.call(grid::step);
@@ -265,6 +294,10 @@ fn find_room(a: &mut Asm) {
                 a.ret_if(Carry);
             });
         });
+        a.ld(A, B);
+        a.dec(A);
+        a.xor(grid::ABOUT);
+        a.call(grid::step);
     });
     a.xor(A);
     a.ret();

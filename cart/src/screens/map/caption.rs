@@ -7,6 +7,7 @@ use cpc464_asm::prelude::*;
 use super::{CURSOR, markers};
 use crate::engine::art::pen;
 use crate::engine::memory::ROW_BYTES;
+use crate::engine::words;
 use crate::engine::{table, text};
 use crate::level::names::caption_name_at;
 use crate::level::record::{LEVEL, Level, Thing};
@@ -19,12 +20,10 @@ const ROWS: u8 = 3;
 /// In bytes: the room that any entry fits in, and the gap after one.
 const WIDEST_ENTRY: u16 = 22;
 const GAP: u16 = 3;
-/// The bit that a capital letter lacks.
-const LOWER_CASE: u8 = 0x20;
 
 /// By the kind of level, and then by the region of ruins.
-const REGIONS: [&str; 6] =
-    ["The Caves", "The Mine", "The Courts", "The Keep", "The Catacombs", "The Temple"];
+const REGIONS: [&str; 7] =
+    ["The Caves", "The Mine", "The Lair", "The Courts", "The Keep", "The Catacombs", "The Temple"];
 
 ram! {
     /// The rows still to erase, and 1 for the heading.
@@ -43,16 +42,16 @@ ram! {
 fn region_names(a: &mut Asm) {
     for name in REGIONS {
         a.db(ROW_BYTES - text::width(name));
-        a.bytes(text::encode(name));
+        a.bytes(words::encode(name));
     }
 }
 
 fn unexplored(a: &mut Asm) {
-    a.bytes(text::encode("Unexplored"));
+    a.bytes(words::encode("Unexplored"));
 }
 
 fn solid_rock(a: &mut Asm) {
-    a.bytes(text::encode("Solid rock"));
+    a.bytes(words::encode("Solid rock"));
 }
 
 /// Starts the caption again.
@@ -89,7 +88,7 @@ fn write_heading(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     let print_left = |a: &mut Asm| {
         a.ld(DE, text::at(0, HEADING_ROW));
-        a.call(text::print);
+        a.call(words::print);
     };
     a.ld(A, [CURSOR]);
     a.call(corner_of);
@@ -127,7 +126,7 @@ fn write_heading(a: &mut Asm) {
     a.add(HL, BC);
     a.ex(DE, HL);
     a.ld(C, pen::BLUE);
-    a.call(text::print);
+    a.call(words::print);
     // The row's end is where the list starts.
     a.ld([NEXT_ENTRY], DE);
     a.ld(A, true);
@@ -179,11 +178,7 @@ fn write_entry(a: &mut Asm) {
     a.pop(DE);
     (0..=markers::WIDTH).for_each(|_| a.inc(DE));
     a.ld(C, pen::WHITE);
-    a.ld(A, [HL]);
-    a.and(!LOWER_CASE);
-    a.call(text::print_char);
-    a.inc(HL);
-    a.call(text::print);
+    a.call(words::print);
     (0..GAP).for_each(|_| a.inc(DE));
     a.ld([NEXT_ENTRY], DE);
     a.ret();

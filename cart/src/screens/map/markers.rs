@@ -5,9 +5,9 @@ use cpc464_asm::prelude::*;
 use super::{BLINKING, plan};
 use crate::engine::art::pen::{self, DYES, solid};
 use crate::engine::asset::{Sheet, asset};
+use crate::engine::lines;
 use crate::engine::memory::LINE_STRIDE;
 use crate::engine::table::{point_at, word_from};
-use crate::engine::{lines, text};
 use crate::level::record::{LEVEL, Level, Thing, thing};
 use crate::level::sectors::{room_at, sector};
 use crate::rules::hero;
@@ -72,7 +72,7 @@ fn shapes(a: &mut Asm) {
 
 /// The name of each shape.
 pub(super) fn shape_names(a: &mut Asm) {
-    SHAPES.into_iter().for_each(|name| a.bytes(text::encode(name)));
+    SHAPES.into_iter().for_each(|name| a.bytes(crate::engine::words::encode(&name.to_lowercase())));
 }
 
 /// Carry if the thing at IX has a marker and lies where the hero has been able to see it. Its shape

@@ -1,6 +1,6 @@
 //! The map screen: what has been explored, and a cursor that asks about a room.
 //!
-//! A cell is one byte by two lines, so the largest level fills the top 20 rows. The rows below
+//! A cell is one byte by two lines, so the largest level fits the top 20 rows. The rows below
 //! describe the room under the cursor.
 
 mod caption;
@@ -49,7 +49,7 @@ fn map_inks(a: &mut Asm) {
 }
 
 fn hint(a: &mut Asm) {
-    a.bytes(text::encode(HINT));
+    a.bytes(crate::engine::words::encode(HINT));
 }
 
 /// Draws the map, with the cursor on the hero.
@@ -68,7 +68,7 @@ pub fn enter(a: &mut Asm) {
     a.ld(HL, hint);
     a.ld(DE, text::at((ROW_BYTES - text::width(HINT)) / 2, text::LAST_ROW));
     a.ld(C, pen::GREY);
-    a.call(text::print);
+    a.call(crate::engine::words::print);
     a.call(plan::draw_plan);
     a.call(markers::mark_things);
     a.ld(HL, UNDER_CURSOR);

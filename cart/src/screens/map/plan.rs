@@ -29,7 +29,7 @@ pub(super) fn address_of(a: &mut Asm) {
     a.takes(DE).returns(HL).clobbers(A | DE);
     a.ld(A, [LEVEL + Level::SIDE]);
     a.cpl();
-    a.add(A, map::SIDE + 1);
+    a.add(A, ROW_BYTES + 1);
     a.srl(A);
     a.ld(H, A);
     a.ld(L, A);

@@ -9,10 +9,12 @@ use crate::engine::art::{panel as layout, pen};
 use crate::engine::maths::swap_nibbles;
 use crate::engine::memory::panel_at;
 use crate::engine::pile::{self, Pile};
-use crate::engine::table::word_from;
+use crate::engine::table::{point_at, word_from};
+use crate::engine::text;
 use crate::level::{self, LEVEL, Level, Thing, sector, thing};
 use crate::rules::hero;
 use crate::rules::news::{MAP, mark};
+use crate::rules::sight;
 
 /// The cells of a sector that its pixels show.
 const SAMPLE_COLUMNS: [u8; 2] = [3, 6];
@@ -58,9 +60,9 @@ pub(crate) fn clear(a: &mut Asm) {
     a.xor(A);
     a.ld([WAITING + Pile::BYTES], A);
     a.ld(HL, panel_at(layout::MAP.0, layout::MAP.1));
-    a.times(C, usize::from(sector::GRID) * LINES, |a| {
+    a.times(C, usize::from(sector::MOST) * LINES, |a| {
         a.saving(HL, |a| {
-            a.times(B, sector::GRID, |a| {
+            a.times(B, sector::MOST, |a| {
                 a.ld([HL], 0);
                 a.inc(HL);
             });
@@ -87,6 +89,7 @@ pub(crate) fn add_view(a: &mut Asm) {
 /// Moves the hero's mark, if the hero has gone far enough.
 pub(crate) fn follow_hero(a: &mut Asm) {
     a.clobbers(A | DE | HL);
+    mark(a, MAP);
     a.ld(DE, [hero::CELL]);
     a.call(find_sector);
     a.ld(A, [HERO_QUARTER]);
@@ -120,12 +123,12 @@ fn refresh(a: &mut Asm) {
     a.jp(pile::add);
 }
 
-/// Redraws one sector that is out of date.
+/// Redraws one sector that is out of date, or else the pointer.
 pub(super) fn draw(a: &mut Asm) {
     a.implements(FIELD);
     a.ld(HL, WAITING);
     a.call(pile::take);
-    a.ret_if(Zero);
+    a.jp_if(Zero, point);
     mark(a, MAP);
     a.ld(IX, SQUARE);
     a.call(sample);
@@ -134,11 +137,7 @@ pub(super) fn draw(a: &mut Asm) {
     a.ld(C, pen::solid(pen::WHITE));
     a.call(mark_cell);
     a.call(level::room_at);
-    // A level of six sectors is centred.
-    a.ld(A, [LEVEL + Level::SIDE]);
-    a.cp((sector::GRID - 1) * sector::SIDE);
     a.ld(A, L);
-    a.when(Carry, |a| a.add(A, sector::number(1, 1)));
     a.ld(E, A);
     swap_nibbles(a);
     a.and(sector::GRID - 1);
@@ -158,10 +157,59 @@ pub(super) fn draw(a: &mut Asm) {
     a.ret();
 }
 
+/// Points the way to the open stairs, or to a foe that holds a potion.
+fn point(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL);
+    a.ld(HL, LEVEL + Level::THINGS + Thing::ARG);
+    a.repeat_until(Carry, |a| {
+        a.ld(A, [HL]);
+        a.or(A);
+        a.when(NotZero, |a| {
+            a.push(HL);
+            a.dec(L);
+            a.ld(D, [HL]);
+            a.dec(L);
+            a.ld(E, [HL]);
+            a.dec(L);
+            a.ld(A, [HL]);
+            a.pop(HL);
+            a.sub(thing::STAIRS + 1);
+            a.cp(thing::FOES - thing::STAIRS - 1);
+            a.when(NoCarry, |a| {
+                a.inc(A);
+                a.inc(A);
+                a.jp_if(NotZero, point_at_cell);
+            });
+        });
+        a.ld(A, L);
+        a.add(A, Thing::SIZE);
+        a.ld(L, A);
+    });
+    a.ld(DE, super::at(layout::POINTER));
+    a.ld(B, text::width(">"));
+    a.jp(text::erase);
+}
+
+fn point_at_cell(a: &mut Asm) {
+    a.takes(DE).clobbers(A | BC | DE | HL);
+    a.call(sight::range_to_hero);
+    a.ld(A, H);
+    point_at(a, arrows_back);
+    a.ld(A, [HL]);
+    a.ld(DE, super::at(layout::POINTER));
+    a.ld(C, pen::FLAME);
+    a.jp(text::print_char);
+}
+
+/// The arrow that points against each direction.
+fn arrows_back(a: &mut Asm) {
+    a.same_page().bytes("_<^>");
+}
+
 /// The screen address of each row of sectors.
 fn row_addresses(a: &mut Asm) {
     let (x, y) = layout::MAP;
-    a.words((0..sector::GRID.into()).map(|row: u16| panel_at(x, y + row * LINES as u16)));
+    a.words((0..sector::MOST.into()).map(|row: u16| panel_at(x, y + row * LINES as u16)));
 }
 
 /// Fills the square at IX with the floor of the sector whose top left cell is DE.

@@ -4,22 +4,22 @@
 //! shows in the very next picture. Then the sprites are drawn, racing the beam from the top, and
 //! only then do the enemies think, for the frame after.
 
+pub mod belt;
+pub mod demo;
 mod slide;
 
 use cpc464_asm::prelude::*;
 
+use super::panel;
+use crate::engine::interrupt::{EARLY_TICK, FRAME, START_EARLY, TICK};
 use crate::engine::screen::{self, STAGE};
 use crate::engine::sound::{self, tune};
-use crate::engine::table::word_from;
-use crate::engine::view;
-use crate::engine::{art, input, message, sprite, video};
-use crate::level;
-use crate::level::{LEVEL, Level};
+use crate::engine::table::text_at;
+use crate::engine::{ambience, art, input, message, sprite, video, view};
+use crate::level::{self, LEVEL, Level};
 use crate::rules::actor::Actor;
-use crate::rules::enemy::{self, roster, slime};
-use crate::rules::{ground, news};
-use crate::rules::{hero, run};
-use crate::screens::panel;
+use crate::rules::enemy::roster;
+use crate::rules::{discovery, ground, hero, looks, news, run, world};
 
 ram! {
 
@@ -27,6 +27,11 @@ ram! {
     static ROOM: u8;
     /// The controls that leave this screen and have been pressed during a slide or now.
     static REQUESTS: u8;
+}
+
+patch! {
+    /// The frame whose drawing was last begun.
+    static BEGUN: u8;
 }
 
 /// Paints the view and the panel, of the next level if it is time.
@@ -47,6 +52,9 @@ fn begin_level(a: &mut Asm) {
     a.xor(A);
     a.ld([run::DESCENDING], A);
     a.ld([view::slide::STAGE], A);
+    a.ld([REQUESTS], A);
+    a.ld([belt::FIRE_FRAMES], A);
+    a.call(news::clear_gauge);
     a.call(level::enter_level);
     a.ld(A, [LEVEL + Level::DEPTH]);
     a.ld([run::DEPTH], A);
@@ -60,8 +68,9 @@ fn begin_level(a: &mut Asm) {
     a.ld(A, [LEVEL + Level::KIND]);
     a.call(art::load_scenery);
 
-    a.call(slime::clear);
-    a.call(roster::begin_level);
+    a.ld(A, [run::DEPTH]);
+    a.call(looks::dye);
+    a.call(world::begin_level);
     a.call(sprite::reset);
     a.ld(DE, [LEVEL + Level::START]);
     a.call(hero::begin_level);
@@ -75,7 +84,11 @@ fn begin_level(a: &mut Asm) {
         a.ld(A, [LEVEL + Level::KIND]);
         a.inc(A);
     });
-    word_from(a, greetings);
+    a.ld(HL, greetings);
+    a.call(text_at);
+    a.ld(A, [discovery::PAUSED]);
+    a.or(A);
+    a.when(NotZero, |a| a.ld(HL, message::text("Demo. Press any key")));
     a.jp(message::show);
 }
 
@@ -89,16 +102,14 @@ fn enter_view(a: &mut Asm) {
 
 /// For the first level, then for each kind.
 fn greetings(a: &mut Asm) {
-    a.same_page();
-    a.words(
-        [
-            "Find the three green potions",
-            "Deeper into the caves",
-            "An abandoned mine",
-            "Ruins, and their doors are locked",
-        ]
-        .map(message::text),
-    );
+    let all = [
+        "Find the three green potions",
+        "Deeper into the caves",
+        "An abandoned mine",
+        "He has the last three",
+        "Ruins, and their doors are locked",
+    ];
+    a.bytes(all.map(message::encode).concat());
 }
 
 /// The hero has taken a step, perhaps into another room or region.
@@ -108,7 +119,7 @@ pub fn notice_surroundings(a: &mut Asm) {
     a.ld([news::STEPPED], A);
     a.call(panel::chart::follow_hero);
     a.ld(A, [news::STALE]);
-    a.and(1 << news::POTIONS);
+    a.and(1 << news::POCKETS);
     a.call_if(NotZero, panel::chart::refresh_hero);
     a.ld(A, [LEVEL + Level::KIND]);
     a.cp(level::kind::RUINS);
@@ -140,9 +151,18 @@ fn choose_colours(a: &mut Asm) {
 /// Takes the player's input, and moves the hero.
 pub fn update(a: &mut Asm) {
     a.implements(STAGE);
+    a.ld(A, [discovery::PAUSED]);
+    a.or(A);
+    a.call_if(NotZero, demo::steer);
+    a.call(belt::update);
+    belt::is_open(a);
+    a.ret_if(Zero);
+    a.ld(A, [screen::CURRENT]);
+    a.cp(screen::PLAY);
+    a.ret_if(NotZero);
     a.call(hero::queue_presses);
     a.ld(HL, REQUESTS);
-    input::pressed(a, !input::DIRECTIONS);
+    input::pressed(a, !(input::DIRECTIONS | 1 << input::FIRE));
     a.or([HL]);
     a.ld([HL], A);
     a.ld(A, [view::slide::STAGE]);
@@ -165,6 +185,8 @@ pub fn update(a: &mut Asm) {
 /// Draws this frame, and then prepares the next.
 pub fn draw(a: &mut Asm) {
     a.implements(STAGE);
+    a.ld(A, [FRAME]);
+    a.ld([BEGUN], A);
     a.ld(A, [view::slide::STAGE]);
     a.cp(view::slide::UNDER_WAY);
     a.when(Carry, |a| {
@@ -172,14 +194,33 @@ pub fn draw(a: &mut Asm) {
         // A slide that was due is now under way; with none, the stage stays 0.
         a.ld(HL, view::slide::STAGE);
         a.sla([HL]);
-        a.ret_if(NotZero);
-        a.call(enemy::update);
+        a.jp_if(NotZero, hero::follow_through);
+        belt::is_open(a);
+        a.call_if(NotZero, world::update);
         a.ld(A, [news::STEPPED]);
         a.or(A);
         a.call_if(NotZero, notice_surroundings);
         a.call(view::repaint_touched);
-        a.call(sprite::sort);
+        a.call(view::repaint_touched);
+        a.call(sprite::sort_and_plan);
     })
     .otherwise(|a| a.call(slide::run));
-    a.jp(panel::update);
+    a.call(ambience::cycle_pens);
+    // The panel waits if the next frame is nearly due. If that is overdue, it must hurry too.
+    a.ld(HL, world::HURRIED);
+    a.ld([HL], 0);
+    a.ld(A, [FRAME]);
+    a.cp(BEGUN.operand(0));
+    a.jp_if(Zero, panel::update);
+    a.ld(A, [START_EARLY]);
+    a.or(A);
+    a.when(Zero, |a| {
+        a.ld(A, [TICK]);
+        a.sub(EARLY_TICK);
+        a.jp_if(Zero, panel::update);
+        a.dec(A);
+        a.ret_if(Zero);
+    });
+    a.dec([HL]);
+    a.ret();
 }

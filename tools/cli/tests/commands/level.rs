@@ -21,7 +21,7 @@ fn json_is_a_line_for_each_seed_in_order() {
     let mine = &all[0];
     assert_eq!((&mine["kind"], &mine["depth"]), (&"mine".into(), &3.into()));
     assert!((50_000..500_000).contains(&mine["generation_us"].as_u64().unwrap()));
-    assert_eq!(mine["rows"][0], "#".repeat(70));
+    assert_eq!(mine["rows"][0], "#".repeat(50));
     assert_eq!(mine["things"][0]["kind"], "hero");
 }
 
@@ -49,9 +49,9 @@ fn the_picture_is_the_view_that_the_game_shows() {
     };
     let mut from_head_to_foot = (0..8 * 12).map(|n| (x - left + n % 8, y - top - 4 + n / 8));
     assert!(from_head_to_foot.all(|pixel| is_same(&pixel)), "the hero differs");
-    // All but the other actors, which have moved.
+    // All but the other actors, which have moved, and the pens that cycle.
     let same = (0..160 * 160).map(|n| (n % 160, n / 160)).filter(is_same).count();
-    assert!(same >= 160 * 160 - 8 * 64, "{same} pixels agree");
+    assert!(same >= 160 * 160 - 24 * 64, "{same} pixels agree");
 }
 
 #[test]

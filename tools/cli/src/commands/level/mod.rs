@@ -20,7 +20,8 @@ const BATCH: usize = 16;
 #[command(after_help = "\
 In the text form:
   # wall   . floor   % secret passage   @ hero   > stairs   ! potion   [ armour   * bonus
-  0-3 keys   A-D their locks   s skeleton   b bat   z slinger
+  0-3 keys   A-D their locks   ~ water   \" gas   & keg   , corpse
+  s skeleton   b bat   z slinger   r ram   m bomber   t thief   o ooze   w witch   R the Reaper
 
 Examples:
   cpc464 level --seed 7 --depth 4 --png ruins.png
@@ -29,7 +30,8 @@ pub struct Args {
     /// The run's seed, as the game shows it: up to 65535
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u16,
-    /// Which level of the run: 1 and 2 are caves, then come a mine, ruins and a cave in turn
+    /// Which level of the run: 1 and 2 are caves, then come a mine, ruins and a cave in turn,
+    /// and every ninth is a lair
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..))]
     depth: u8,
@@ -111,6 +113,16 @@ fn as_text(survey: &Survey) -> String {
             ("skeleton", _) => b's',
             ("bat", _) => b'b',
             ("slinger", _) => b'z',
+            ("ram", _) => b'r',
+            ("bomber", _) => b'm',
+            ("thief", _) => b't',
+            ("ooze", _) => b'o',
+            ("witch", _) => b'w',
+            ("reaper", _) => b'R',
+            ("water", _) => b'~',
+            ("gas", _) => b'"',
+            ("keg", _) => b'&',
+            ("corpse", _) => b',',
             _ => b'*',
         };
     }

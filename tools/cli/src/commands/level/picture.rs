@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use antidote::engine::art::{self, Scenery, sprites};
-use antidote::engine::input::DOWN;
-use antidote::level::{self, LEVEL, Level, Thing, thing};
+
+use antidote::level::{self, LEVEL, Level, Thing, species, thing};
+use antidote::rules::ground;
 use cpc464_harness::{Picture, Result, Rig};
 
 /// A tile's width and height in CPC pixels, each of which is twice as wide as it is high.
@@ -21,22 +22,24 @@ pub fn draw(rig: &mut Rig) -> Result<Picture> {
 
     let (mut tiles, mut regions) = (Vec::new(), Vec::new());
     for cell in (0..side * side).map(|n| (n / side * 256 + n % side) as u16) {
-        tiles.push(rig.call(antidote::rules::ground::terrain_at).de(cell).run()?.a);
+        tiles.push(rig.call(ground::terrain_at).de(cell).run()?.a);
         regions.push(rig.call(level::region_at).de(cell).run()?.a);
     }
 
-    let standing = |poses: sprites::Poses| poses[usize::from(DOWN)][0].clone();
+    let standing = |species: u8| match species {
+        species::BAT => sprites::picture("bat-hanging"),
+        species::REAPER => sprites::picture("shade-0"),
+        _ => sprites::picture(sprites::portrait(species::NAMES[usize::from(species)])),
+    };
     let mut actors = vec![None; side * side];
-    actors[index(field(Level::START), field(Level::START + 1))] = Some(standing(sprites::hero()));
+    actors[index(field(Level::START), field(Level::START + 1))] = Some(standing(species::HERO));
     for number in 0..u16::from(field(Level::THING_COUNT)) {
         let start = Level::THINGS + number * Thing::SIZE;
         let cell = index(field(start + Thing::X), field(start + Thing::Y));
-        let lying = rig.call(antidote::rules::ground::tile_of).ix((LEVEL, start)).run()?;
+        let lying = rig.call(ground::tile_of).ix((LEVEL, start)).run()?;
         match field(start + Thing::KIND) {
             _ if lying.carry => tiles[cell] = lying.a,
-            thing::SKELETON => actors[cell] = Some(standing(sprites::skeleton())),
-            thing::SLINGER => actors[cell] = Some(standing(sprites::slinger())),
-            thing::BAT => actors[cell] = Some(sprites::bat_hanging()),
+            kind @ thing::FOES.. => actors[cell] = Some(standing(kind - thing::foe(0))),
             _ => {}
         }
     }

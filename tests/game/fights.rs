@@ -1,0 +1,125 @@
+//! The hero's blows: knocking back, sneaking, and what foes leave.
+
+use antidote::engine::ambience::SHAKING;
+use antidote::engine::art::tile;
+use antidote::engine::input::{LEFT, RIGHT};
+use antidote::rules::actor::{Actor, action};
+use antidote::rules::enemy::roster::DROP_CHANCE;
+use antidote::rules::{combat, hero, news};
+use cpc464_harness::{Key, Result};
+
+use crate::stage::{Game, HERO, room};
+
+#[test]
+fn a_blow_knocks_a_foe_back_once_until_it_has_attacked() -> Result {
+    let mut game = Game::dummies("@S....")?;
+    let skeleton = game.enemy();
+    game.blow(Key::Right, skeleton)?;
+    assert_eq!(game.cell(skeleton), (2, 0));
+    game.until(20, |game| game.cell(skeleton) == (1, 0));
+    game.blow(Key::Right, skeleton)?;
+    assert_eq!(game.cell(skeleton), (1, 0));
+    game.until(60, |game| game.get(skeleton, Actor::ACTION) == action::STRIKE);
+    game.blow(Key::Right, skeleton)?;
+    assert_eq!(game.cell(skeleton), (2, 0));
+    Ok(())
+}
+
+#[test]
+fn blows_come_at_a_set_pace_but_the_hero_can_step_away_sooner() -> Result {
+    let mut game = Game::dummies(".@Z")?;
+    let slinger = game.enemy();
+    game.blow(Key::Right, slinger)?;
+    let mut leaving = game.clone();
+    leaving.hold(Key::Left);
+    assert!(leaving.until(20, |game| game.cell(HERO) == (0, 0)) <= hero::STRIKE_FRAMES.into());
+    game.hold(Key::Right);
+    let health = game.record(80, |game| game.health(slinger));
+    let gaps: Vec<_> = health.chunk_by(PartialEq::eq).map(<[_]>::len).collect();
+    assert_eq!(gaps[1..4], [hero::BLOW_FRAMES.into(); 3]);
+    Ok(())
+}
+
+#[test]
+fn the_panel_gauges_the_foe_that_was_struck() -> Result {
+    let mut game = Game::dummies("@Z")?;
+    let slinger = game.enemy();
+    game.blow(Key::Right, slinger)?;
+    assert_eq!(
+        game.bytes(news::GAUGED)?,
+        [game.health(slinger), game.get(slinger, Actor::FULL_HEALTH)]
+    );
+    Ok(())
+}
+
+#[test]
+fn a_blow_that_lands_on_the_hero_shakes_the_picture_and_lets_it_settle() -> Result {
+    let mut game = Game::cave().at_depth(1)?;
+    game.run_frames(100)?;
+    let frame = |game: &mut Game| game.display().crop(0, 160, 20, 30);
+    let still = frame(&mut game);
+    game.call("ambience::shake").run()?;
+    let frames = game.record(12, frame);
+    assert!(frames[..8].iter().any(|frame| *frame != still) && frames[11] == still);
+    assert_eq!(game.byte(SHAKING)?, 0);
+    Ok(())
+}
+
+#[test]
+fn a_foe_that_has_not_noticed_takes_triple_damage() -> Result {
+    for (facing, factor) in [(RIGHT, combat::SNEAK_FACTOR), (LEFT, 1)] {
+        let mut game = Game::dummies("@..S")?;
+        let skeleton = game.enemy();
+        game.set(skeleton, Actor::ALERT, 0);
+        game.hold_still(skeleton, facing);
+        game.walk(&[Key::Right, Key::Right])?;
+        assert_eq!(game.blow(Key::Right, skeleton)?, factor * hero::DAMAGE[0]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_run_is_heard_and_taps_are_not() -> Result {
+    let mut game = Game::scene("@.......B")?;
+    let bat = game.enemy();
+    let mut running = game.clone();
+    game.walk(&[Key::Right; 7])?;
+    assert_eq!((game.cell(HERO), game.get(bat, Actor::ALERT)), ((7, 0), 0));
+    running.hold(Key::Right);
+    running.until(30, |game| game.get(bat, Actor::ALERT) > 0);
+    Ok(())
+}
+
+#[test]
+fn a_kill_by_stealth_wakes_nobody_and_a_fight_does() -> Result {
+    for (health, wakes) in [(1, false), (200, true)] {
+        let mut game = Game::scene("@Z..B")?;
+        let (slinger, bat) = (game.enemy_at((1, 0)), game.enemy_at((4, 0)));
+        game.hold_still(slinger, RIGHT);
+        game.set(slinger, Actor::HEALTH, health);
+        game.walk(&[Key::Right])?;
+        assert_eq!(game.get(bat, Actor::ALERT) > 0, wakes);
+    }
+    Ok(())
+}
+
+/// How many of 60 foes that are killed leave something to pick up.
+pub fn drops(game: &Game) -> Result<usize> {
+    let mut count = 0;
+    for dice in 1..=60u16 {
+        let mut game = game.clone();
+        game.write_word("DICE", dice.wrapping_mul(40_503))?;
+        game.set(game.enemy(), Actor::HEALTH, 1);
+        game.press(Key::Right)?;
+        game.until(30, |game| game.enemies().is_empty());
+        count += usize::from((tile::FLASK..=tile::HEART).contains(&game.tile((1, 0))));
+    }
+    Ok(count)
+}
+
+#[test]
+fn foes_leave_flasks_and_hearts() -> Result {
+    let count = drops(&Game::scene(&room(2, 1, &[((0, 0), '@'), ((1, 0), 'Z')]))?)?;
+    assert!(count.abs_diff(60 * usize::from(DROP_CHANCE) / 256) <= 8, "{count}");
+    Ok(())
+}
