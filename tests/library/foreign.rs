@@ -28,7 +28,7 @@ fn a_foreign_routine_is_called_by_the_program_and_by_its_interrupts() -> Result 
     let timetable = Timetable::new().each_frame(player.routine("play", PLAY)?.stack(0));
     let filling = generated("filling", |a| a.bytes([0xFF; 0x1000]));
     let program = machine::linker(0x4800).with(timetable).also(filling).link(move |a| {
-        machine::take_over(a, Mode::One);
+        machine::take_over(a);
         a.ld(A, 100);
         a.call(&start);
         a.call(frame::install);

@@ -44,7 +44,7 @@ fn think(a: &mut Asm) {
 }
 
 fn game(a: &mut Asm) {
-    start(a, a.setting::<Sprites>().mode);
+    start(a);
     a.call(tilemap::load);
     // The end of the ring is in view.
     a.ld(HL, 400);
@@ -66,10 +66,10 @@ fn game(a: &mut Asm) {
     });
 }
 
-fn rig(sprites: Sprites, timetable: Timetable, items: &[Item]) -> Result<Rig> {
-    let map = map(sprites.mode);
+fn rig(mode: Mode, sprites: Sprites, timetable: Timetable, items: &[Item]) -> Result<Rig> {
+    let map = map(mode);
     let linker =
-        machine::linker(0x2000).with(sprites).with(timetable).with(map.tileset(sprites.mode));
+        machine::linker(0x2000).with(mode).with(sprites).with(timetable).with(map.tileset(mode));
     let linker = linker
         .with(map)
         .also(scene::place)
@@ -88,8 +88,8 @@ fn next_frame(rig: &mut Rig) -> Result {
 
 /// Three sprites leap about, in every style and over every edge, while the view wanders. Each
 /// picture must be exact, and none may cost a frame.
-fn check(sprites: Sprites, timetable: Timetable) -> Result {
-    let Sprites { mode, width, tallest, transparent, .. } = sprites;
+fn check(mode: Mode, sprites: Sprites, timetable: Timetable) -> Result {
+    let Sprites { width, tallest, transparent, .. } = sprites;
     let (pixels, rows) = (mode.pixels_per_byte(), usize::from(timetable.rows()));
     let picture = |number: usize| {
         let picture = speckled(
@@ -101,7 +101,7 @@ fn check(sprites: Sprites, timetable: Timetable) -> Result {
         picture.map(|pen| pen.filter(|&pen| pen != transparent))
     };
     let images = [0, 1, 2].map(|number| scene::image(format!("image_{number}"), &picture(number)));
-    let (mut rig, map) = (rig(sprites, timetable, &images)?, map(mode));
+    let (mut rig, map) = (rig(mode, sprites, timetable, &images)?, map(mode));
     let (mut origin, mut dice) = ((0usize, 0usize), noise(2000).into_iter().map(usize::from));
     let mut roll = |sides: usize| dice.next().unwrap() % sides;
     for turn in 0..50 {
@@ -167,28 +167,26 @@ fn split(rows: u16) -> Timetable {
 
 #[test]
 fn sprites_are_masked_mirrored_flashed_and_clipped_over_a_scrolling_map() -> Result {
-    check(Sprites::default(), split(5))
+    check(Mode::Zero, Sprites::default(), split(5))
 }
 
 #[test]
 fn so_they_are_at_other_sizes_in_mode_1_and_on_a_whole_screen() -> Result {
     let usual = Sprites { count: 3, ..Sprites::default() };
+    check(Mode::One, Sprites { width: 3, tallest: 21, transparent: 2, ..usual }, Timetable::new())?;
     check(
-        Sprites { width: 3, tallest: 21, mode: Mode::One, transparent: 2, ..usual },
-        Timetable::new(),
-    )?;
-    check(
+        Mode::Zero,
         Sprites { width: 1, tallest: 32, count: scene::MOST, transparent: 15, ..usual },
         split(12),
     )?;
-    check(Sprites { width: 8, tallest: 9, crowd: 1, ..usual }, split(2))
+    check(Mode::Zero, Sprites { width: 8, tallest: 9, crowd: 1, ..usual }, split(2))
 }
 
 #[test]
 fn a_view_that_scrolls_every_frame_is_whole_in_every_frame() -> Result {
     let dot = speckled(8, 16, Mode::Zero, 0).map(|pen| pen.filter(|&pen| pen != 0));
     for (timetable, rows) in [(split(5), 20), (Timetable::new(), 25)] {
-        let mut rig = rig(Sprites::default(), timetable, &[scene::image("dot", &dot)])?;
+        let mut rig = rig(Mode::Zero, Sprites::default(), timetable, &[scene::image("dot", &dot)])?;
         rig.call(scene::place).l(0).a(16).bc("dot").e(38).d(90).run()?;
         let mut origin = (0, 0);
         for way in [controls::RIGHT, controls::DOWN, controls::LEFT, controls::UP] {
@@ -219,7 +217,7 @@ fn a_view_that_scrolls_every_frame_is_whole_in_every_frame() -> Result {
 
 #[test]
 fn every_tile_that_is_set_gets_painted_however_many_there_are() -> Result {
-    let (mut rig, mut map) = (rig(Sprites::default(), split(5), &[])?, map(Mode::Zero));
+    let (mut rig, mut map) = (rig(Mode::Zero, Sprites::default(), split(5), &[])?, map(Mode::Zero));
     for number in 0..60u8 {
         let (x, y) = (number % 25, number / 3);
         rig.call(tilemap::set).e(x).d(y).a(number % 50).with_interrupts().run()?;
@@ -236,7 +234,7 @@ fn an_animation_loops_and_starts_afresh_when_it_replaces_another() -> Result {
     let pictures = [0, 1, 2].map(|seed| speckled(8, 8, Mode::Zero, seed));
     let items =
         [scene::animation("run", &pictures, 2), scene::animation("fall", &pictures[..2], 1)];
-    let mut rig = rig(Sprites::default(), split(5), &items)?;
+    let mut rig = rig(Mode::Zero, Sprites::default(), split(5), &items)?;
     for image in "run_0 run_0 run_1 run_1 run_2 run_2 run_0 fall_0 fall_1 fall_0 run_0 run_0 run_1"
         .split(' ')
     {
@@ -273,13 +271,15 @@ fn what_does_not_suit_the_scene_fails_the_build() {
     );
     assert!(fault(Linker::new(), view::paint.item()).contains("give the linker a `Tileset`"));
     assert!(fault(Linker::new(), tilemap::load.item()).contains("give the linker a `TileMap`"));
+    let other_mode = Linker::new().with(map(Mode::One).tileset(Mode::One));
+    assert!(fault(other_mode, view::paint.item()).ends_with("give the linker `Mode::One`"));
     let small = Linker::new().with(TileMap { width: 10, ..map(Mode::Zero) });
     assert!(fault(small, tilemap::load.item()).contains("is 10×160, not from 20×25"));
 }
 
 #[test]
 fn sprites_touch_when_they_overlap_by_more_than_their_leeway() -> Result {
-    let mut rig = rig(Sprites::default(), split(5), &[])?;
+    let mut rig = rig(Mode::Zero, Sprites::default(), split(5), &[])?;
     rig.call(scene::place).l(slot(2)).a(16).bc(0).e(1).d(50).run()?;
     for (x, y) in (-4..=5i8).flat_map(|x| (40..70).map(move |y| (x, y))) {
         rig.call(scene::place).l(slot(5)).a(8).bc(0).e(x.cast_unsigned()).d(y).run()?;
@@ -341,6 +341,12 @@ fn the_view_slides_to_the_screenful_that_holds_a_pixel() -> Result {
             assert_eq!(rig.call(tilemap::slide_to).hl(x).de(y).run()?.carry, step < steps);
         }
         assert_eq!(rig.bytes(view::ORIGIN)?, origin);
+        // With no timetable, the CRTC is told at once.
+        let start = &rig.cpc().snapshot().crtc.registers[12..14];
+        assert_eq!(
+            u16::from_be_bytes([start[0], start[1]]) % 1024,
+            rig.word(view::CORNER)? * 2 % 1024
+        );
     }
     Ok(())
 }

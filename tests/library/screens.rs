@@ -19,17 +19,16 @@ fn count(a: &mut Asm) {
 }
 
 /// In place: starts the interrupts, and gives each pen the colour of its own number.
-pub fn start(a: &mut Asm, mode: Mode) {
-    machine::take_over(a, mode);
+pub fn start(a: &mut Asm) {
+    machine::take_over(a);
     palette::set(a, &Colour::ALL[..16]);
-    a.call(palette::send);
     if a.given::<Timetable>().is_some() {
         a.call(frame::install);
     }
 }
 
 fn counting(a: &mut Asm) {
-    start(a, Mode::Zero);
+    start(a);
     a.call(frame::resume);
     a.forever(|a| {
         a.call(frame::await_frame);
@@ -115,7 +114,7 @@ fn the_palette_fades_and_single_pens_change() -> Result {
 
 /// Wipes the hidden screen, which takes several frames, and draws a box a byte further on.
 fn gliding(a: &mut Asm) {
-    start(a, Mode::One);
+    start(a);
     a.forever(|a| {
         a.ld(A, Mode::One.solid(1));
         a.call(buffers::fill);
@@ -134,7 +133,7 @@ fn gliding(a: &mut Asm) {
 #[test]
 fn with_two_buffers_only_finished_pictures_are_shown() -> Result {
     for linker in [machine::linker(0x1000), machine::linker(0x1000).with(Timetable::new())] {
-        let mut rig = Rig::load(&linker.link(gliding)?);
+        let mut rig = Rig::load(&linker.with(Mode::One).link(gliding)?);
         rig.run_until_byte(COUNT, 2)?;
         let mut places = Vec::new();
         for _ in 0..30 {

@@ -1,5 +1,6 @@
 //! Fonts, strings and numbers.
 
+use cpc464_asm::Setting;
 use cpc464_asm::cpc::text::{self, Font};
 use cpc464_asm::cpc::video::{SCREEN, SCREEN_SIZE};
 use cpc464_asm::cpc::{Picture, machine};
@@ -8,8 +9,8 @@ use cpc464_harness::{Result, Rig};
 
 use crate::bench::{Bench, speckled};
 
-/// The screen after `body` has run with this font.
-fn printed(font: Font, body: impl Fn(&mut Asm) + 'static) -> Result<Vec<u8>> {
+/// The screen after `body` has run with this font, or the standard one of this mode.
+fn printed(font: impl Setting, body: impl Fn(&mut Asm) + 'static) -> Result<Vec<u8>> {
     let program = Linker::new().with(font).link(move |a| {
         body(a.clobbers(A | BC | DE | HL));
         a.ret();
@@ -43,7 +44,7 @@ fn the_standard_font_looks_the_same_in_every_mode() -> Result {
     for mode in [Mode::Zero, Mode::One, Mode::Two] {
         let scale = mode.pixels_per_byte() / 2;
         let expected = Picture::from_fn(4 * scale, 7, |x, y| one.pen(x / scale, y));
-        let screen = printed(Font::standard(mode), |a| text::write(a, SCREEN, 1, "1"))?;
+        let screen = printed(mode, |a| text::write(a, SCREEN, 1, "1"))?;
         assert!(screen == expected.screen(mode), "{mode:?}");
     }
     Ok(())
@@ -80,7 +81,7 @@ fn a_number_prints_as_its_digits_would() -> Result {
 fn text_that_cannot_be_shown_fails_the_build() {
     let fault = |words: String| {
         let program = machine::linker(0x4000).link(move |a| {
-            machine::take_over(a, Mode::Zero);
+            machine::take_over(a);
             a.forever(|a| text::write_centred(a, SCREEN, 1, &words));
         });
         program.unwrap_err().to_string()

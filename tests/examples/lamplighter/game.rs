@@ -44,7 +44,7 @@ pub fn build() -> Result<(Program, Release), Error> {
 }
 
 fn start(a: &mut Asm) {
-    machine::take_over(a, Mode::Zero);
+    machine::take_over(a);
     a.call(frame::install);
     a.call(tilemap::load);
     a.ld(DE, 0);

@@ -3,6 +3,7 @@
 use super::frame::Timetable;
 use super::ports::{BORDER, GATE_ARRAY, PORT_A_OUT, PPI_CONTROL, ink, rmr, send};
 use super::video::{SCREEN, fill_screen, standard_crtc};
+use crate::Setting;
 use crate::prelude::*;
 
 /// The lowest address above the interrupt's vector.
@@ -13,6 +14,9 @@ ram! {
     pub static STACK: [u8; 256];
 }
 
+/// The screen mode that the program's text, tiles and sprites are made for. The default is mode 0.
+impl Setting for Mode {}
+
 /// A linker for all of memory below the screen: variables from &0040, then code and data from
 /// `code_start`.
 pub fn linker(code_start: u16) -> Linker {
@@ -22,11 +26,12 @@ pub fn linker(code_start: u16) -> Linker {
 }
 
 /// In place, at the start of a program's entry: interrupts and ROMs off, every variable 0, a stack,
-/// and a blank standard screen in `mode` with a black border.
+/// and a blank standard screen in the program's [`Mode`] with a black border.
 ///
 /// The build fails if the program and its interrupts could overflow [`STACK`].
 #[track_caller]
-pub fn take_over(a: &mut Asm, mode: Mode) {
+pub fn take_over(a: &mut Asm) {
+    let mode = *a.setting::<Mode>();
     let for_interrupts = a.setting::<Timetable>().stack;
     a.never_returns().budget_stack(STACK.size().saturating_sub(for_interrupts));
     a.di();

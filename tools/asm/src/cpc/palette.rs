@@ -1,9 +1,10 @@
 //! A palette that changes between frames, and fades.
 //!
 //! The program fills [`PALETTE`] and calls [`show`]. The colours reach the screen when [`send`] is
-//! next called, which should be [in the flyback](super::frame::Timetable::in_flyback).
+//! next called, which should be [in the flyback](Timetable::in_flyback); or at once, if the program
+//! has no task there.
 
-use super::frame;
+use super::frame::{self, Timetable};
 use super::maths::{rotate_down, scale};
 use super::ports::{GATE_ARRAY, ink};
 use super::table::point_at;
@@ -70,8 +71,7 @@ pub fn set_pen(a: &mut Asm) {
     a.ld(HL, INKS);
     a.add(HL, DE);
     a.ld([HL], A);
-    a.ld([INKS_CHANGED], A);
-    a.ret();
+    note_change(a);
 }
 
 /// In place: gives `pen` each of `colours` in turn, a power of two of them, for a power of two of
@@ -141,7 +141,15 @@ pub fn show(a: &mut Asm) {
         a.ld([DE], A);
         a.inc(DE);
     });
+    note_change(a);
+}
+
+/// In place: has the inks sent, and returns. A must not be 0.
+fn note_change(a: &mut Asm) {
     a.ld([INKS_CHANGED], A);
+    if !a.setting::<Timetable>().uses_flyback() {
+        a.saving(BC, |a| a.call(send));
+    }
     a.ret();
 }
 
@@ -156,8 +164,8 @@ fn faded_inks(a: &mut Asm) {
     }
 }
 
-/// Fades to black, a step a frame, and waits until that is on show. The interrupt must be calling
-/// [`send`].
+/// Fades to black, a step a frame, and waits until that is on show. Interrupts must be
+/// [`install`](frame::install)ed.
 pub fn fade_out(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.forever(|a| {

@@ -156,6 +156,11 @@ impl Timetable {
         (self.rows() * lines::COUNT as u16).saturating_sub(line.into())
     }
 
+    /// Whether any task runs in the flyback.
+    pub(super) fn uses_flyback(&self) -> bool {
+        self.tasks(Moment::Tick(0)).next().is_some()
+    }
+
     fn with_task(mut self, moment: Moment, task: impl Routine) -> Self {
         self.tasks.push((moment, task.item()));
         self

@@ -21,7 +21,8 @@ interface! {
 pub fn image(name: impl Into<String>, picture: &Picture) -> Item {
     let (name, picture) = (name.into(), picture.clone());
     generated(name.clone(), move |a| {
-        let sprites @ Sprites { width, tallest, mode, .. } = Sprites::of(a);
+        let (sprites @ Sprites { width, tallest, .. }, mode) =
+            (Sprites::of(a), *a.setting::<Mode>());
         let widest = usize::from(width) * mode.pixels_per_byte();
         let (width, height) = (picture.width(), picture.height());
         if width > widest || !(1..=tallest.into()).contains(&height) {
@@ -43,36 +44,33 @@ impl Sprites {
         }
     }
 
-    /// A page of the screen byte for each byte of an image, with `clear` in its transparent pixels.
-    fn table(&self, is_mirrored: bool, clear: u8) -> Vec<u8> {
-        let pixels = self.mode.pixels_per_byte();
-        let pen = |byte, x| match self.mode.pen(byte, if is_mirrored { pixels - 1 - x } else { x })
-        {
+    /// A page of the screen byte for each byte of an image, with the bits of its transparent pixels set
+    /// or not.
+    fn table(&self, mode: Mode, is_mirrored: bool, is_set: bool) -> Vec<u8> {
+        let (pixels, clear) =
+            (mode.pixels_per_byte(), if is_set { mode.pens() as u8 - 1 } else { 0 });
+        let pen = |byte, x| match mode.pen(byte, if is_mirrored { pixels - 1 - x } else { x }) {
             0 => clear,
             code if code == self.transparent => 0,
             pen => pen,
         };
         let pens = |byte| (0..pixels).map(|x| pen(byte, x)).collect::<Vec<_>>();
-        (0..=u8::MAX).map(|byte| self.mode.pack(&pens(byte))).collect()
-    }
-
-    fn last_pen(&self) -> u8 {
-        self.mode.pens() as u8 - 1
+        (0..=u8::MAX).map(|byte| mode.pack(&pens(byte))).collect()
     }
 }
 
 /// Each byte of an image with the bits of its transparent pixels set. To `or` the byte and then
 /// `and` this draws it.
 fn masks(a: &mut Asm) {
-    let sprites = Sprites::of(a);
-    a.aligned(256).bytes(sprites.table(false, sprites.last_pen()));
+    let (sprites, mode) = (Sprites::of(a), *a.setting::<Mode>());
+    a.aligned(256).bytes(sprites.table(mode, false, true));
 }
 
 /// Each byte mirrored: a page with the bits of its transparent pixels set, and one with them clear.
 /// To `and` the first and `or` the second, in either order, draws it.
 fn mirror_images(a: &mut Asm) {
-    let sprites = Sprites::of(a);
-    a.aligned(256).bytes([sprites.last_pen(), 0].map(|clear| sprites.table(true, clear)).concat());
+    let (sprites, mode) = (Sprites::of(a), *a.setting::<Mode>());
+    a.aligned(256).bytes([true, false].map(|is_set| sprites.table(mode, true, is_set)).concat());
 }
 
 /// One of the four ways to draw an image.

@@ -47,8 +47,6 @@ pub struct Sprites {
     /// The most lines by which one moves in a frame, up to 16. If it moves further, others near
     /// where it was may flicker for that frame. The default is 4.
     pub speed: u8,
-    /// The screen's mode. The default is 0.
-    pub mode: Mode,
     /// The pen that images cannot use, since it stands for transparent. The default is 0.
     pub transparent: u8,
     /// Whether they may cross the view's edges, as by default. Without that the code is smaller.
@@ -70,7 +68,6 @@ impl Default for Sprites {
             width: 4,
             tallest: 16,
             speed: 4,
-            mode: Mode::Zero,
             transparent: 0,
             clipped: true,
             crowd: 5,
@@ -88,7 +85,7 @@ impl Sprites {
             ("width", sprites.width, 1..=8),
             ("tallest", sprites.tallest, 1..=32),
             ("speed", sprites.speed, 0..=16),
-            ("transparent", sprites.transparent, 0..=sprites.mode.pens() as u8 - 1),
+            ("transparent", sprites.transparent, 0..=a.setting::<Mode>().pens() as u8 - 1),
             ("leeway", sprites.leeway.1, 0..=32),
             ("crowd", sprites.crowd, 1..=u8::MAX),
         ];

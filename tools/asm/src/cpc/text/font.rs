@@ -1,5 +1,7 @@
 //! Fonts: read from a sheet or a picture, and laid out for [`print_char`](super::print_char).
 
+use std::rc::Rc;
+
 use crate::Setting;
 use crate::cpc::video::PENS;
 use crate::cpc::{NotationError, Picture, Sheet, lines};
@@ -19,8 +21,8 @@ const WIDEST: usize = 8;
 /// A byte's width of a glyph: the pixels of each line, in [`lines::ORDER`].
 type Column = [u8; lines::COUNT];
 
-/// Glyphs for ASCII, eight lines high. By default it is the [standard](Self::standard) one, for
-/// mode 0.
+/// Glyphs for ASCII, eight lines high. A program that is given none has the
+/// [standard](Self::standard) one, for its [`Mode`].
 #[derive(Clone, Debug)]
 pub struct Font {
     mode: Mode,
@@ -106,6 +108,11 @@ impl Font {
         text.chars().try_fold(0u16, |sum, one| Some(sum.saturating_add(self.glyph_width(one)?)))
     }
 
+    /// That of the program.
+    pub(super) fn of(a: &Asm) -> Rc<Self> {
+        a.given().unwrap_or_else(|| Self::standard(*a.setting()).into())
+    }
+
     fn empty(mode: Mode) -> Self {
         let highlights = std::array::from_fn(|pen| pen as u8);
         Self { mode, pixels: mode.pixels_per_byte(), glyphs: Vec::new(), highlights }
@@ -150,7 +157,7 @@ impl Font {
 
 /// Every glyph's columns, with the first line in the low bits.
 pub(super) fn columns(a: &mut Asm) {
-    let font = a.setting::<Font>();
+    let font = Font::of(a);
     let byte =
         |lines: &[u8]| lines.iter().rfold(0, |byte, &it| byte << font.pixels | u16::from(it));
     let lines = font.glyphs.concat().concat();
@@ -160,7 +167,7 @@ pub(super) fn columns(a: &mut Asm) {
 /// One page of look-ups: the pixel mask for a line's bits, anywhere in a nibble; then [`INKS`]; then
 /// [`STARTS`].
 pub(super) fn tables(a: &mut Asm) {
-    let font = a.setting::<Font>();
+    let font = Font::of(a);
     a.aligned(256);
     for nibble in 0..INKS {
         a.db(font.mask(if font.pixels == 2 { nibble | nibble >> 2 } else { nibble }));

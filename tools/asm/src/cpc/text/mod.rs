@@ -1,7 +1,7 @@
 //! Text and numbers in a proportional font, eight lines high, on pen 0.
 //!
 //! Text is drawn from the top line of a character row, in an unscrolled screen or in the
-//! [`panel`](super::panel). The [`Font`] says for which mode; it is mode 0 unless one is given.
+//! [`panel`](super::panel).
 
 mod font;
 mod strings;
@@ -39,7 +39,7 @@ pub fn write(a: &mut Asm, address: impl Value, pen: u8, text: &str) {
 /// In place: [`write`](write())s `text` in the middle of the row that starts at `row`.
 #[track_caller]
 pub fn write_centred(a: &mut Asm, row: impl Value, pen: u8, text: &str) {
-    let width = a.setting::<Font>().width(text).unwrap_or_default();
+    let width = Font::of(a).width(text).unwrap_or_default();
     if width > BYTES_PER_LINE {
         a.fail(format!("{text:?} is {width} bytes wide, and a row has {BYTES_PER_LINE}"));
     }
@@ -80,7 +80,7 @@ patch! {
 /// last character; one that the font lacks prints nothing.
 pub fn print_char(a: &mut Asm) {
     a.takes(A | C | DE).returns(DE).clobbers(A);
-    let font = a.setting::<Font>();
+    let font = Font::of(a);
     a.push(BC);
     a.push(HL);
     a.push(IX);

@@ -9,7 +9,7 @@ use crate::prelude::*;
 pub fn string(text: &str) -> Item {
     let text = text.to_owned();
     generated(format!("text {text:?}"), move |a| {
-        let font = a.setting::<Font>();
+        let font = Font::of(a);
         if let Some(lacking) = text.chars().find(|&one| font.glyph_width(one).is_none()) {
             a.fail(format!("the font has no {lacking:?}, for {text:?}"));
         }

@@ -17,7 +17,7 @@ pub use touch::{MOST_TOUCHED, forget_touched, put, touch};
 use super::blit::{TILE_HEIGHT, TILE_SIZE, TILE_WIDTH};
 use super::frame::{Timetable, UPPER_START};
 use super::maths::{scale, scale_hl};
-use super::video::{BYTES_PER_LINE, LINE_STRIDE, SCREEN, crtc_start};
+use super::video::{BYTES_PER_LINE, LINE_STRIDE, SCREEN, crtc_start, set_start};
 use super::{Picture, lines};
 use crate::Setting;
 use crate::prelude::*;
@@ -53,6 +53,9 @@ impl Tileset {
         let wanted = TILE_WIDTH * mode.pixels_per_byte();
         Self::at(generated("tileset", move |a| {
             a.aligned(256);
+            if *a.setting::<Mode>() != mode {
+                a.fail(format!("the tiles are for another mode: give the linker `Mode::{mode:?}`"));
+            }
             if tiles.len() > 256 {
                 a.fail(format!("a tileset has at most 256 tiles, not {}", tiles.len()));
             }
@@ -190,7 +193,11 @@ pub fn scroll_to(a: &mut Asm) {
     a.and(high(2 * RING - 1));
     a.or(high(crtc_start(SCREEN.0)));
     a.ld(H, A);
-    a.ld([UPPER_START], HL);
+    if a.given::<Timetable>().is_some() {
+        a.ld([UPPER_START], HL);
+    } else {
+        a.saving(BC | DE, |a| a.call(set_start));
+    }
     a.ret();
 }
 
