@@ -8,7 +8,7 @@ FEATURES = $$($(SETUP) build)
 # The dev profile optimises the emulator and the window, and rebuilds the game in seconds.
 CPC464 = $(CARGO) run -p cpc464-cli $(FEATURES) --
 
-.PHONY: help play test conformance z80-tests fuzz bench lint dist install clean
+.PHONY: help play test conformance wasm z80-tests fuzz bench lint dist install clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -23,6 +23,10 @@ test: ## Run the tests, which need nothing but Rust
 conformance: ## Check against MAME, cpmtools, pasmo and a real window under Xvfb (SKIP=names leaves some out)
 	@$(SETUP) conformance
 	$(CARGO) test --workspace $(FEATURES) --test conformance -- --ignored $(addprefix --skip ,$(SKIP))
+
+wasm: ## Check that the runner, and so the emulator, builds for the web
+	rust=$$($(SETUP) wasm) && PATH="$$rust:$$PATH" \
+	    cargo check -p cpc464-runner --target wasm32-unknown-unknown --target-dir target/wasm
 
 z80-tests: ## Run every SingleStepTests *.json in DIR=folder
 	$(if $(DIR),,$(error name the folder of test cases: make z80-tests DIR=folder))

@@ -5,6 +5,7 @@
 #   setup.sh window        the libraries that the window loads when it opens
 #   setup.sh conformance   the outside programs that the checks compare with
 #   setup.sh bench         MAME
+#   setup.sh wasm          a Rust that can build for the web; prints the folder that has it
 #
 # With CPC464_NO_INSTALL=1 it says what is missing and installs nothing.
 set -eu
@@ -97,6 +98,25 @@ programs() {
     install_wanted
 }
 
+# The wasm32 target, from rustup; or where that has none to give, a second Rust from conda-forge.
+wasm() {
+    target=wasm32-unknown-unknown version=1.96.0
+    second=${XDG_CACHE_HOME:-$HOME/.cache}/cpc464/rust-$version
+    if [ -d "$second/lib/rustlib/$target" ]; then
+        echo "$second/bin"
+    elif [ -d "$(rustc --print sysroot)/lib/rustlib/$target" ]; then
+        dirname "$(command -v cargo)"
+    elif [ -n "${CPC464_NO_INSTALL:-}" ]; then
+        say "missing: Rust's $target target" && return 1
+    elif has rustup && rustup target add "$target" >&2; then
+        dirname "$(command -v cargo)"
+    else
+        has micromamba || { say "missing: Rust's $target target (rustup target add $target)" && return 1; }
+        micromamba create -q -y -p "$second" -c conda-forge "rust=$version" "rust-std-$target=$version" >&2
+        echo "$second/bin"
+    fi
+}
+
 case ${1:-} in
 build | window)
     # macOS and Windows have all that is needed.
@@ -110,8 +130,11 @@ conformance)
 bench)
     programs mame:mame
     ;;
+wasm)
+    wasm
+    ;;
 *)
-    say "usage: $0 build|window|conformance|bench"
+    say "usage: $0 build|window|conformance|bench|wasm"
     exit 2
     ;;
 esac

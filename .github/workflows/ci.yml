@@ -14,7 +14,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2
-      - run: make test lint
+      - run: make test lint wasm
       # These three need reference data that is not in the repository.
       - run: 'make conformance SKIP="assembler:: cpu:: video::"'
 
