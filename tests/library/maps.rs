@@ -140,6 +140,7 @@ fn what_a_map_cannot_hold_is_named() {
         (read(USUAL, 8, &layer("offsetx='3'", [1, 1])), "layer \"l\" has an offset"),
         (read(USUAL, 8, &layer("", [1, 9])), "tileset \"t\" has no tile 8"),
         (read(USUAL, 8, image), "layer \"sky\" is an image"),
+        (read(USUAL, 8, &layer("", [1, 1]).replace(" encoding='csv'", "")), "choose CSV"),
         (read(USUAL, 8, "<layer"), "map.tmx: "),
         (TileMap::from_tiled("gone.tmx", Mode::Zero, PALETTE), "gone.tmx: "),
     ] {

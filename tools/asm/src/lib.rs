@@ -31,8 +31,8 @@
 //! ```
 //!
 //! [`Asm`] has the instructions and declarations, [`Linker`] lays out memory, and [`Program`] is
-//! the result. [`cpc`] has routines and names for the machine, [`Foreign`] brings in other assemblers' work, and [`Release`] makes discs and
-//! tapes.
+//! the result. [`cpc`] has routines and names for the machine, [`Foreign`] brings in other
+//! assemblers' work, and [`Release`] makes discs and tapes.
 
 mod check;
 pub mod cpc;

@@ -15,8 +15,8 @@ ram! {
     static SECOND_SCREEN: [u8; SCREEN_SIZE as usize] where region(Region::CODE), at(SECOND);
 }
 
-/// In place: turns the high byte in A, of an address on the standard screen, into that on the hidden
-/// one. It changes L.
+/// In place: turns the high byte in A, of an address on the standard screen, into that on the
+/// hidden one. It changes L.
 #[track_caller]
 pub fn to_hidden(a: &mut Asm) {
     a.needs(SECOND_SCREEN);

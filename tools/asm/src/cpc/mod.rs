@@ -11,8 +11,9 @@
 //! | Names | [`ports`], [`crtc`], [`firmware`], [`opcodes`] |
 //!
 //! The routines drive the hardware directly. Only those of [`text`] and [`scene`] change their own
-//! code, so the rest also run from ROM. Those that use the PPI expect port A to be an output, as the firmware leaves it, and leave
-//! it so; an interrupt handler must not use the PPI in the middle of one.
+//! code, so the rest also run from ROM. Those that use the PPI expect port A to be an output, as
+//! the firmware leaves it, and leave it so; an interrupt handler must not use the PPI in the middle
+//! of one.
 
 pub mod bits;
 pub mod blit;

@@ -1,5 +1,5 @@
-//! Sprites with transparent pixels, at any byte of any line. [`boxes`](super::boxes) has opaque ones,
-//! and [`scene`](super::scene) those that erase themselves.
+//! Sprites with transparent pixels, at any byte of any line. [`boxes`](super::boxes) has opaque
+//! ones, and [`scene`](super::scene) those that erase themselves.
 //!
 //! They suit a screen of 80 bytes a line in any 16K page. On a scrolled screen, no line of the
 //! sprite may straddle the end of its 2K block.

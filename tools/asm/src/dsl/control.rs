@@ -248,8 +248,9 @@ impl Asm {
         self.push_op(Op::Bound(passes));
     }
 
-    /// As `call_if`, and states that one run of this routine makes the call at most so many `times`,
-    /// however often it comes here. That is taken on trust, as a [`bound`](Self::bound) is.
+    /// As `call_if`, and states that one run of this routine makes the call at most so many
+    /// `times`, however often it comes here. That is taken on trust, as a [`bound`](Self::bound)
+    /// is.
     #[track_caller]
     pub fn call_seldom(&mut self, test: impl Into<Condition>, target: impl Value, times: u32) {
         let arguments = vec![condition(test.into()), target.argument()];

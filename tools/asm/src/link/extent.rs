@@ -7,8 +7,8 @@ use super::names::last_part;
 use crate::dsl::body::Instruction;
 use crate::dsl::expr::{Expr, Operator, Term};
 
-/// A pair may be read from the last byte, since the other half may go unused. A pointer may lie just
-/// past the end, or anywhere before the start, to be indexed from there.
+/// A pair may be read from the last byte, since the other half may go unused. A pointer may lie
+/// just past the end, or anywhere before the start, to be indexed from there.
 pub(super) fn check(instruction: &Instruction, items: &Items) -> Result<(), String> {
     let Some((base, offset)) = instruction.values.first().and_then(split) else { return Ok(()) };
     let (path, size) = match base {

@@ -86,8 +86,8 @@ fn first_shared(one: &RangeInclusive<u16>, other: &RangeInclusive<u16>) -> Optio
     (first <= *one.end().min(other.end())).then_some(Addr(first))
 }
 
-/// In place: does `body`, which may overwrite the disc ROM's old variables, and then starts that ROM
-/// again on the drive that was in use.
+/// In place: does `body`, which may overwrite the disc ROM's old variables, and then starts that
+/// ROM again on the drive that was in use.
 pub(super) fn restart_disc_after(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
     a.ld(HL, [DRIVE_POINTER]);
     a.ld(A, [HL]);

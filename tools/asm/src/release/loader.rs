@@ -1,4 +1,5 @@
-//! The loader: show the picture, read any banks and the program, unpack it over everything, and start it.
+//! The loader: show the picture, read any banks and the program, unpack it over everything, and
+//! start it.
 //!
 //! | Addresses | Holds |
 //! |---|---|

@@ -114,8 +114,8 @@ pub enum ReleaseError {
 debug_as_display!(ReleaseError);
 
 impl Release {
-    /// Packs `program`, which `RUN"name` will start. Its 128K [banks](crate::Linker::bank) are loaded
-    /// with it.
+    /// Packs `program`, which `RUN"name` will start. Its 128K [banks](crate::Linker::bank) are
+    /// loaded with it.
     pub fn new(name: &str, program: &Program) -> Result<Self, ReleaseError> {
         let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric());
         if !is_plain || !(1..=NAME_LENGTH).contains(&name.len()) {

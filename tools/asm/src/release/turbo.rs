@@ -11,8 +11,8 @@ use crate::Setting;
 use crate::cpc::ports::{self, BORDER, GATE_ARRAY, PPI_B, PPI_C, TAPE_MOTOR};
 use crate::prelude::*;
 
-/// How fast a release's own blocks are. Each pulse is a whole number of samples at 44.1 kHz, so that
-/// a WAV of the tape has no jitter.
+/// How fast a release's own blocks are. Each pulse is a whole number of samples at 44.1 kHz, so
+/// that a WAV of the tape has no jitter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TapeSpeed {
     /// About 3,700 baud.

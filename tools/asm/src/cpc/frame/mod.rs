@@ -1,9 +1,9 @@
 //! A frame's timetable: what each of the six interrupts does, and when the program's own work
 //! starts.
 //!
-//! A program describes that in a [`Timetable`], calls [`install`], and then calls [`await_frame`] once a frame.
-//! Its work starts as the beam leaves the play area, so that it can draw ahead of the returning
-//! beam. These variables must start at 0.
+//! A program describes that in a [`Timetable`], calls [`install`], and then calls [`await_frame`]
+//! once a frame. Its work starts as the beam leaves the play area, so that it can draw ahead of the
+//! returning beam. These variables must start at 0.
 //!
 //! | Tick | Line | The library's part | The program's |
 //! |---|---|---|---|
@@ -16,7 +16,8 @@
 //!
 //! With a panel the picture is two CRTC frames: the play area, then one that begins with the panel
 //! and holds the VSYNC. Each register is written rows away from where it takes effect, which suits
-//! every type of CRTC. So code must not hold interrupts off for long, nor touch the CRTC or the PPI.
+//! every type of CRTC. So code must not hold interrupts off for long, nor touch the CRTC or the
+//! PPI.
 
 mod interrupt;
 mod waiting;

@@ -47,8 +47,8 @@ pub fn await_frame(a: &mut Asm) {
     a.ret();
 }
 
-/// Forgives the frames that have passed since the last [`await_frame`], such as those spent on painting a
-/// screen in the dark.
+/// Forgives the frames that have passed since the last [`await_frame`], such as those spent on
+/// painting a screen in the dark.
 pub fn resume(a: &mut Asm) {
     a.clobbers(A);
     a.ld(A, [FRAME]);

@@ -28,8 +28,8 @@ pub fn animation(name: &str, pictures: &[Picture], frames: u8) -> Item {
 /// [`animation`] at BC. A has only the bits [`FLASH`](super::FLASH) and
 /// [`MIRRORED`](super::MIRRORED).
 ///
-/// Call it once a frame. An animation starts again whenever the sprite had another, and stands still
-/// while it is to the left or right of the view.
+/// Call it once a frame. An animation starts again whenever the sprite had another, and stands
+/// still while it is to the left or right of the view.
 pub fn animate(a: &mut Asm) {
     a.takes(A | BC | DE | L).clobbers(A | BC | DE | HL);
     a.ld(H, A);

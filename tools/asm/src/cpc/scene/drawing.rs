@@ -43,8 +43,8 @@ pub fn draw(a: &mut Asm) {
     a.jp(draw_in_order);
 }
 
-/// Has the cell that was [`touch`](view::touch)ed first repainted by the next [`draw_all`]. It may be
-/// called twice a frame.
+/// Has the cell that was [`touch`](view::touch)ed first repainted by the next [`draw_all`]. It may
+/// be called twice a frame.
 pub fn repaint_touched(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.ld(BC, SPRITES + Page::PATCHES + Sprite::OLD_HEIGHT);

@@ -1,8 +1,8 @@
 //! Drawing an image anywhere on a scrolled screen.
 //!
-//! An image is screen bytes, with pen 0 and the transparent pen exchanged. Each byte is looked up in a page that gives its mask, or in two
-//! that give it mirrored, so one image serves both ways. BC walks the image and DE the screen, and
-//! H is the page of a table.
+//! An image is screen bytes, with pen 0 and the transparent pen exchanged. Each byte is looked up
+//! in a page that gives its mask, or in two that give it mirrored, so one image serves both ways.
+//! BC walks the image and DE the screen, and H is the page of a table.
 
 use super::{FLASH, LINES, MIRRORED, Sprites};
 use crate::cpc::blit::TILE_HEIGHT;
@@ -44,8 +44,8 @@ impl Sprites {
         }
     }
 
-    /// A page of the screen byte for each byte of an image, with the bits of its transparent pixels set
-    /// or not.
+    /// A page of the screen byte for each byte of an image, with the bits of its transparent pixels
+    /// set or not.
     fn table(&self, mode: Mode, is_mirrored: bool, is_set: bool) -> Vec<u8> {
         let (pixels, clear) =
             (mode.pixels_per_byte(), if is_set { mode.pens() as u8 - 1 } else { 0 });

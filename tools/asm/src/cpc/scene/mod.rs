@@ -55,7 +55,8 @@ pub struct Sprites {
     /// early](super::frame::START_EARLY), since they cannot all be drawn before the beam returns.
     /// The default is 5.
     pub crowd: u8,
-    /// The bytes and the lines by which two may overlap without [`touching`]. The default is 1 and 2.
+    /// The bytes and the lines by which two may overlap without [`touching`]. The default is 1 and
+    /// 2.
     pub leeway: (u8, u8),
 }
 

@@ -164,8 +164,8 @@ pub(super) fn columns(a: &mut Asm) {
     a.bytes(lines.chunks(8 / font.pixels).map(|lines| byte(lines) as u8).collect::<Vec<_>>());
 }
 
-/// One page of look-ups: the pixel mask for a line's bits, anywhere in a nibble; then [`INKS`]; then
-/// [`STARTS`].
+/// One page of look-ups: the pixel mask for a line's bits, anywhere in a nibble; then [`INKS`];
+/// then [`STARTS`].
 pub(super) fn tables(a: &mut Asm) {
     let font = Font::of(a);
     a.aligned(256);

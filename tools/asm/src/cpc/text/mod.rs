@@ -131,8 +131,8 @@ fn next_line(a: &mut Asm, index: usize) {
     if set { a.set(bit, H) } else { a.res(bit, H) }
 }
 
-/// In place: draws the column at IX, which has so many `bits` a line, at HL, and moves both on. D is
-/// the page of the font's tables.
+/// In place: draws the column at IX, which has so many `bits` a line, at HL, and moves both on. D
+/// is the page of the font's tables.
 fn draw_column(a: &mut Asm, bits: usize) {
     for line in 0..lines::COUNT {
         if line % 4 == 0 {

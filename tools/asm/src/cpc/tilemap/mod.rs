@@ -243,7 +243,8 @@ fn move_view(a: &mut Asm) {
     a.jp(view::scroll_to);
 }
 
-/// A routine that fills and paints so many rows and columns from the view's cell DE, and sets Carry.
+/// A routine that fills and paints so many rows and columns from the view's cell DE, and sets
+/// Carry.
 fn uncover(rows: u8, columns: u8) -> Item {
     generated(format!("uncover_{columns}x{rows}"), move |a| {
         a.takes(DE).returns(Carry).clobbers(A | BC | DE | HL);

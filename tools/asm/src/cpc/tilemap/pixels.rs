@@ -12,8 +12,8 @@ const MARGIN: u16 = 32;
 /// A byte of the view at which any sprite is hidden.
 const NOWHERE: u8 = 0x80;
 
-/// A table, aligned to 256, with a byte for each tile: 1 if it is of the first of `classes`, 2 if of
-/// the second, and so on; otherwise 0. The build fails if no tile is of one of them.
+/// A table, aligned to 256, with a byte for each tile: 1 if it is of the first of `classes`, 2 if
+/// of the second, and so on; otherwise 0. The build fails if no tile is of one of them.
 pub fn classes(classes: &'static [&'static str]) -> Item {
     generated(format!("classes {}", classes.join(" ")), move |a| {
         let tiles = &a.setting::<TileMap>().tiles;
@@ -64,7 +64,8 @@ pub fn slide_to(a: &mut Asm) {
                 a.bound(1..=cells.div_ceil(shown.into()) as u32);
                 a.sub(shown);
             });
-            // B less the remainder is the screenful's first cell. The last may overlap the one before.
+            // B less the remainder is the screenful's first cell. The last may overlap the one
+            // before.
             a.add(A, shown);
             a.neg();
             a.add(A, B);

@@ -36,7 +36,12 @@ impl TileMap {
         palette: &[Colour],
     ) -> Result<Self, MapError> {
         let path = path.as_ref();
-        let map = Loader::new().load_tmx_map(path).map_err(|cause| error(path, cause))?;
+        let map = Loader::new().load_tmx_map(path).map_err(|cause| match cause {
+            tiled::Error::InvalidEncodingFormat { .. } => {
+                error(path, "its Tile Layer Format cannot be read: choose CSV in Map Properties")
+            }
+            _ => error(path, cause),
+        })?;
         let size = (TILE_WIDTH * mode.pixels_per_byte(), TILE_HEIGHT);
         let palette = &palette[..palette.len().min(mode.pens())];
         let mut reader = Reader::new(&map, path, size, palette)?;
@@ -212,7 +217,8 @@ fn object(object: tiled::Object) -> Object {
         }
         _ => (0.0, 0.0),
     };
-    // An object that is a tile stands on its position, and has that tile's class unless it has its own.
+    // An object that is a tile stands on its position, and has that tile's class unless it has its
+    // own.
     let tile = object.get_tile();
     let top = if tile.is_some() { object.y - height } else { object.y };
     let inherited = || Some(tile?.get_tile()?.user_type.clone());
