@@ -241,6 +241,13 @@ fn script(frames: u64, lengths: &[u64]) -> String {
     spans.zip(between).map(|(span, step)| span + step).collect()
 }
 
+/// A script that keeps the assertion on for at least `frames`, while it presses a key and waits.
+fn guarded_script(frames: u64, lengths: &[u64]) -> String {
+    let waits: String = lengths.iter().map(|length| format!("wait {length}\n")).collect();
+    let times = frames.div_ceil(6 + lengths.iter().sum::<u64>());
+    format!("guard no missed vsync\nrepeat {times}\npress Shift\n{waits}end")
+}
+
 fn run(rig: &mut Rig, script: &str) -> Result {
     Script::parse(script)?.run(rig).map(drop)
 }
@@ -255,6 +262,7 @@ proptest! {
         (share, phase) in (0.0..1.0, 0..19_968u64),
         (fuse, slow_lines) in (3..30u8, 330..1300u16),
         lengths in prop::collection::vec(1..12u64, 1..6),
+        is_guarded: bool,
     ) {
         let mut sound = running(wait);
         sound.write_word(LOAD, load(wait, share))?;
@@ -266,7 +274,8 @@ proptest! {
         faulty.write_word(SLOW, slow_lines)?;
 
         // A fault is judged by the VSYNC after it, when the frame which that starts has ended.
-        let script = script(u64::from(fuse) + 4, &lengths);
+        let write = if is_guarded { guarded_script } else { script };
+        let script = write(u64::from(fuse) + 4, &lengths);
         run(&mut sound, &script)?;
         let outcome = run(&mut faulty, &script);
         prop_assert!(outcome.is_err_and(|error| error.is_unmet()), "this passed:\n{}", script);

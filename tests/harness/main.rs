@@ -6,6 +6,7 @@
 mod bat;
 mod driving;
 mod faults;
+mod flow;
 mod guards;
 mod hardware;
 mod monitor;

@@ -130,3 +130,14 @@ fn firmware_text_is_read_in_every_mode_after_a_real_boot() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn text_is_absent_only_once_some_has_been_read() -> Result {
+    assert!(!Rig::bare().expect_no_text("HI").unwrap_err().is_unmet());
+    let mut rig = showing(&["OH 7"])?;
+    rig.expect_no_text("HI")?;
+    rig.write(0xC000, &[0; 0x4000])?;
+    rig.run_frames(2)?;
+    assert_eq!(rig.screen_text(), "");
+    rig.expect_no_text("OH")
+}

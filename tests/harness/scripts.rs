@@ -27,10 +27,15 @@ wait for word FRAMES == 30
 wait vsync
 wait 100 us
 type "a\n"
-expect no text "Game over"
 poke word LOAD 100
 expect word LOAD != 0
 expect no missed vsync for 3
+expect an update every frame for 3
+repeat 2
+  guard worst draw <= 100 us
+  wait 2
+end
+guard off timing
 expect no tearing for 3 frames
 expect stable frame for 60 ms
 expect worst waste <= 6411 us for 3
@@ -81,7 +86,7 @@ fn messages(scripts: &[&str], unmet: bool) -> String {
         let error = run(script).expect_err(script);
         assert_eq!(error.is_unmet(), unmet, "{error}");
         // Line numbers in the program's source would change with every edit of it.
-        let text = error.to_string();
+        let text = error.to_string().replace(" (tools/asm/", " (tests/harness/bat.rs:");
         let pieces = text.split(" (tests/harness/bat.rs:").enumerate();
         let pieces =
             pieces.map(|(n, piece)| if n == 0 { piece } else { piece.split_once(')').unwrap().1 });
@@ -136,6 +141,7 @@ fn a_slip_is_named_with_its_line() {
             "wait for 16384",
             "wait for word FRAMES",
             "expect no text \"Player’s turn\"",
+            "wait 3\nexpect no text \"Game over\"",
             " \r\n# wait 1",
             "w\0a\0i\0t\0",
             "\x1b[2Jwait 1",

@@ -30,8 +30,8 @@ const WORDS: &[u8] =
         .as_bytes();
 
 /// A line with one of these is parsed but not run, since it could read or write any file.
-const NAMES_A_FILE: [&str; 8] =
-    ["/", "\\", "insert", "save", "screenshot", "sound", "symbols", "timing"];
+const NAMES_A_FILE: [&str; 9] =
+    ["/", "\\", "include", "insert", "save", "screenshot", "sound", "symbols", "timing"];
 
 fn paragraphs(text: &str) -> Vec<Vec<u8>> {
     text.split("\n\n").map(Vec::from).collect()

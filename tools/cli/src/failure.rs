@@ -19,8 +19,12 @@ pub fn report(error: &Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     tell(error);
-    let unmet = error.downcast_ref().is_some_and(cpc464_harness::Error::is_unmet);
-    ExitCode::from(if unmet { UNMET } else { REFUSED })
+    ExitCode::from(if is_unmet(error) { UNMET } else { REFUSED })
+}
+
+/// Whether the program under test is at fault.
+pub fn is_unmet(error: &Error) -> bool {
+    error.downcast_ref().is_some_and(cpc464_harness::Error::is_unmet)
 }
 
 /// Joins the outcomes of steps that were all tried, so that no failure hides another: the last

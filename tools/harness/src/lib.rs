@@ -23,7 +23,7 @@
 //! | test one routine | [`Rig::call`] |
 //! | read and write memory by symbol | [`Rig::byte`], [`Rig::word`], [`Rig::read`], [`Rig::write`] |
 //! | hold a frame, the sound or the timing | [`assert_frame!`], [`Rig::sound_log`], [`Rig::timing`] |
-//! | find faults | [`Rig::verdict`],  [`Rig::tearing`], [`Rig::check_hardware`], [`StackGuard`], [`WriteGuard`] |
+//! | find faults | [`Rig::verdict`],  [`Rig::tearing`], [`Rig::update_rate`], [`Rig::stability`], [`Rig::check_hardware`], [`StackGuard`], [`WriteGuard`] |
 //! | measure | [`Rig::time_routine`], [`Rig::profile`] |
 //! | do all this without Rust | [`Script`], [`Monitor`] |
 
@@ -56,7 +56,7 @@ pub use probes::{
     Stability, StackGuard, Stopwatch, Tearing, Timing, UpdateRate, WriteGuard,
 };
 pub use rig::{Bootable, Call, Returned, Rig};
-pub use script::{News, Script};
+pub use script::{News, Report, Script};
 pub use symbols::{Extent, Symbol, Symbols};
 pub use text::Font;
 

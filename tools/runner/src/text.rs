@@ -8,7 +8,7 @@ const MOST_QUOTED: usize = 200;
 const MOST_LISTED: usize = 12;
 
 /// The lines of `text`, numbered from 1 and trimmed, whichever system's line ends they have.
-pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     const END_OF_FILE: char = '\x1a';
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(END_OF_FILE);
     (1..).zip(text.lines().flat_map(|line| line.trim_end().split('\r')).map(str::trim))

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cpc464_harness::output::{self, Content};
-use cpc464_harness::{Rig, Script};
+use cpc464_harness::{Place, Profile, Rig, Script};
 
 use crate::launch::Launch;
 use crate::{paths, progress, terminal};
@@ -16,7 +16,8 @@ Unless told where to start, the profile starts when the disc or tape has been st
 
 Examples:
   cpc464 profile game.dsk --symbols game.sym
-  cpc464 profile game.dsk --symbols game.sym --script to-level-2.txt --png worst.png")]
+  cpc464 profile game.dsk --symbols game.sym --script to-level-2.txt --png worst.png
+  cpc464 profile game.dsk --symbols game.sym --during play.txt --from main_loop")]
 pub struct Args {
     #[command(flatten)]
     launch: Launch,
@@ -33,6 +34,9 @@ struct Options {
     /// Start after this script; keys that it holds stay down
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// Profile what this script runs, from the end of loading or from --skip or --from
+    #[arg(long, value_name = "FILE", conflicts_with = "frames")]
+    during: Option<PathBuf>,
     /// Start after N frames
     #[arg(long, value_name = "N")]
     skip: Option<u64>,
@@ -63,18 +67,23 @@ const FOLDED_STACKS: Content = Content::Text("folded stacks", |line| {
 
 pub fn run(Args { launch, options }: Args) -> Result<()> {
     let script = options.script.as_ref().map(Script::open).transpose()?;
+    let during = options.during.as_ref().map(Script::open).transpose()?;
     let mut inputs = launch.inputs()?;
-    inputs.extend(options.script.iter().chain(script.iter().flat_map(Script::files)).cloned());
+    inputs.extend(options.script.iter().chain(&options.during).cloned());
+    inputs.extend(script.iter().chain(&during).flat_map(Script::files).cloned());
     let outputs = [(&options.png, Content::Picture), (&options.folded, FOLDED_STACKS)];
     paths::check_outputs(
         outputs.into_iter().filter_map(|(path, it)| Some((path.as_ref()?, Some(it)))),
         inputs,
     )?;
-    let mut rig = launch.rig(script.as_ref())?;
-    options.reach_start(&mut rig, script)?;
-    let bar = progress::bar(options.frames, "frames");
-    rig.on_frame(move |_| bar.inc(1));
-    let profile = rig.profile(options.frames)?;
+    let mut rig = launch.rig(script.as_ref().or(during.as_ref()))?;
+    if let Some(script) = &script {
+        script.run(&mut rig)?;
+    }
+    let (profile, outcome) = match &during {
+        Some(script) => options.profile_script(&mut rig, script)?,
+        None => (options.profile_frames(&mut rig)?, Ok(())),
+    };
     drop(rig); // This clears the bar.
 
     if let Some(path) = &options.png {
@@ -84,24 +93,49 @@ pub fn run(Args { launch, options }: Args) -> Result<()> {
     if let Some(path) = &options.folded {
         output::write(path, profile.folded_stacks().as_bytes())?;
     }
-    terminal::print(format!("{profile:.*}", options.top.into()))
+    terminal::print(format!("{profile:.*}", options.top.into()))?;
+    outcome
 }
 
 impl Options {
-    fn reach_start(&self, rig: &mut Rig, script: Option<Script>) -> Result<()> {
-        if script.is_none() && self.skip.is_none() && self.from.is_none() {
+    fn profile_frames(&self, rig: &mut Rig) -> Result<Profile> {
+        if self.script.is_none() && self.skip.is_none() && self.from.is_none() {
             rig.run_until_loaded().context("say where to start with --from, --skip or --script")?;
-        }
-        if let Some(script) = script {
-            script.run(rig)?;
         }
         rig.run_frames(self.skip.unwrap_or(0))?;
         if let Some(place) = &self.from {
             rig.run_to(place).context("--from")?;
         }
-        if let Some(routine) = &self.idle {
-            rig.set_idle(routine).context("--idle")?;
+        self.name_idle(rig)?;
+        let bar = progress::bar(self.frames, "frames");
+        rig.on_frame(move |_| bar.inc(1));
+        Ok(rig.profile(self.frames)?)
+    }
+
+    /// The profile as far as the script got, which shows why it failed, and how the script ended.
+    fn profile_script(&self, rig: &mut Rig, script: &Script) -> Result<(Profile, Result<()>)> {
+        // The script itself runs as it would alone, so what is told in advance is told to a copy.
+        let mut told = rig.clone();
+        script.set_up(&mut told)?;
+        self.name_idle(&mut told)?;
+        let from =
+            self.from.as_ref().map(|it| it.locate(told.names())).transpose().context("--from")?;
+        rig.attach(match (self.skip, from) {
+            (None, None) if self.script.is_none() => Profile::after_loading(&told),
+            (skip, from) => Profile::after(&told, skip.unwrap_or(0), from),
+        });
+        let bar = progress::counter("frames");
+        rig.on_frame(move |_| bar.inc(1));
+        let outcome = script.run(rig).map(drop).map_err(Into::into);
+        let profile = rig.detach::<Profile>().expect("it was attached");
+        if profile.frames() == 0 {
+            outcome?;
+            bail!("--during: the script ended before the profile's first frame did");
         }
-        Ok(())
+        Ok((profile, outcome))
+    }
+
+    fn name_idle(&self, rig: &mut Rig) -> Result<()> {
+        self.idle.iter().try_for_each(|routine| rig.set_idle(routine).context("--idle"))
     }
 }

@@ -44,8 +44,8 @@ impl How {
     pub fn run(&self, subject: &dyn Subject) -> Result<()> {
         let script = self.headless.script.as_ref().map(Script::open).transpose()?;
         let recording = self.window.record.iter().map(|path| (path, Content::Recording));
-        let outputs: Vec<_> =
-            self.outputs.paths().chain(recording).map(|(path, it)| (path, Some(it))).collect();
+        let outputs = self.outputs.paths().chain(recording).chain(self.headless.output());
+        let outputs: Vec<_> = outputs.map(|(path, it)| (path, Some(it))).collect();
         if !outputs.is_empty() {
             let mut inputs =
                 [launch::sources(&subject.software()?), subject.other_inputs()?].concat();

@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use cpc464::Cpc;
-use cpc464_harness::{News, Outcome, Rig, Script};
+use cpc464_harness::output::{self, Content};
+use cpc464_harness::{News, Outcome, Report, Rig, Script};
 use cpc464_runner::text::escaped;
 use cpc464_spec::Micros;
 use indicatif::ProgressBar;
@@ -32,6 +33,9 @@ pub struct Options {
     /// Store the script's screenshots and logs anew instead of comparing with them
     #[arg(long, requires = "script")]
     accept: bool,
+    /// Write how each of the script's checks came out, as JUnit XML
+    #[arg(long, value_name = "F.xml", requires = "script")]
+    junit: Option<PathBuf>,
     /// Report what works in emulators but tends to fail on a real CPC; implies --headless
     #[arg(long)]
     check_hardware: bool,
@@ -41,6 +45,11 @@ impl Options {
     pub fn chosen(&self) -> bool {
         self.headless || self.script.is_some() || self.check_hardware
     }
+
+    /// The file that it writes, if any.
+    pub fn output(&self) -> Option<(&PathBuf, Content)> {
+        Some((self.junit.as_ref()?, Content::Text("XML", |line| line.starts_with("<?xml"))))
+    }
 }
 
 pub fn run(
@@ -48,6 +57,25 @@ pub fn run(
     options: &Options,
     outputs: &Outputs,
     script: Option<Script>,
+) -> Result<()> {
+    let (Some(path), Some(mut report)) =
+        (&options.junit, options.junit.as_ref().and(script.as_ref()).map(Report::new))
+    else {
+        return run_reporting(subject, options, outputs, script, None);
+    };
+    let outcome = run_reporting(subject, options, outputs, script, Some(&mut report));
+    if let (Err(error), false) = (&outcome, report.has_failure()) {
+        report.add("the run", Some((format!("{error:#}"), failure::is_unmet(error))));
+    }
+    failure::join([output::write(path, &report.to_junit()).map_err(Into::into), outcome])
+}
+
+fn run_reporting(
+    subject: &dyn Subject,
+    options: &Options,
+    outputs: &Outputs,
+    script: Option<Script>,
+    mut report: Option<&mut Report>,
 ) -> Result<()> {
     ensure!(
         options.frames.is_some() || script.is_some(),
@@ -74,7 +102,7 @@ pub fn run(
 
     let frames = options.frames.unwrap_or(0);
     let outcome = match &script {
-        Some(script) => follower.follow(&mut rig, script, frames),
+        Some(script) => follower.follow(&mut rig, script, frames, report.as_deref_mut()),
         None => follower.watch(&mut rig, frames).context(escaped(&subject.name())),
     };
     // The files are written even if the script failed, since they show why. They are not if a
@@ -90,7 +118,10 @@ pub fn run(
         tell_of_ending(&rig);
     }
     if options.check_hardware {
-        rig.expect_no_findings()?;
+        let findings = rig.expect_no_findings();
+        let failure = findings.as_ref().err().map(|error| (error.to_string(), error.is_unmet()));
+        report.into_iter().for_each(|report| report.add("the hardware check", failure.clone()));
+        findings?;
         terminal::tell("The hardware check found nothing.");
     }
     Ok(())
@@ -132,9 +163,17 @@ impl Follower {
     }
 
     /// Follows `script`, and then runs on until `frames` have passed in all.
-    fn follow(&self, rig: &mut Rig, script: &Script, frames: u64) -> Result<()> {
+    fn follow(
+        &self,
+        rig: &mut Rig,
+        script: &Script,
+        frames: u64,
+        report: Option<&mut Report>,
+    ) -> Result<()> {
         let end = rig.runner().frames().saturating_add(frames);
-        script.run_telling(rig, |news| self.bar.suspend(|| terminal::tell(wording(&news))))?;
+        script.run_reporting(rig, report, |news| {
+            self.bar.suspend(|| terminal::tell(wording(&news)))
+        })?;
         while rig.runner().frames() < end && !self.has_failed() {
             rig.run_frames(1)?;
         }

@@ -5,6 +5,7 @@ use std::fs::File;
 use cpc464_asm::cpc::video::wait_vsync;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Picture, Rig};
+use cpc464_media::{Disc, Format};
 
 use crate::support::{Folder, printed};
 
@@ -80,4 +81,44 @@ fn profile_names_an_option_that_it_cannot_follow() {
     assert!(
         folder.run("profile count.sna --from 0x9000", 1).contains("for the CPU to reach &9000")
     );
+}
+
+#[test]
+fn profile_covers_a_script_from_the_end_of_loading_even_if_it_fails() {
+    let program = assemble(main).unwrap();
+    let mut disc = Disc::formatted(Format::Data);
+    disc.add_file(&program.binary("COUNT")).unwrap();
+    let folder = Folder::with("count.dsk", disc.write());
+    folder.write("count.sym", program.symbol_file());
+    let steps = "symbols count.sym\nwait for count\npoke COUNT 0\nwait for COUNT == 200";
+    folder.write("play.txt", format!("{steps}\nexpect COUNT == 0"));
+    let text = folder.run("profile count.dsk --during play.txt --from count", 1);
+    assert!(text.contains("198 frames. The worst is frame "), "{text}");
+    assert!(text.contains("\ncount ") && text.contains("expected COUNT == 0"), "{text}");
+
+    folder.write("play.txt", steps);
+    let text = folder.run("profile count.dsk --during play.txt", 0);
+    let frames = text.split(" frames.").next().unwrap().rsplit('\n').next().unwrap();
+    assert!((198..204).contains(&frames.parse::<u32>().unwrap()), "{text}");
+    assert!(
+        folder.run("profile count.dsk --during play.txt --skip 999", 2).contains("ended before")
+    );
+}
+
+#[test]
+fn a_junit_report_is_written_however_the_run_ends() {
+    let folder = folder();
+    let report = |script: &str, options: &str, status| {
+        folder.write("test.txt", script);
+        folder.run(&format!("run {options} --script test.txt --junit out.xml"), status);
+        String::from_utf8(folder.read("out.xml")).unwrap()
+    };
+    let (script, options) = ("wait 3\nexpect COUNT > 1", "count.sna --symbols count.sym");
+    let passed = report(script, &format!("{options} --check-hardware"), 0);
+    assert!(passed.contains(r#"tests="3" failures="0" errors="0" skipped="0""#), "{passed}");
+    let failed = report("expect COUNT > 1\nwait for count", options, 1);
+    assert!(failed.contains(r#"tests="2" failures="1" errors="0" skipped="1""#), "{failed}");
+    let broken = report(script, "count.sna --symbols count.lst", 2);
+    assert!(broken.contains(r#"tests="2" failures="0" errors="1" skipped="1""#), "{broken}");
+    folder.run("run count.sna --script test.txt --junit count.sym", 2);
 }

@@ -15,7 +15,6 @@ pub(crate) trait Assertion: Probe + Clone {
     fn resume(&mut self, rig: &Rig) -> bool;
 
     /// Whether it has found a fault, and running on would add nothing to its account of it.
-    #[expect(dead_code)]
     fn has_failed(&self) -> bool;
 
     /// Drops the records that no verdict needs, so that a run of any length fits in memory.

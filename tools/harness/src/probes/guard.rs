@@ -90,6 +90,11 @@ impl StackGuard {
         Self { lowest, highest, deepest: 0, last: None, is_full: false, broken: None }
     }
 
+    /// The bytes that the stack may use.
+    pub fn stack(&self) -> RangeInclusive<Addr> {
+        self.lowest..=self.highest
+    }
+
     /// The most bytes that have been in use at once.
     pub fn deepest(&self) -> usize {
         self.deepest

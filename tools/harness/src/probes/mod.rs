@@ -69,28 +69,32 @@ impl<P: Probe + Clone> CloneProbe for P {
 
 /// All of a rig's probes, as one observer.
 #[derive(Default)]
-pub(crate) struct Probes(pub Vec<Box<dyn Probe>>, pub Option<LastSpan>);
+pub(crate) struct Probes {
+    pub attached: Vec<Box<dyn Probe>>,
+    pub last_span: Option<LastSpan>,
+}
 
 impl Probes {
     pub fn fault(&mut self, names: &Names) -> Option<Error> {
-        self.0.iter_mut().find_map(|probe| probe.fault(names))
+        self.attached.iter_mut().find_map(|probe| probe.fault(names))
     }
 }
 
 impl Clone for Probes {
     fn clone(&self) -> Self {
-        Self(self.0.iter().map(|probe| (**probe).boxed()).collect(), self.1.clone())
+        let attached = self.attached.iter().map(|probe| (**probe).boxed()).collect();
+        Self { attached, last_span: self.last_span.clone() }
     }
 }
 
 impl Observer for Probes {
     fn interests(&self) -> Interests {
-        self.0.iter().fold(Interests::default(), |all, probe| all | probe.interests())
+        self.attached.iter().fold(Interests::default(), |all, probe| all | probe.interests())
     }
 
     fn event(&mut self, cpc: &Cpc, event: &Event) -> ControlFlow<()> {
         let mut stop = false;
-        for probe in &mut self.0 {
+        for probe in &mut self.attached {
             stop |= probe.event(cpc, event).is_break();
         }
         stop_if(stop)
@@ -98,14 +102,14 @@ impl Observer for Probes {
 
     fn trace(&mut self, cpc: &Cpc, trace: &Trace) -> ControlFlow<()> {
         let mut stop = false;
-        for probe in &mut self.0 {
+        for probe in &mut self.attached {
             stop |= probe.trace(cpc, trace).is_break();
         }
         stop_if(stop)
     }
 
     fn watchpoints(&self, points: &mut Watchpoints) {
-        self.0.iter().for_each(|probe| probe.watchpoints(points));
+        self.attached.iter().for_each(|probe| probe.watchpoints(points));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whether a program is getting anywhere: one that only waits misses no VSYNC and tears nothing.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use cpc464::{
     Cpc, Event, EventKind, Follower, Interests, Observer, Run, Skip, Step, StepKind, Trace,
@@ -13,10 +13,6 @@ use crate::{Names, Site};
 
 /// A program that does no work for longer than this has stopped, rather than paused.
 const LONGEST_PAUSE: Micros = Micros::seconds(5);
-
-/// Where a firmware keeps its restarts, its kernel and its jumpblocks in RAM. A program that has
-/// done away with the firmware may have its own code there.
-const FIRMWARE_RAM: [Range<Addr>; 2] = [Addr(0)..Addr(0x40), Addr(0xB900)..Addr(0xBE00)];
 
 /// A program that has ended work in so many frames has a main loop, wherever it waited.
 const FRAMES_OF_A_LOOP: usize = 4;
@@ -42,7 +38,7 @@ pub(super) struct Progress {
 struct Signs {
     /// Work by code that is surely the program's.
     own: Work,
-    /// Work by code in [`FIRMWARE_RAM`], which is the program's if no ROM runs.
+    /// Work by code in the firmware's part of RAM, which is the program's if no ROM runs.
     doubtful: Work,
     rom_ran: bool,
     /// How long the last handler has run on in RAM, up to [`LEAST_WORK`].
@@ -204,8 +200,7 @@ impl Progress {
 impl Signs {
     /// The work that `step` is part of.
     fn of(&mut self, step: &Step) -> &mut Work {
-        let is_doubtful = !step.in_rom && FIRMWARE_RAM.iter().any(|range| range.contains(&step.pc));
-        if is_doubtful { &mut self.doubtful } else { &mut self.own }
+        if steps::is_in_firmware_ram(step) { &mut self.doubtful } else { &mut self.own }
     }
 
     fn main(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::{Error, Result, Rig};
 const EXPECTED: &str = "frames of 312 lines (19968 µs)";
 
 /// A frame that has gone on for this long is judged without waiting for its end.
-const LONGEST_FRAME: Micros = Micros::frames(50);
+pub(super) const VSYNC_IS_LOST: Micros = Micros::frames(5);
 
 /// The lengths of frames that are not standard.
 pub(super) type Lengths = Tally<Micros>;
@@ -87,7 +87,7 @@ impl Assertion for Stability {
     }
 
     fn has_failed(&self) -> bool {
-        self.lengths.has_fault() || self.so_far > LONGEST_FRAME
+        self.lengths.has_fault() || self.so_far > VSYNC_IS_LOST
     }
 }
 

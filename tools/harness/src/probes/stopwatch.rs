@@ -64,7 +64,11 @@ impl Stopwatch {
     /// The longest run, counting one that has not ended. Fails if the routine never ran.
     pub fn worst(&self) -> Result<Micros> {
         let never = || Error::unmet(format!("{} to run", self.name), "it never did");
-        self.longest.max(self.under_way.map(|run| run.so_far)).ok_or_else(never)
+        self.worst_so_far().ok_or_else(never)
+    }
+
+    pub(crate) fn worst_so_far(&self) -> Option<Micros> {
+        self.longest.max(self.under_way.map(|run| run.so_far))
     }
 
     /// Fails unless the routine ran, and never for longer than `budget`.

@@ -10,6 +10,7 @@ use super::activity::{Activity, LEAST_WORK, Shift};
 use super::assertion::Assertion;
 use super::ledger::Ledger;
 use super::slow::SlowWork;
+use super::stability::VSYNC_IS_LOST;
 use super::{Probe, steps};
 use crate::{Error, Names, Place, Result, Rig, Site};
 
@@ -28,9 +29,10 @@ pub struct UpdateRate {
     routine: Option<Site>,
     activity: Activity,
     ledger: Ledger,
-    /// How many VSYNCs there have been, and how many of them before this span.
+    /// How many frames have begun, and how many of them before this span.
     frame: u64,
     before: u64,
+    last_vsync: Micros,
     last: Option<Start>,
     attached: Micros,
     /// The spell of work under way and its length, while it is too short to be an update.
@@ -83,6 +85,7 @@ impl UpdateRate {
             ledger: Ledger::new(names, cpc.now()),
             frame: 0,
             before: 0,
+            last_vsync: cpc.now(),
             last: None,
             attached: cpc.now(),
             spell: None,
@@ -145,7 +148,7 @@ impl UpdateRate {
         self.last = Some(start);
     }
 
-    fn vsync(&mut self, at: Micros) {
+    fn next_frame(&mut self, at: Micros) {
         let Start { frame: from, at: since } =
             self.last.unwrap_or(Start { frame: 0, at: self.attached });
         // Work that has only just begun may yet prove to be an update in the frame that has ended.
@@ -217,8 +220,16 @@ impl Observer for UpdateRate {
     }
 
     fn event(&mut self, _: &Cpc, event: &Event) -> ControlFlow<()> {
-        if event.kind == EventKind::Vsync {
-            self.vsync(event.at);
+        match event.kind {
+            EventKind::Vsync => {
+                self.last_vsync = event.at;
+                self.next_frame(event.at);
+            }
+            // A program that hangs in a split screen may leave VSYNC off.
+            EventKind::FrameEnd { .. } if event.at > self.last_vsync + VSYNC_IS_LOST => {
+                self.next_frame(event.at);
+            }
+            _ => {}
         }
         ControlFlow::Continue(())
     }

@@ -14,7 +14,12 @@ use crate::{Result, Symbols, free_config, open};
 
 /// How long the drive and the deck must be still for loading to be over: longer than the gaps on a
 /// tape, and than the pause in which a drive spins up.
-const STILL: Micros = Micros::seconds(3);
+pub(crate) const STILL: Micros = Micros::seconds(3);
+
+/// Something that changes whenever the drive or the deck does any work.
+pub(crate) fn media_motion(cpc: &cpc464::Cpc) -> (u64, Micros) {
+    (cpc.fdc().commands(), cpc.tape_position())
+}
 
 /// What [`Rig::boot`] takes: a file's path, its bytes, any kind of [`Medium`] or a DSL [`Program`].
 pub trait Bootable {
@@ -142,7 +147,7 @@ impl Rig {
     /// Runs until nothing is left to type, and the disc and the tape have been still for 3 s.
     /// Returns the time that took, which is none if there is no disc or tape.
     pub fn run_until_loaded(&mut self) -> Result<Micros> {
-        let motion = |rig: &Self| (rig.cpc().fdc().commands(), rig.cpc().tape_position());
+        let motion = |rig: &Self| media_motion(rig.cpc());
         let is_empty = self.cpc().disc(Drive::A).is_none() && self.cpc().tape().is_none();
         let (mut last, mut since) = (motion(self), self.now());
         self.run_until("loading to end", |rig| {

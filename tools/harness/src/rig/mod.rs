@@ -19,12 +19,14 @@ use cpc464_runner::Runner;
 use cpc464_spec::{Addr, Micros};
 
 pub use boot::Bootable;
+pub(crate) use boot::{STILL, media_motion};
 pub use call::{Call, Returned};
 
 pub(crate) use run::Goal;
 
 use crate::probes::{LastSpan, Probe, Probes};
-use crate::{Font, Names, Place, Result, Site, Symbols, inspect, register};
+use crate::text::Fonts;
+use crate::{Names, Place, Result, Site, Symbols, inspect, register};
 
 type FrameHook = Arc<Mutex<dyn FnMut(&mut Cpc) + Send>>;
 
@@ -36,7 +38,7 @@ pub struct Rig {
     runner: Runner,
     names: Arc<Names>,
     faults: verdict::Faults,
-    fonts: Vec<Font>,
+    fonts: Fonts,
     probes: Probes,
     on_frame: Option<FrameHook>,
     /// The routine in which the program waits for its next frame.
@@ -70,7 +72,7 @@ impl Rig {
             runner,
             names: Arc::new(Names { program, has_free_firmware, ..Names::default() }),
             faults: Default::default(),
-            fonts: Vec::new(),
+            fonts: Fonts::default(),
             probes: Probes::default(),
             on_frame: None,
             idle: None,
@@ -154,31 +156,37 @@ impl Rig {
 
     /// Lets `probe` see everything that runs from now on.
     pub fn attach(&mut self, probe: impl Probe) {
-        self.probes.0.push(Box::new(probe));
+        self.probes.attached.push(Box::new(probe));
     }
 
     /// The probe of type `P` that was attached last.
     pub fn probe<P: Probe>(&self) -> Option<&P> {
-        self.probes.0.iter().rev().find_map(|probe| (&**probe as &dyn Any).downcast_ref())
+        self.probes_of().next()
+    }
+
+    /// Every probe of type `P`, the last attached first.
+    pub(crate) fn probes_of<P: Probe>(&self) -> impl Iterator<Item = &P> {
+        self.probes.attached.iter().rev().filter_map(|probe| (&**probe as &dyn Any).downcast_ref())
     }
 
     /// The same, of a probe that is known to be attached, to change.
     pub(crate) fn watcher<P: Probe>(&mut self) -> &mut P {
-        let mut probes = self.probes.0.iter_mut().rev();
+        let mut probes = self.probes.attached.iter_mut().rev();
         let found = probes.find_map(|probe| (&mut **probe as &mut dyn Any).downcast_mut());
         found.expect("the probe is attached")
     }
 
     /// Takes back the probe of type `P` that was attached last.
     pub fn detach<P: Probe>(&mut self) -> Option<P> {
-        let index = self.probes.0.iter().rposition(|probe| (&**probe as &dyn Any).is::<P>())?;
-        let mut probe = self.probes.0.remove(index);
+        let index =
+            self.probes.attached.iter().rposition(|probe| (&**probe as &dyn Any).is::<P>())?;
+        let mut probe = self.probes.attached.remove(index);
         probe.finish(self.runner.cpc());
         (probe as Box<dyn Any>).downcast().ok().map(|probe| *probe)
     }
 
     pub(crate) fn last_span(&mut self) -> &mut Option<LastSpan> {
-        &mut self.probes.1
+        &mut self.probes.last_span
     }
 
     /// Lets `probe` see all that `steps` runs, and returns it.

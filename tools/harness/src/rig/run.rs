@@ -173,7 +173,7 @@ impl Rig {
                 watched: goal.watched,
             };
             let observer =
-                (!self.probes.0.is_empty()).then_some(&mut self.probes as &mut dyn Observer);
+                (!self.probes.attached.is_empty()).then_some(&mut self.probes as &mut dyn Observer);
             let stop = self.runner.run(deadline, stops, observer);
             self.preloaded = None;
             self.trapped = matches!(stop, Stop::Breakpoint(_)).then(|| self.now());

@@ -14,19 +14,20 @@ impl Rig {
 
     /// Lets the rig read text in a program's own font, as well as in the firmware's.
     pub fn add_font(&mut self, font: Font) -> &mut Self {
-        self.fonts.push(font);
+        self.fonts.add(font);
         self
     }
 
     /// The text in the last finished picture: a line for each row that has a letter or a digit,
     /// from its first glyph to its last.
     pub fn screen_text(&self) -> String {
-        Reading::of_frame(&self.cpc().screenshot(), &self.all_fonts()).to_string()
+        let text = Reading::of_frame(&self.cpc().screenshot(), &self.all_fonts()).to_string();
+        self.fonts.note(!text.is_empty());
+        text
     }
 
     fn all_fonts(&self) -> Vec<Font> {
-        let firmware = Font::of_firmware(self.cpc().firmware());
-        [firmware].into_iter().chain(self.fonts.iter().cloned()).collect()
+        self.fonts.all(self.cpc().firmware())
     }
 
     /// Whether `text` is part of what is on screen, in any letter case and however wide the gaps
@@ -36,7 +37,7 @@ impl Rig {
     }
 
     fn look_for(&self, text: &str) -> Result<bool> {
-        Ok(Search::new(text, &self.all_fonts())?.is_in(&self.cpc().screenshot()))
+        Ok(self.fonts.note(Search::new(text, &self.all_fonts())?.is_in(&self.cpc().screenshot())))
     }
 
     /// Fails, with what the screen does say, unless it [shows](Rig::shows) `text`.
@@ -47,10 +48,17 @@ impl Rig {
         }
     }
 
-    /// Fails if the screen [shows](Rig::shows) `text`, or if no known font could show it.
+    /// Fails if the screen [shows](Rig::shows) `text`, or if no known font could show it. It is
+    /// also an error if this rig has never read any text, since the program's font may be unknown.
     pub fn expect_no_text(&self, text: &str) -> Result {
         match self.look_for(text)? {
             true => Err(Error::unmet(format!("no text {text:?} on screen"), self.quote_screen())),
+            false if !self.fonts.has_seen_text() && self.screen_text().is_empty() => {
+                Err(Error::invalid(
+                    "no text in a known font has been seen at all, so this would pass whatever the \
+                     screen says: give the program's font, or first wait for some text",
+                ))
+            }
             false => Ok(()),
         }
     }
@@ -61,6 +69,7 @@ impl Rig {
         let mut search = Search::new(text, &fonts)?;
         let outcome = self
             .run_until(&format!("text {text:?}"), |rig| Ok(search.is_in(&rig.cpc().screenshot())));
+        self.fonts.note(outcome.is_ok());
         outcome.map_err(|mut error| {
             let failure = match &mut error {
                 Error::Explained { error, .. } => &mut **error,

@@ -1,7 +1,11 @@
 //! Scripts: a [`Rig`]'s abilities as text, one step a line. `docs/scripts.md` has the grammar.
 
+mod grammar;
 mod perform;
 mod replay;
+mod report;
+mod rule;
+mod source;
 mod step;
 mod stored;
 mod table;
@@ -10,9 +14,12 @@ mod words;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+pub(crate) use grammar::expectation;
 pub(crate) use perform::Performer;
 use replay::Replay;
-pub(crate) use step::{Expectation, Step, expectation};
+pub use report::Report;
+use source::Sources;
+pub(crate) use step::{Expectation, Step};
 pub(crate) use words::Words;
 
 use crate::{Error, Result, Rig, files};
@@ -29,9 +36,7 @@ use crate::{Error, Result, Rig, files};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Script {
-    path: PathBuf,
-    /// Each line is parsed again as it runs, since steps take ten times the memory of their text.
-    text: String,
+    sources: Sources,
     accept: bool,
     /// Every file that a step names.
     files: Vec<PathBuf>,
@@ -61,30 +66,20 @@ impl Script {
     }
 
     fn parse_as(path: &Path, text: String) -> Result<Self> {
-        let mut script = Self {
-            path: path.into(),
-            text,
-            accept: false,
-            files: Vec::new(),
-            replay: Replay::default(),
-        };
+        let has_comments = text.contains('#');
         let (mut named, mut replay, mut steps) = (BTreeSet::new(), Replay::default(), 0);
-        script.each_step(|step| {
-            named.extend(step.file().cloned());
-            steps += 1;
+        let sources = Sources::read(path, text, &mut |line, step| {
+            named.extend(step.file().map(|name| (line.folder().to_owned(), name.clone())));
+            steps += u64::from(!matches!(step, Step::Repeat(_) | Step::End | Step::Include(_)));
             replay.note(step, steps == 1)
         })?;
         if steps == 0 {
             let cause = Error::invalid("the script has no steps, so it would test nothing");
             return Err(cause.at(path.display()));
         }
-        replay.is_first_release &= !script.text.contains('#');
-        script.files = named.iter().map(|name| files::find(script.folder(), name)).collect();
-        Ok(Self { replay, ..script })
-    }
-
-    fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new(""))
+        replay.is_first_release &= !has_comments;
+        let files = named.iter().map(|(folder, name)| files::find(folder, name)).collect();
+        Ok(Self { sources, accept: false, files, replay })
     }
 
     /// Every file that its steps read or may store.
@@ -110,35 +105,54 @@ impl Script {
     }
 
     /// [`Script::run`], giving `tell` what there is to tell as it comes.
-    pub fn run_telling(&self, rig: &mut Rig, mut tell: impl FnMut(News)) -> Result {
-        let mut performer = Performer::new(self.folder(), self.accept);
+    pub fn run_telling(&self, rig: &mut Rig, tell: impl FnMut(News)) -> Result {
+        self.run_reporting(rig, None, tell)
+    }
+
+    /// [`Script::run_telling`], noting in any `report` how each check comes out.
+    pub fn run_reporting(
+        &self,
+        rig: &mut Rig,
+        mut report: Option<&mut Report>,
+        mut tell: impl FnMut(News),
+    ) -> Result {
+        let path = self.sources.path();
+        let mut performer = Performer::new(Path::new(""), self.accept);
         // What comes before a recording's machine has been done to that machine already.
-        let mut is_done =
-            self.replay.begin(rig, &mut tell).map_err(|it| it.at(self.path.display()))?;
-        self.each_step(|step| {
+        let mut is_done = self.replay.begin(rig, &mut tell).map_err(|it| it.at(path.display()))?;
+        let mut file = None;
+        let outcome = self.sources.each_step(&mut |line, step| {
             if is_done && matches!(step, Step::Poke(..) | Step::Machine(_)) {
                 is_done = matches!(step, Step::Poke(..));
                 return Ok(());
             }
-            let outcome = performer.perform(rig, step);
+            if file.replace(line.id.0) != Some(line.id.0) {
+                performer.store.folder = line.folder().into();
+            }
+            let start = rig.now();
+            let outcome = performer.perform(rig, step).map_err(|error| rig.explain(error));
             performer.store.accepted.drain(..).map(News::Stored).for_each(&mut tell);
-            outcome.map_err(|error| rig.explain(error))
-        })?;
-        rig.expect_no_fault().map_err(|error| error.at(self.path.display()))
+            if let Some(report) = &mut report {
+                report.note(line, step, rig.now().saturating_sub(start), outcome.as_ref().err());
+            }
+            outcome
+        });
+        // A rule's guard ends with its script, however that ends.
+        let guarded = rule::end_guards(rig);
+        outcome?;
+        let ending =
+            guarded.map_err(|error| rig.explain(error)).and_then(|()| rig.expect_no_fault());
+        report.into_iter().for_each(|report| report.note_end(ending.as_ref().err()));
+        ending.map_err(|error| error.at(path.display()))
     }
 
-    /// Gives each step to `take`, and adds the file and the line to the first error.
-    fn each_step(&self, mut take: impl FnMut(&Step) -> Result) -> Result {
-        files::numbered_lines(&self.text).try_for_each(|(number, line)| {
-            Step::parse(line).and_then(|step| step.iter().try_for_each(&mut take)).map_err(
-                |error| {
-                    error.at(format!(
-                        "{}:{number}: {}",
-                        self.path.display(),
-                        files::printable(line)
-                    ))
-                },
-            )
+    /// Takes its `symbols` and `idle` steps ahead of the rest, for a probe that is to watch it all.
+    pub fn set_up(&self, rig: &mut Rig) -> Result {
+        self.sources.each_line(&mut |line, step| match step {
+            Step::Symbols(_) | Step::Idle(_) => {
+                Performer::new(line.folder(), false).perform(rig, step)
+            }
+            _ => Ok(()),
         })
     }
 }

@@ -6,15 +6,15 @@ use std::path::Path;
 use cpc464_runner::Recording;
 use cpc464_spec::{Addr, Micros};
 
-use super::step::{Behaviour, Comparison, Event, Expectation, Expression, Step, Width};
+use super::rule;
+use super::step::{Behaviour, Comparison, Event, Expectation, Expression, Guards, Step, Width};
 use super::stored::Store;
 use super::table::Table;
-use crate::probes::Assertion;
 use crate::register::Register;
 use crate::text::MATRICES_BYTES;
 use crate::{
-    Error, Font, FrameTiming, Place, Result, Returned, Rig, SoundLog, StackGuard, Stopwatch,
-    Symbols, Timing, WriteGuard,
+    Error, Font, FrameTiming, Place, Result, Returned, Rig, SoundLog, StackGuard, Symbols, Timing,
+    WriteGuard,
 };
 
 /// What a script keeps from one step to the next.
@@ -41,6 +41,9 @@ impl Performer {
         match step {
             Step::Version(_) | Step::Saved(_) => {}
             Step::Machine(text) => Recording::read(text)?.lend_discs(rig.runner_mut())?,
+            Step::Repeat(_) | Step::End | Step::Include(_) => {
+                return Err(Error::invalid("this step works only in a script"));
+            }
             Step::AllowReset => _ = rig.allow_reset(),
             Step::AllowErrors => _ = rig.allow_errors(),
             Step::Swap(number) => rig.runner_mut().insert(number - 1)?,
@@ -81,12 +84,19 @@ impl Performer {
                 self.returned = Some(call.run()?);
                 self.returned_at = Some(rig.now());
             }
-            Step::GuardStack(bounds) => rig.attach(StackGuard::new(range(rig, bounds)?)),
+            Step::GuardStack(bounds) => {
+                let guard = StackGuard::new(range(rig, bounds)?);
+                if !rig.probes_of::<StackGuard>().any(|it| it.stack() == guard.stack()) {
+                    rig.attach(guard);
+                }
+            }
             Step::GuardWrites(list) => {
                 let ranges = list.iter().map(|it| range(rig, it)).collect::<Result<Vec<_>>>()?;
                 rig.detach::<WriteGuard>();
                 rig.attach(WriteGuard::allowing(ranges));
             }
+            Step::Guard(rule, from) => rule.guard(rig, from.as_ref())?,
+            Step::GuardOff(kind) => end_guards(rig, *kind)?,
             Step::Screenshot(name) => {
                 self.store.check_picture(name, &rig.runner_mut().output().frame().into())?;
             }
@@ -126,19 +136,8 @@ impl Performer {
 
     /// Each probe is emptied after every frame, so that a step of any length needs the same memory.
     fn watch(&mut self, rig: &mut Rig, behaviour: &Behaviour, frames: u64) -> Result {
-        let forget = |timing: &mut Timing| {
-            timing.take_frames();
-            Ok(())
-        };
         match behaviour {
-            Behaviour::NoMissedVsync => rig.timing_with(frames, forget)?.expect_no_missed_vsync(),
-            Behaviour::StableFrame => rig.stability(frames)?.expect_stable(),
-            Behaviour::NoTearing => rig.tearing(frames)?.expect_none(),
-            Behaviour::Worst(routine, comparison, budget) => {
-                let stopwatch = rig.time_routine_with(routine, frames, Stopwatch::forget)?;
-                let holds = |worst| comparison.holds(worst, *budget);
-                stopwatch.expect(&format!("{comparison} {budget}"), holds)
-            }
+            Behaviour::Rule(rule) => rule.expect_over(rig, frames),
             Behaviour::Sound(name) => {
                 let mut table = Table::new(SoundLog::HEADING)?;
                 rig.watch_frames(SoundLog::default(), frames, |log| table.add(log.take_rows()))?;
@@ -164,6 +163,13 @@ impl Width {
             Self::Word => u16::MAX,
         }
     }
+}
+
+fn end_guards(rig: &mut Rig, kind: Guards) -> Result {
+    let ends = |wanted| kind == wanted || kind == Guards::All;
+    while ends(Guards::Stack) && rig.detach::<StackGuard>().is_some() {}
+    while ends(Guards::Writes) && rig.detach::<WriteGuard>().is_some() {}
+    if ends(Guards::Timing) { rule::end_guards(rig) } else { Ok(()) }
 }
 
 fn add_font(rig: &mut Rig, place: &Expression) -> Result {

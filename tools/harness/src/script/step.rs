@@ -1,18 +1,13 @@
-//! The steps of a script, and their grammar.
+//! The steps of a script.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::path::PathBuf;
 
-use cpc464_runner::keys::KeyTable;
-use cpc464_spec::{Key, Micros, parse_number};
+use cpc464_spec::{Key, Micros};
 
-use super::Words;
+use super::rule::Rule;
 use crate::register::Register;
-use crate::{Error, Result, files};
-
-/// The newest script format that this release reads.
-const VERSION: u32 = 2;
 
 /// Numbers and symbols joined by `+` and `-`, worked out when the step runs.
 pub(crate) type Expression = String;
@@ -24,6 +19,10 @@ pub(crate) enum Step {
     Machine(String),
     /// The checksum of a recording's disc when it ended.
     Saved(u32),
+    /// Runs the lines up to its `End` so many times.
+    Repeat(u64),
+    End,
+    Include(PathBuf),
     AllowReset,
     AllowErrors,
     Symbols(PathBuf),
@@ -47,6 +46,9 @@ pub(crate) enum Step {
     Call(Expression, Vec<(Register, Expression)>),
     GuardStack((Expression, Expression)),
     GuardWrites(Vec<(Expression, Expression)>),
+    /// Keeps a rule on from now, or from when the CPU reaches a place.
+    Guard(Rule, Option<Expression>),
+    GuardOff(Guards),
     Screenshot(PathBuf),
     Expect(Expectation),
     /// Runs for so many frames, and then judges them.
@@ -72,12 +74,17 @@ pub(crate) enum Expectation {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Behaviour {
-    NoMissedVsync,
-    NoTearing,
-    StableFrame,
-    Worst(Expression, Comparison, Micros),
+    Rule(Rule),
     Sound(PathBuf),
     Timing(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Guards {
+    All,
+    Stack,
+    Writes,
+    Timing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,11 +95,11 @@ pub(crate) enum Width {
 
 /// A sign such as `<=`, and the orderings that satisfy it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Comparison(&'static str, &'static [Ordering]);
+pub(crate) struct Comparison(pub(super) &'static str, &'static [Ordering]);
 
 impl Comparison {
     pub const EQUAL: Self = Self("==", &[Ordering::Equal]);
-    const ALL: [Self; 7] = [
+    pub(super) const ALL: [Self; 7] = [
         Self::EQUAL,
         Self("!=", &[Ordering::Less, Ordering::Greater]),
         Self("<>", &[Ordering::Less, Ordering::Greater]),
@@ -105,15 +112,6 @@ impl Comparison {
     pub fn holds<T: Ord>(self, left: T, right: T) -> bool {
         self.1.contains(&left.cmp(&right))
     }
-
-    fn next(words: &mut Words) -> Option<Self> {
-        let signed = Self::ALL.into_iter().find(|comparison| words.eat_sign(comparison.0));
-        signed.or_else(|| words.eat_sign("=").then_some(Self::EQUAL))
-    }
-
-    fn parse(words: &mut Words) -> Result<Self> {
-        Self::next(words).ok_or_else(|| words.wanted("==, !=, <, <=, > or >="))
-    }
 }
 
 impl fmt::Display for Comparison {
@@ -122,94 +120,26 @@ impl fmt::Display for Comparison {
     }
 }
 
-type Grammar = fn(&mut Words) -> Result<Step>;
-
-/// Each step's first word, and how the rest of its line is read.
-const STEPS: [(&str, Grammar); 23] = [
-    ("wait", wait),
-    ("expect", expect),
-    ("screenshot", |words| words.path_ending("png").map(Step::Screenshot)),
-    ("press", |words| words.list(Words::key).map(Step::Press)),
-    ("hold", |words| words.list(Words::key).map(Step::Hold)),
-    ("release", |words| match words.is_empty() || words.eat("all") {
-        true => Ok(Step::Release(Key::ALL.into())),
-        false => words.list(Words::key).map(Step::Release),
-    }),
-    ("type", |words| {
-        let text = words.quoted()?;
-        KeyTable::default().keys(&text)?;
-        Ok(Step::Type(text))
-    }),
-    ("reset", |_| Ok(Step::Reset)),
-    ("insert", |words| words.path().map(Step::Insert)),
-    ("swap", |words| match parse_number(&files::printable(words.word()))? {
-        0 => Err(Error::invalid("discs and tapes are counted from 1")),
-        number => Ok(Step::Swap(number)),
-    }),
-    ("rewind", |words| {
-        words.eat("tape");
-        Ok(Step::Rewind)
-    }),
-    ("poke", |words| {
-        let (width, place) = (width(words).unwrap_or(Width::Byte), words.listed_expression()?);
-        words.eat_sign(",");
-        Ok(Step::Poke(width, place, words.list(Words::listed_expression)?))
-    }),
-    ("set", |words| words.list(assignment).map(Step::Set)),
-    ("call", |words| {
-        let routine = words.expression()?;
-        Ok(Step::Call(routine, if words.is_empty() { vec![] } else { words.list(assignment)? }))
-    }),
-    ("guard", |words| match () {
-        () if words.eat("stack") => range(words).map(Step::GuardStack),
-        () if words.eat("writes") => words.list(range).map(Step::GuardWrites),
-        () => Err(words.wanted("`stack` or `writes`")),
-    }),
-    ("symbols", |words| words.path().map(Step::Symbols)),
-    ("font", |words| words.expression().map(Step::Font)),
-    ("idle", |words| words.expression().map(Step::Idle)),
-    ("limit", |words| words.span().map(Step::Limit)),
-    ("allow", |words| match () {
-        () if words.eat("reset") => Ok(Step::AllowReset),
-        () if words.eat("errors") => Ok(Step::AllowErrors),
-        () => Err(words.wanted("`reset` or `errors`")),
-    }),
-    ("machine", |words| Ok(Step::Machine(std::mem::replace(words, Words::new("")).rest().into()))),
-    ("saved", |words| Ok(Step::Saved(parse_number(&files::printable(words.word()))?))),
-    ("version", |words| match parse_number(&files::printable(words.word()))? {
-        version @ 1..=VERSION => Ok(Step::Version(version)),
-        other => Err(Error::invalid(format!(
-            "this release reads scripts up to version {VERSION}, not {other}"
-        ))),
-    }),
-];
-
 impl Step {
-    /// The step on `line`, or none if it is blank or a comment.
-    pub fn parse(line: &str) -> Result<Option<Self>> {
-        let mut words = Words::new(line);
-        if line.starts_with('#') || words.is_empty() {
-            return Ok(None);
-        }
-        if line.contains('\0') {
-            return Err(Error::invalid("this is not text: save the script as UTF-8"));
-        }
-        let Some((_, grammar)) = STEPS.iter().find(|(name, _)| words.eat(name)) else {
-            return Err(
-                words.wanted(&format!("a step: {}", STEPS.map(|(name, _)| name).join(", ")))
-            );
-        };
-        let step = grammar(&mut words)?;
-        words.end().map(|()| Some(step))
-    }
-
     /// The file that it names, if it names one.
     pub fn file(&self) -> Option<&PathBuf> {
         match self {
             Self::Symbols(file) | Self::Insert(file) | Self::Screenshot(file) => Some(file),
+            Self::Include(file) => Some(file),
             Self::ExpectOver(Behaviour::Sound(file) | Behaviour::Timing(file), _) => Some(file),
             _ => None,
         }
+    }
+
+    /// Whether the program can fail it.
+    pub fn is_check(&self) -> bool {
+        use Step::*;
+        matches!(self, Expect(_) | ExpectOver(..) | Screenshot(_) | WaitFor(..)) || self.is_guard()
+    }
+
+    /// Whether it checks what later steps run.
+    pub fn is_guard(&self) -> bool {
+        matches!(self, Self::Guard(..) | Self::GuardStack(_) | Self::GuardWrites(_))
     }
 
     /// Whether it does more to the machine than let it run.
@@ -227,158 +157,5 @@ impl Step {
                 | Set(_)
                 | Call(..)
         )
-    }
-
-    /// The word that starts each kind of step.
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        STEPS.into_iter().map(|(name, _)| name)
-    }
-}
-
-fn wait(words: &mut Words) -> Result<Step> {
-    let has_for = words.eat("for") || words.eat("until");
-    let event = if words.eat_keyword("vsync") {
-        Event::Vsync
-    } else if words.eat("end of loading") {
-        Event::Loaded
-    } else if !has_for || words.is_at_time() {
-        return wait_for_time(words);
-    } else if words.eat_keyword("text") {
-        Event::Text(text(words)?)
-    } else if let Some(width) = width(words) {
-        Event::Memory(width, words.expression()?, Comparison::parse(words)?, words.expression()?)
-    } else {
-        let place = words.expression()?;
-        match Comparison::next(words) {
-            Some(comparison) => Event::Memory(Width::Byte, place, comparison, words.expression()?),
-            None if place.bytes().all(|it| it.is_ascii_digit()) => {
-                return Err(Error::invalid(
-                    "that could be a time or an address: give it a unit, or write it in hexadecimal",
-                ));
-            }
-            None => Event::Reach(place),
-        }
-    };
-    Ok(Step::WaitFor(event, words.eat("within").then(|| words.span()).transpose()?))
-}
-
-fn wait_for_time(words: &mut Words) -> Result<Step> {
-    if !words.rest().starts_with(|it: char| it.is_ascii_digit() || "&#$%.".contains(it)) {
-        return Err(words.wanted("a time, such as 50 frames or 2 s, or `for` and an event"));
-    }
-    Ok(match words.span_in(Micros::FRAME)? {
-        (span, Micros::FRAME) if span.0 % Micros::FRAME.0 == 0 => Step::WaitFrames(frames(span)),
-        (span, _) => Step::Wait(span),
-    })
-}
-
-fn expect(words: &mut Words) -> Result<Step> {
-    if let Some(behaviour) = behaviour(words)? {
-        if !words.eat("for") {
-            return Err(words.wanted("`for` and a time, such as `for 100 frames`"));
-        }
-        return Ok(Step::ExpectOver(behaviour, frames(words.span()?).max(1)));
-    }
-    expectation(words).map(Step::Expect)
-}
-
-/// Something that is true or false of a machine as it stands.
-pub(crate) fn expectation(words: &mut Words) -> Result<Expectation> {
-    Ok(if words.eat("no text") {
-        Expectation::Text { text: text(words)?, shown: false }
-    } else if words.eat_keyword("text") {
-        Expectation::Text { text: text(words)?, shown: true }
-    } else if words.eat("call time") {
-        Expectation::Time(Comparison::parse(words)?, words.micros()?)
-    } else if words.eat_keyword("register") {
-        Expectation::Register(words.word().parse()?, Comparison::parse(words)?, words.expression()?)
-    } else {
-        let (width, place) = (width(words).unwrap_or(Width::Byte), words.expression()?);
-        Expectation::Memory(width, place, Comparison::parse(words)?, words.expression()?)
-    })
-}
-
-fn behaviour(words: &mut Words) -> Result<Option<Behaviour>> {
-    Ok(Some(if words.eat("no missed vsync") {
-        Behaviour::NoMissedVsync
-    } else if words.eat("no tearing") {
-        Behaviour::NoTearing
-    } else if words.eat("stable frame") {
-        Behaviour::StableFrame
-    } else if words.eat_keyword("worst") {
-        Behaviour::Worst(words.expression()?, Comparison::parse(words)?, words.micros()?)
-    } else if words.eat_keyword("sound") {
-        Behaviour::Sound(words.path_ending("txt")?)
-    } else if words.eat_keyword("timing") {
-        Behaviour::Timing(words.path_ending("txt")?)
-    } else {
-        return Ok(None);
-    }))
-}
-
-fn text(words: &mut Words) -> Result<String> {
-    let text = words.quoted()?;
-    crate::text::refuse_blank(&text).map(|()| text)
-}
-
-fn frames(span: Micros) -> u64 {
-    span.0.div_ceil(Micros::FRAME.0)
-}
-
-fn width(words: &mut Words) -> Option<Width> {
-    let named = [("word", Width::Word), ("byte", Width::Byte)];
-    named.into_iter().find(|(name, _)| words.eat_keyword(name)).map(|(_, width)| width)
-}
-
-fn assignment(words: &mut Words) -> Result<(Register, Expression)> {
-    let register = words.word().parse()?;
-    if !words.eat_sign("=") {
-        return Err(words.wanted("= and a value"));
-    }
-    Ok((register, words.expression()?))
-}
-
-fn range(words: &mut Words) -> Result<(Expression, Expression)> {
-    let first = words.expression()?;
-    if !words.eat("to") {
-        return Err(words.wanted("`to` and the last address"));
-    }
-    Ok((first, words.expression()?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn step(line: &str) -> Step {
-        Step::parse(line).unwrap().unwrap()
-    }
-
-    #[test]
-    fn case_spacing_and_comments_change_nothing() {
-        for (plain, typed) in [
-            ("wait 50", "WAIT\t50 Frames  # a second"),
-            ("wait 2 s", "wait for 2 seconds"),
-            ("expect #4000 == 1", "Expect BYTE #4000=1"),
-            ("wait for x+1 >= 2 within 2 s", "wait UNTIL x + 1>=2 WITHIN 2000ms"),
-            ("hold Up Right ,", "HOLD up, RIGHT, Comma"),
-            ("hold Up Right", "hold Up,Right"),
-            ("poke x 1 2", "poke x,1,2"),
-            ("poke x-1 2-1", "poke x - 1 2 - 1"),
-            ("call f A=1 HL=x", "call f a = 1, hl = x"),
-            ("screenshot shots/a.png", r#"screenshot "shots\a.png""#),
-        ] {
-            assert_eq!(step(plain), step(typed));
-        }
-    }
-
-    #[test]
-    fn a_symbol_may_share_its_name_with_a_keyword() {
-        for name in ["text", "sound", "word", "timing", "register", "worst"] {
-            let memory =
-                Expectation::Memory(Width::Byte, name.into(), Comparison::EQUAL, "1".into());
-            assert_eq!(step(&format!("expect {name} == 1")), Step::Expect(memory));
-        }
-        assert_eq!(step("wait for vsync+0"), Step::WaitFor(Event::Reach("vsync+0".into()), None));
     }
 }

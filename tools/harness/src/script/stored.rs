@@ -14,7 +14,8 @@ const ACTUAL_TABLE: &str = ".actual.txt";
 /// A script's folder.
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
-    folder: PathBuf,
+    /// That of the file whose step is running.
+    pub folder: PathBuf,
     /// Whether what is new or has changed is stored, instead of failing.
     accept: bool,
     pub accepted: Vec<PathBuf>,

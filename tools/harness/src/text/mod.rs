@@ -4,11 +4,13 @@
 //! and any pair of inks all the same case.
 
 mod font;
+mod fonts;
 mod reading;
 mod search;
 
 pub use font::Font;
 pub(crate) use font::{MATRICES_BYTES, firmware_matrices};
+pub(crate) use fonts::Fonts;
 pub(crate) use reading::Reading;
 pub(crate) use search::{Search, refuse_blank};
 

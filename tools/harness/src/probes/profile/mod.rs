@@ -1,6 +1,7 @@
 //! Where the microseconds go: by routine, over many frames and in the worst one.
 
 mod chart;
+mod lead_in;
 mod report;
 
 use std::ops::ControlFlow;
@@ -8,12 +9,13 @@ use std::ops::ControlFlow;
 use cpc464::{Cpc, Event, EventKind, Follower, Frame, Interests, Observer, Skip, Step, Trace};
 use cpc464_spec::Micros;
 
+use lead_in::LeadIn;
 pub use report::RoutineCost;
 
 use super::Probe;
 use super::activity::Activity;
 use super::ledger::{Ledger, Span, Tree};
-use crate::{Result, Rig};
+use crate::{Result, Rig, Site};
 
 /// An exact account of CPC time by routine. It prints as a table.
 ///
@@ -26,6 +28,7 @@ pub struct Profile {
     activity: Activity,
     /// Its spans are those of the frame under way.
     ledger: Ledger,
+    lead_in: LeadIn,
     frames: u64,
     worst: Option<WorstFrame>,
 }
@@ -52,13 +55,31 @@ impl Profile {
         Self {
             activity: Activity::new(rig.cpc(), rig.idle()),
             ledger: Ledger::new(rig.names(), rig.now()),
+            lead_in: LeadIn::Over,
             frames: 0,
             worst: None,
         }
     }
 
+    /// The same, but it counts only what follows the first load: the last movement of the disc or
+    /// the tape before both are still for 3 s.
+    pub fn after_loading(rig: &Rig) -> Self {
+        Self { lead_in: LeadIn::loading(rig.cpc()), ..Self::new(rig) }
+    }
+
+    /// The same, but it leaves out so many frames, and then those up to the one in which any `site`
+    /// is reached. It leaves out at least the frame that is under way.
+    pub fn after(rig: &Rig, frames: u64, site: Option<Site>) -> Self {
+        Self { lead_in: LeadIn::Until { frames, site }, ..Self::new(rig) }
+    }
+
     fn end_frame(&mut self, cpc: &Cpc, lines: usize) {
         self.ledger.pause(cpc.now());
+        if self.lead_in.end_frame(cpc) {
+            (self.frames, self.worst) = (0, None);
+            self.ledger.tree.clear();
+            return self.ledger.forget_before(cpc.now());
+        }
         self.frames += 1;
         let spans = self.ledger.spans();
         let work =
@@ -93,6 +114,7 @@ impl Observer for Profile {
     }
 
     fn trace(&mut self, cpc: &Cpc, trace: &Trace) -> ControlFlow<()> {
+        self.lead_in.follow(trace);
         trace.replay(self);
         self.ledger.pause(cpc.now());
         ControlFlow::Continue(())
@@ -111,18 +133,8 @@ impl Probe for Profile {}
 impl Rig {
     /// Runs to the end of this frame, then profiles `frames` whole ones.
     pub fn profile(&mut self, frames: u64) -> Result<Profile> {
-        self.profile_during(|rig| rig.run_frames(frames))
-    }
-
-    /// Runs to the end of this frame, then profiles all that `steps` runs.
-    pub fn profile_during<T>(
-        &mut self,
-        steps: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<Profile> {
         // A run before the count begins shows the probe which routines are under way.
         self.run_to_idle()?;
-        let mut profile = self.watch(Profile::new(self), |rig| rig.run_frames(1))?;
-        profile.ledger.tree.clear();
-        self.watch(Profile { frames: 0, worst: None, ..profile }, steps)
+        self.watch(Profile::after(self, 1, None), |rig| rig.run_frames(frames.saturating_add(1)))
     }
 }
