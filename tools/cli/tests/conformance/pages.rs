@@ -72,7 +72,7 @@ fn the_guide_takes_a_pasmo_program_to_a_passing_workflow() {
 
 #[test]
 #[ignore = "outside check: make conformance"]
-fn the_page_on_debugging_shows_this_build_of_the_game() {
+fn the_page_on_debugging_shows_what_its_commands_print() {
     let drawn = Picture::open(follow("debugging.md").path("worst.png")).unwrap();
     let shown = docs("images/profile.png");
     if Picture::open(&shown).unwrap() != drawn {
