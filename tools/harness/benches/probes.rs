@@ -5,7 +5,7 @@
 //! ```
 //!
 //! A snapshot is measured from where it stands, and a disc or a tape from a minute after power-on.
-//! Antidote's play is always measured. `CPC464_FIRMWARE` and `CPC464_DISC_ROM` name other ROMs.
+//! `CPC464_FIRMWARE` and `CPC464_DISC_ROM` name other ROMs.
 //!
 //! Each time is the least CPU time of several runs, and the runs take turns, so that other load on
 //! the machine does not tell.
@@ -15,7 +15,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use cpc464::{Config, Micros, RamSize};
-use cpc464_harness::{Addr, Key, Result, Rig, StackGuard, UpdateRate, WriteGuard, free_config};
+use cpc464_harness::{Addr, Result, Rig, StackGuard, UpdateRate, WriteGuard, free_config};
 use cpu_time::ThreadTime;
 
 const RUNS: usize = 5;
@@ -90,17 +90,17 @@ fn config() -> Result<Config, Box<dyn Error>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("{:24}{}", "", CASES.map(|(name, _)| format!("{name:>9}")).concat());
-    let mut rows = vec![measure("Antidote", Rig::boot(cpc464_images::antidote::DSK)?, |rig| {
-        rig.run_until_loaded()?;
-        rig.press(Key::Space)?;
-        rig.hold(Key::Right).run_frames(150)
-    })?];
+    let mut rows = Vec::new();
     for file in std::env::args().skip(1).filter(|it| !it.starts_with("--")) {
         let name = Path::new(&file).file_name().unwrap_or_default().to_string_lossy();
         let frames = if name.to_lowercase().ends_with(".sna") { 1 } else { LOADING_FRAMES };
         rows.push(measure(&name, Rig::boot_with(&config()?, &file)?, |rig| {
             rig.run_frames(frames)
         })?);
+    }
+    if rows.is_empty() {
+        println!("Give some snapshots, discs or tapes after `--`.");
+        return Ok(());
     }
     let mean = |case: usize| rows.iter().map(|row| row[case].ln()).sum::<f64>() / rows.len() as f64;
     let means: Vec<_> = (0..CASES.len() - 1).map(|case| mean(case).exp()).collect();
