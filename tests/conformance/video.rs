@@ -1,7 +1,7 @@
 //! The shared workloads' timing and pictures, against MAME's.
 
 use cpc464::media::Snapshot;
-use cpc464::{Addr, Colour, Config, Cpc, CrtcKind, Frame, Micros};
+use cpc464::{Addr, Colour, Config, Cpc, CrtcKind, Frame, Micros, RomSlot};
 
 use crate::outside::{Mame, as_mame_shows, read_shared};
 
@@ -87,4 +87,15 @@ fn mame_carries_on_from_our_snapshot() {
     let mut cpc = start(&workload("split"), CrtcKind::Type0);
     cpc.run_for(Micros::frames(20) + Micros(1234));
     assert!(looks_as_in_mame(&cpc.snapshot().write(), CrtcKind::Type0, <[_]>::eq));
+}
+
+#[test]
+#[ignore = "outside check: make conformance"]
+fn mame_carries_on_from_a_snapshot_that_carries_roms() {
+    let mut cpc = start(&workload("split"), CrtcKind::Type0);
+    for slot in [RomSlot::Lower, RomSlot::Upper(0), RomSlot::Upper(7)] {
+        cpc.fit_rom(slot, b"any ROM");
+    }
+    let sna = cpc.snapshot_carrying(|_, _| true).write();
+    assert!(looks_as_in_mame(&sna, CrtcKind::Type0, <[_]>::eq));
 }

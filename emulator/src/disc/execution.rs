@@ -330,7 +330,7 @@ impl Execution {
     }
 
     /// Lays down the formatted track. The chip writes gap until it sees the index hole, so of
-    /// more sectors than fit, only those of the last turn remain.
+    /// more sectors than fit, only those of the last revolution remain.
     fn format(&mut self, now: Micros, drives: &mut Drives) {
         let Request { operation, select, mfm, .. } = self.request;
         let Operation::Format { size_code, gap, filler, .. } = operation else { return };
@@ -364,15 +364,15 @@ fn pitch(size_code: u8, gap: u8) -> usize {
 
 /// Gives a sector new data. If it never had room for that much, its neighbours are lost.
 fn overwrite(track: &mut Track, index: usize, mut data: Vec<u8>, deleted: bool) {
-    let (places, turn) = (layout::places(track), layout::length(track));
+    let (places, revolution) = (layout::places(track), layout::length(track));
     let Some(sector) = track.sectors.get_mut(index) else { return };
     let size = sector_bytes(sector.id.size_code);
     let grows = size > layout::data_bytes(sector);
     data.resize(size, 0);
     (sector.st1, sector.st2, sector.data) = (0, when(deleted, st2::CONTROL_MARK), data);
     if grows {
-        let data_start = (places[index] + TO_DATA) % turn;
-        let distance = |place: &usize| (place + turn - data_start) % turn;
+        let data_start = (places[index] + TO_DATA) % revolution;
+        let distance = |place: &usize| (place + revolution - data_start) % revolution;
         let mut spared = places.iter().map(|place| distance(place) >= size + CRC);
         track.sectors.retain(|_| spared.next() == Some(true));
     }

@@ -9,7 +9,7 @@ use cpc464_spec::Micros;
 
 /// 250 kbit/s.
 pub const BYTE: Micros = Micros(32);
-/// What passes in one turn at 300 rpm.
+/// What passes in one revolution at 300 rpm.
 pub const TRACK_BYTES: usize = 6250;
 pub const TURN: Micros = bytes(TRACK_BYTES);
 
@@ -54,12 +54,12 @@ fn is_measured(track: &Track) -> bool {
         && track.sectors.iter().all(|sector| (1..track.length).contains(&sector.offset))
 }
 
-/// The bytes in a turn, which depends on the speed of the drive that wrote the track.
+/// The bytes in a revolution, which depends on the speed of the drive that wrote the track.
 pub fn length(track: &Track) -> usize {
     if is_measured(track) { usize::from(track.length).max(1) } else { TRACK_BYTES }
 }
 
-/// Where each sector starts. Gaps shrink, and then sectors overlap, to fit one turn.
+/// Where each sector starts. Gaps shrink, and then sectors overlap, to fit one revolution.
 pub fn places(track: &Track) -> Vec<usize> {
     if is_measured(track) {
         return track.sectors.iter().map(|s| usize::from(s.offset).saturating_sub(ZEROS)).collect();
@@ -115,7 +115,7 @@ pub fn read(track: &Track, sector: usize, reading: usize, length: usize) -> Vec<
     data
 }
 
-/// Every byte of one turn.
+/// Every byte of one revolution.
 fn surface(track: &Track, places: &[usize]) -> Vec<u8> {
     let field = |mark: [u8; 4], content: &[u8]| {
         let marked = [&mark, content].concat();

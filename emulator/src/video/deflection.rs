@@ -90,7 +90,7 @@ impl Deflection {
         (self.first_cell() + CELLS as i64 + 1) as u64
     }
 
-    /// The earliest that the beam can fly back unbidden.
+    /// The earliest that the beam can fly back without a VSYNC.
     pub fn free_flyback(&self) -> u64 {
         const SHORTEST_LINE: u64 = ((LINE - MOST_PULL) / PIXELS) as u64;
         self.line_end() + u64::from((MOST_LINES - 1).saturating_sub(self.line)) * SHORTEST_LINE

@@ -127,7 +127,8 @@ impl GateArray {
 
     /// The fewest HSYNCs that can raise an interrupt, unless a VSYNC starts first.
     pub(super) fn lines_to_interrupt(&self) -> u8 {
-        // A snapshot can put the counter past the period, from where a reset would hasten it.
+        // A snapshot can put the counter past the period, where a reset brings the interrupt
+        // forward.
         let lines = match INTERRUPT_LINES.saturating_sub(self.r52) {
             0 => INTERRUPT_LINES,
             lines => lines,

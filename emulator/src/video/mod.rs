@@ -61,7 +61,7 @@ pub(crate) struct VideoEvents {
 struct Fetch {
     cells: Range<usize>,
     ma: u16,
-    raster: u8,
+    ra: u8,
 }
 
 impl Fetch {
@@ -73,7 +73,7 @@ impl Fetch {
         while !bytes.is_empty() {
             let to_block_end = 0x400 - (ma & 0x3FF);
             let (run, rest) = bytes.split_at_mut(bytes.len().min(2 * usize::from(to_block_end)));
-            run.copy_from_slice(&ram[video_address(ma, self.raster).index()..][..run.len()]);
+            run.copy_from_slice(&ram[video_address(ma, self.ra).index()..][..run.len()]);
             (ma, bytes) = (ma + to_block_end, rest);
         }
     }
@@ -165,7 +165,7 @@ impl Video {
         }
     }
 
-    /// Notes `count` characters over which the CRTC is steady, and returns any that were fetched.
+    /// Records `count` characters over which the CRTC is steady, and returns any that were fetched.
     #[inline(always)]
     fn output(&mut self, count: u64, ram: &[u8]) -> Option<Fetch> {
         if self.gate_array.blanking() || self.crtc.in_hsync() && !self.hsync_ends_at_left_edge() {
@@ -178,8 +178,8 @@ impl Video {
         }
         line.layout.picture |= cell_mask(cells.clone());
         let skipped = cells.start as i64 + self.deflection.first_cell() - self.at as i64;
-        let (ma, raster) = (self.crtc.ma() + skipped as u16, self.crtc.ra());
-        let fetch = Fetch { cells, ma, raster };
+        let (ma, ra) = (self.crtc.ma() + skipped as u16, self.crtc.ra());
+        let fetch = Fetch { cells, ma, ra };
         fetch.copy(ram, line);
         self.log.note(&fetch, line, &self.deflection);
         Some(fetch)

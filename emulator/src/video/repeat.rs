@@ -23,7 +23,7 @@ pub(super) struct Template {
 }
 
 impl Template {
-    /// Notes a run of picture. A line with several is not repeated.
+    /// Records a run of picture. A line with several is not repeated.
     #[inline]
     pub fn fetched(&mut self, fetch: Fetch) {
         if self.fetch.replace(fetch).is_some() {
@@ -67,7 +67,7 @@ impl Video {
             if let Some(line) = self.scanlines.line(&self.deflection) {
                 (line.layout.picture, line.layout.border) = cells;
                 if let Some(fetch) = &mut template.fetch {
-                    fetch.raster += 1;
+                    fetch.ra += 1;
                     fetch.copy(ram, line);
                     self.log.note(fetch, line, &self.deflection);
                 }

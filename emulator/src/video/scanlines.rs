@@ -30,8 +30,8 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// Whether its picture begins in mode 2, whose pixels leave the Gate Array one pixel sooner than
-    /// those of the other modes.
+    /// Whether its picture begins in mode 2, whose pixels leave the Gate Array one pixel sooner
+    /// than those of the other modes.
     #[inline]
     pub fn leads(&self, changes: &[Change]) -> bool {
         let first_cell = self.layout.picture.trailing_zeros() as u8;

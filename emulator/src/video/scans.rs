@@ -74,7 +74,7 @@ impl ScanLog {
             self.scans.push(Scan {
                 at: Micros((beam.first_cell() + cell as i64) as u64),
                 y: beam.y() as u16,
-                address: video_address(ma, fetch.raster),
+                address: video_address(ma, fetch.ra),
                 columns: 2 * cell as u8..2 * end as u8,
                 line: line.bytes,
             });

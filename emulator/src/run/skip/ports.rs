@@ -1,4 +1,4 @@
-//! Which port accesses a shortcut may leave out or make for itself.
+//! Which port accesses a skip may leave out or make for itself.
 
 use cpc464_spec::gate_array::{Command, RESET_INTERRUPT};
 use cpc464_spec::port::{Device, DiscPort, PpiPort};

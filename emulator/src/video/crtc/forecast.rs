@@ -6,7 +6,7 @@ use super::*;
 
 /// A forecast for something that will not happen.
 const NEVER: u64 = u32::MAX as u64;
-/// The bytes of a page that one raster line can show, and how many such blocks the page has.
+/// The bytes of a page that one scanline can show, and how many such blocks the page has.
 const BLOCK: usize = 0x800;
 const BLOCKS: usize = 8;
 
@@ -26,7 +26,7 @@ pub(crate) struct ScanWindow {
 }
 
 impl ScanWindow {
-    /// Whether the byte at `target` in RAM may be fetched before `time`, at a glance.
+    /// Whether the byte at `target` in RAM may be fetched before `time`. A quick, rough test.
     #[inline(always)]
     pub fn may_show(&self, time: u64, target: usize) -> bool {
         let in_page = (target ^ self.page) & self.page_mask == 0;
