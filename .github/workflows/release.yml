@@ -29,7 +29,14 @@ jobs:
       - uses: actions/checkout@v4
       - run: sh tools/setup.sh build
       - run: rustup target add "$TARGET"
-      - run: cargo install --locked --path tools/cli --target "$TARGET" --root built
+      - name: Build, guided by a profile
+        if: runner.os == 'Linux'
+        run: |
+          rustup component add llvm-tools
+          install -D "$(tools/bench/guided)" built/bin/cpc464
+      - name: Build
+        if: runner.os != 'Linux'
+        run: cargo install --locked --path tools/cli --target "$TARGET" --root built
       - name: Pack the binary
         run: |
           name=cpc464-$GITHUB_REF_NAME-$TARGET
