@@ -16,11 +16,11 @@ mod common;
 mod disc;
 mod font;
 mod lower;
+mod services;
 
 use cpc464_asm::{BuildError, Program, Region};
 use cpc464_spec::Addr;
 
-pub use basic::keywords;
 use cpc464_media::free_firmware as signature;
 pub use font::FONT_AT;
 pub use signature::{is_free, unsupported};
@@ -30,7 +30,7 @@ pub use signature::{is_free, unsupported};
 pub struct Roms {
     /// The operating system, at &0000.
     pub lower: Program,
-    /// The autostart, the prompt and BASIC: upper ROM 0.
+    /// BASIC: upper ROM 0.
     pub upper: Program,
     /// The disc system: upper ROM 7.
     pub disc: Program,
@@ -51,7 +51,8 @@ impl Roms {
     /// BASIC's entry, and the start of each routine, since a program can learn those from the
     /// jumpblock.
     pub fn entrances(&self) -> impl Iterator<Item = Addr> {
-        let fixed = (0..signature::SIGNATURE_AT).chain([common::ROM_ENTRY]).map(Addr);
+        const RESTARTS: std::ops::Range<u16> = 0..0x40;
+        let fixed = RESTARTS.chain(services::SERVICES).chain([common::ROM_ENTRY]).map(Addr);
         let items = self.lower.symbols().chain(self.upper.symbols()).filter(|item| item.is_item());
         fixed.chain(items.map(|item| item.address))
     }

@@ -2,6 +2,7 @@
 
 use cpc464_harness::{Addr, Key};
 use cpc464_images::{DISC_ROM, FIRMWARE};
+use cpc464_media::basic::from_listing;
 use cpc464_media::tape::Baud;
 use cpc464_media::{File, Format};
 use cpc464_tests::{disc_of, noise, tape_of};
@@ -25,7 +26,7 @@ fn expect_running(mame: Mame, frames: u32, file: &File) {
 #[test]
 #[ignore = "outside check: make conformance"]
 fn a_binary_starts_from_a_system_disc() {
-    let file = binary("GAME.BIN", 20_000);
+    let file = binary("DISC.BIN", 20_000);
     let dsk = disc_of(Format::System, std::slice::from_ref(&file)).write();
     expect_running(Mame::new(FIRMWARE).disc(DISC_ROM, &dsk), 600, &file);
 }
@@ -36,7 +37,8 @@ fn a_basic_loader_waits_for_a_key_and_saves_and_loads() {
     let file = binary("CODE.BIN", 3000);
     let loader = "10 MEMORY &2FFF:LOAD\"CODE\",&6000:SAVE\"COPY\",B,&6000,3007\n\
                   20 POKE &3000,1:WHILE INKEY$<>\"k\":WEND:LOAD\"COPY\",&4000:CALL &4000\n";
-    let dsk = disc_of(Format::Data, &[File::ascii("DISC.BAS", loader), file.clone()]).write();
+    let loader = from_listing("DISC.BAS", loader.as_bytes()).unwrap();
+    let dsk = disc_of(Format::Data, &[loader, file.clone()]).write();
     let mame = Mame::new(FIRMWARE).disc(DISC_ROM, &dsk).wait_for(DONE, &[1], 900).press(Key::K, 4);
     expect_running(mame, 300, &file);
 }

@@ -69,16 +69,22 @@ impl Mame {
         Self::new(&[HALT; 0x8000]).medium("-snapshot", "program.sna", sna)
     }
 
-    /// Fits the disc interface with this ROM, and inserts a DSK.
+    /// Fits the disc interface with this ROM, inserts a DSK, and runs its file `DISC`.
     pub fn disc(mut self, disc_rom: &[u8], dsk: &[u8]) -> Self {
         self.file("cpc_ddi1/cpcados.rom", disc_rom);
         self.arguments.extend(["-exp", "ddi1"].map(String::from));
-        self.medium("-flop", "disc.dsk", dsk)
+        self.medium("-flop", "disc.dsk", dsk).at_prompt("RUN\"DISC\n")
     }
 
-    /// Inserts a CDT and presses PLAY.
+    /// Inserts a CDT, presses PLAY, and runs its first file.
     pub fn tape(self, cdt: &[u8]) -> Self {
-        self.medium("-cass", "tape.cdt", cdt).lua("m.cassettes[':cassette']:play()")
+        self.medium("-cass", "tape.cdt", cdt)
+            .lua("m.cassettes[':cassette']:play()")
+            .at_prompt("RUN\"!\n")
+    }
+
+    fn at_prompt(self, command: &str) -> Self {
+        self.wait(50).lua(&format!("m.natkeyboard:post({command:?})")).wait(100)
     }
 
     /// Lets frames pass.

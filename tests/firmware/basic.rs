@@ -1,43 +1,21 @@
-//! The prompt and the loader BASIC.
+//! BASIC programs.
 
 use cpc464_media::Kind;
-use cpc464_roms_free::FONT_AT;
+use cpc464_media::basic::tokens;
 
-use super::records::{compare_with_amstrad, folder};
+use super::records::{Model, compare_with_amstrad, folder};
 use super::*;
 
 const PROGRAM: Addr = Addr(0x0170);
 
-/// The mode 2 screen as text, with every space in its place.
-fn screen(rig: &Rig) -> String {
-    let (ram, font) = (rig.cpc().ram(), &rig.cpc().firmware()[FONT_AT.into()..]);
-    let character = |cell: usize| {
-        let glyph: Vec<_> = (0..8).map(|line| ram[0xC000 + line * 0x800 + cell]).collect();
-        (' '..='~').find(|&code| font[code as usize * 8..][..8] == glyph).unwrap_or('?')
-    };
-    let line = |row: usize| (row * 80..).take(80).map(character).collect::<String>();
-    (0..25).map(|row| format!("{}\n", line(row).trim_end())).collect()
-}
-
-/// What the screen shows once the program has ended.
-fn output(rig: &mut Rig) -> Result<String> {
-    for _ in 0..60 {
-        rig.run_frames(50)?;
-        if let Some((output, _)) = screen(rig).split_once("Ready\n") {
-            return Ok(output.into());
-        }
-    }
-    panic!("the program has not ended:\n{}", screen(rig));
-}
-
 #[test]
 fn programs_print_what_they_do_under_locomotive_basic() -> Result {
     let programs = std::fs::read_to_string(folder().join("programs.bas")).unwrap();
-    compare_with_amstrad("basic.txt", |config| {
+    compare_with_amstrad("basic.txt", Model::Cpc6128, |config| {
         let mut record = String::new();
         for program in programs.split("== ").skip(1) {
             let (title, source) = program.split_once('\n').unwrap();
-            let mut rig = running(config, source, "\r\n")?;
+            let mut rig = running(config, source)?;
             record += &format!("== {title}\n{}", output(&mut rig)?);
             if title == "tokens" {
                 let mut line = PROGRAM;
@@ -52,22 +30,16 @@ fn programs_print_what_they_do_under_locomotive_basic() -> Result {
 }
 
 #[test]
-fn a_text_program_may_end_its_lines_in_any_way() -> Result {
-    for line_end in ["\n", "\r", "\r\n", "\r\n\r\n"] {
-        let source = "20 print \"b\"\n10 PRINT \"a\";\n30\tPRINT 1";
-        assert_eq!(output(&mut running(&free_config(), source, line_end)?)?, "ab\n 1\n");
-    }
-    Ok(())
-}
-
-#[test]
 fn a_text_program_is_read_from_its_first_line_to_its_end_mark() -> Result {
     let longest = format!("10 PRINT 1'{}", "x".repeat(244));
     for (text, expected) in [
-        ("\u{FEFF}10 PRINT 1", " 1\nReady"),
-        ("10 PRINT 1\x1A20 PRINT 2\r\n", " 1\nReady"),
-        (&format!("{longest}\r\n20 PRINT 2"), " 1\n 2\nReady"),
-        (&format!("{longest}20 PRINT 2"), "Line too long"),
+        ("20 PRINT 2\r\r10\tPRINT 1\r", " 1\n 2\nReady"),
+        ("10 PRINT 1\r\n\x1A20 PRINT 2\r\n", " 1\nReady"),
+        (&format!("{longest}\r\n20 PRINT 2\r\n"), " 1\n 2\nReady"),
+        (&format!("{longest}20 PRINT 2\r\n"), "Line too long"),
+        // As on a CPC, only a return ends a line, and one with no end is dropped.
+        ("10 PRINT 1\r\n20 PRINT 2", " 1\nReady"),
+        ("10 PRINT 1\n20 PRINT 2\n", "Ready"),
     ] {
         let mut rig = at_prompt(disc_of(Format::Data, &[File::ascii("TEST", text)]))?;
         rig.type_text("mode 2:run\"test\n")?;
@@ -79,15 +51,14 @@ fn a_text_program_is_read_from_its_first_line_to_its_end_mark() -> Result {
 
 #[test]
 fn no_character_in_data_hides_what_follows() -> Result {
-    let source =
-        "10 DATA +-|-+:PRINT 1\n20 IF 0 THEN DATA b|\n30 READ a$,b$,c$:PRINT a$;b$;c$\n40 DATA c";
-    assert_eq!(output(&mut running(&free_config(), source, "\n")?)?, " 1\n+-|-+b|c\n");
+    let source = "10 DATA +-|-+:PRINT 1\n20 IF 0 THEN 20:DATA b|\n30 READ a$,b$,c$:PRINT a$;b$;c$\n40 DATA c";
+    assert_eq!(output(&mut running(&free_config(), source)?)?, " 1\n+-|-+b|c\n");
     Ok(())
 }
 
 #[test]
 fn symbols_are_not_put_over_variables() -> Result {
-    let mut rig = running(&free_config(), "10 DIM a(8300):SYMBOL AFTER 0", "\n")?;
+    let mut rig = running(&free_config(), "10 DIM a(8300):SYMBOL AFTER 0")?;
     assert_eq!(output(&mut rig)?, "Memory full in 10\n");
     Ok(())
 }
@@ -137,30 +108,18 @@ fn a_loader_whose_line_lengths_lie_still_calls_its_code() -> Result {
 
 #[test]
 fn a_program_that_runs_off_its_end_closes_its_file() -> Result {
-    let mut rig = running(&free_config(), "10 OPENOUT \"LOG\":PRINT #9,\"kept\"", "\n")?;
+    let mut rig = running(&free_config(), "10 OPENOUT \"LOG\":PRINT #9,\"kept\"")?;
     output(&mut rig)?;
     assert!(disc_in(&rig).file("LOG")?.data.starts_with(b"kept\r\n\x1A"));
     Ok(())
 }
 
 #[test]
-fn the_manual_lists_each_keyword_on_the_right_side() {
-    let manual = include_str!("../../docs/firmware.md");
-    for (heading, is_there) in [("| Present |", true), ("| Lacking |", false)] {
-        let row = manual.lines().find_map(|line| line.strip_prefix(heading)).unwrap();
-        let keywords =
-            cpc464_roms_free::keywords().into_iter().filter(|keyword| keyword.1 == is_there);
-        let expected: Vec<_> = keywords.map(|(name, _)| format!("`{name}`")).collect();
-        assert_eq!(row.trim_matches([' ', '|']), expected.join(" "));
-    }
-}
-
-#[test]
 fn escape_breaks_a_program_unless_it_forbids_that() -> Result {
     for (guard, is_broken) in [("REM", true), ("ON BREAK CONT", false), ("CALL &BB48", false)] {
-        let mut rig =
-            running(&free_config(), &format!("10 {guard}\n20 PRINT \"on\"\n30 GOTO 30"), "\n")?;
+        let mut rig = running(&free_config(), &format!("10 {guard}\n20 PRINT \"on\"\n30 GOTO 30"))?;
         rig.run_until_text("on")?;
+        rig.press(Key::Esc)?;
         rig.press(Key::Esc)?;
         rig.run_frames(10)?;
         assert_eq!(rig.shows("Break in 30"), is_broken, "{guard}");
@@ -182,4 +141,20 @@ fn the_prompt_switches_between_tape_and_disc() -> Result {
     rig.press(Key::Space)?;
     rig.within(Micros::seconds(30)).run_until_text("Found FIRST block 1")?;
     rig.within(Micros::seconds(30)).run_to(PAYLOAD).map(drop)
+}
+
+#[test]
+fn the_records_have_every_keyword() {
+    let read = |name| std::fs::read_to_string(folder().join(name)).unwrap().to_uppercase();
+    let text = read("programs.bas") + &read("sessions.txt");
+    let is_used = |name: &str| {
+        let is_whole = |at: usize| {
+            let ends = name == "FN" || !text[at + name.len()..].starts_with(char::is_alphabetic);
+            ends && !text[..at].ends_with(char::is_alphabetic)
+        };
+        text.match_indices(name).any(|(at, _)| is_whole(at))
+    };
+    let all = tokens::keywords().chain(tokens::functions()).map(|(name, _)| name);
+    let words = all.filter(|name| name.starts_with(char::is_alphabetic));
+    assert_eq!(words.filter(|name| !is_used(name)).collect::<Vec<_>>(), [""; 0]);
 }

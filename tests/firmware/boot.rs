@@ -1,24 +1,20 @@
-//! From power-on to a running program, with nothing typed.
+//! From power-on to a running program.
 
-use cpc464::{Cpc, RamFill};
+use cpc464::RamFill;
 
 use super::*;
 
 /// A machine whose RAM starts as noise, as a real one's does.
-fn switched_on() -> Rig {
-    Rig::new(Cpc::new(&Config { fill: RamFill::Noise(464), ..free_config() }))
+fn switched_on(medium: Medium) -> Rig {
+    Rig::boot_with(&Config { fill: RamFill::Noise(464), ..free_config() }, medium).unwrap()
 }
 
 fn with_disc(disc: Disc) -> Rig {
-    let mut rig = switched_on();
-    rig.cpc_mut().insert_disc(Drive::A, disc);
-    rig
+    switched_on(Medium::Disc(disc))
 }
 
 fn with_tape(tape: Tape) -> Rig {
-    let mut rig = switched_on();
-    rig.cpc_mut().insert_tape(tape);
-    rig
+    switched_on(Medium::Tape(tape))
 }
 
 /// Runs to the file's first instruction, checks that all of it is there, and gives the time.
@@ -40,14 +36,7 @@ fn a_disc_starts_its_disc_file_in_either_format() -> Result {
 }
 
 #[test]
-fn a_disc_with_no_disc_file_starts_its_only_binary() -> Result {
-    let file = payload("GAME.BIN", 384);
-    let files = [File::ascii("README.TXT", *b"text"), file.clone()];
-    starts(&mut with_disc(disc_of(Format::Data, &files)), &file).map(drop)
-}
-
-#[test]
-fn an_empty_drive_starts_the_tape() -> Result {
+fn a_tape_starts_at_either_speed() -> Result {
     let file = payload("GAME", 4500);
     for baud in [Baud::SLOW, Baud::FAST] {
         starts(&mut with_tape(tape_of(baud, std::slice::from_ref(&file))), &file)?;
@@ -65,10 +54,10 @@ fn a_program_that_returns_is_not_started_again() -> Result {
 
 #[test]
 fn escape_leaves_the_wait_for_a_tape() -> Result {
-    let mut rig = switched_on();
-    rig.run_until_text("Play the tape")?;
+    let mut rig = at_prompt(disc_of(Format::Data, &[]))?;
+    rig.type_text("|tape:run\"!\n")?;
     rig.press(Key::Esc)?;
-    rig.run_until_text("Ready").map(drop)
+    rig.run_until_text("Broken").map(drop)
 }
 
 #[test]

@@ -7,14 +7,18 @@ mod entries;
 mod lacking;
 mod media;
 mod mishaps;
+mod pace;
+mod prompt;
 mod records;
+mod tolerance;
 
 use cpc464::Config;
 use cpc464::disc::Drive;
 use cpc464_asm::prelude::*;
 use cpc464_harness::{Result, Rig, free_config};
 use cpc464_media::disc::Sector;
-use cpc464_media::{Disc, File, Format, Medium, Tape, tape::Baud};
+use cpc464_media::{Disc, File, Format, Medium, Tape, basic::from_listing, tape::Baud};
+use cpc464_roms_free::FONT_AT;
 use cpc464_tests::{disc_of, noise, tape_of};
 
 /// Where [`payload`] loads, and what it leaves at [`DONE`] once it runs.
@@ -29,11 +33,11 @@ fn payload(name: &str, length: usize) -> File {
     File::binary(name, PAYLOAD, PAYLOAD, [&code, &noise(length - code.len())[..]].concat())
 }
 
-/// A machine that was switched on with Shift held, and has this disc in its drive.
+/// A machine that is at the prompt, and has this disc in its drive.
 fn at_prompt(disc: Disc) -> Result<Rig> {
     let mut rig = Rig::new(cpc464::Cpc::new(&free_config()));
-    rig.hold(Key::Shift).run_until_text("Ready")?;
-    rig.release(Key::Shift).insert(Medium::Disc(disc))?;
+    rig.run_until_text("Ready")?;
+    rig.insert(Medium::Disc(disc))?;
     Ok(rig)
 }
 
@@ -63,9 +67,31 @@ fn sector(disc: &mut Disc, track: u8, record: u8) -> &mut Sector {
     sectors.find(|sector| sector.id.record == record).unwrap()
 }
 
-/// A machine that is about to run `source`, from a text file with these line ends.
-fn running(config: &Config, source: &str, line_end: &str) -> Result<Rig> {
-    let text = format!("1 MODE 2\n{source}").replace('\n', line_end);
-    let disc = disc_of(Format::Data, &[File::ascii("TEST.BAS", text)]);
+/// A machine that is about to run `source`, from a text file.
+fn running(config: &Config, source: &str) -> Result<Rig> {
+    let listing = from_listing("TEST.BAS", format!("1 MODE 2\n{source}").as_bytes())?;
+    let disc = disc_of(Format::Data, &[listing]);
     Ok(Rig::start(config, Medium::Disc(disc), Some("TEST"))?.0)
+}
+
+/// The mode 2 screen as text, with every space in its place.
+fn screen(rig: &Rig) -> String {
+    let (ram, font) = (rig.cpc().ram(), &rig.cpc().firmware()[FONT_AT.into()..]);
+    let character = |cell: usize| {
+        let glyph: Vec<_> = (0..8).map(|line| ram[0xC000 + line * 0x800 + cell]).collect();
+        (' '..='~').find(|&code| font[code as usize * 8..][..8] == glyph).unwrap_or('?')
+    };
+    let line = |row: usize| (row * 80..).take(80).map(character).collect::<String>();
+    (0..25).map(|row| format!("{}\n", line(row).trim_end())).collect()
+}
+
+/// What the screen shows once the program has ended.
+fn output(rig: &mut Rig) -> Result<String> {
+    for _ in 0..60 {
+        rig.run_frames(50)?;
+        if let Some((output, _)) = screen(rig).split_once("Ready\n") {
+            return Ok(output.into());
+        }
+    }
+    panic!("the program has not ended:\n{}", screen(rig));
 }

@@ -58,15 +58,6 @@ fn text_is_copied_between_drives_of_different_formats_and_users() -> Result {
 }
 
 #[test]
-fn a_disc_with_no_clear_choice_is_listed() -> Result {
-    let disc = disc_of(Format::Data, &[payload("ONE.BIN", 9), payload("TWO.BIN", 9)]);
-    let mut rig = Rig::new(cpc464::Cpc::new(&free_config()));
-    rig.insert(Medium::Disc(disc))?;
-    rig.run_until_text("Ready")?;
-    rig.expect_text("ONE .BIN 1K TWO .BIN 1K")
-}
-
-#[test]
 fn a_boot_sector_can_read_the_next_one() -> Result {
     cpc464_asm::external! {
         const READ_SECTOR at 0xBE89 { takes: C | DE | HL, clobbers: A }
@@ -110,6 +101,20 @@ fn tapes_load_at_any_documented_speed_and_beyond() -> Result {
         assert!(rig.read(PAYLOAD, 600)? == payload("GAME", 600).data, "{baud} baud");
     }
     Ok(())
+}
+
+#[test]
+fn a_tape_loads_though_its_leader_ends_with_a_long_pulse() -> Result {
+    use cpc464_media::tape::{Block, Ticks};
+    let mut tape = Tape::default();
+    for mut block in tape_of(Baud::FAST, &[payload("GAME", 600)]).blocks().iter().cloned() {
+        if let Block::Turbo { pilot, sync, .. } = &mut block {
+            sync[0] = Ticks(pilot.0 / 6 * 5);
+        }
+        tape.push(block);
+    }
+    let mut rig = Rig::boot(Medium::Tape(tape))?;
+    rig.within(Micros::seconds(40)).run_to(PAYLOAD).map(drop)
 }
 
 #[test]

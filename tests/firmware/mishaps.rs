@@ -67,7 +67,7 @@ fn a_full_directory_leaves_the_backup() -> Result {
 #[test]
 fn a_cancelled_save_leaves_the_disc_as_it_was() -> Result {
     let mut rig = refused(&other_disc(), "save\"a\",b,0,9")?;
-    answer(&mut rig, "c", "Stopped")?;
+    answer(&mut rig, "c", "Ready")?;
     assert!(*disc_in(&rig) == other_disc());
     Ok(())
 }
@@ -141,7 +141,7 @@ fn a_file_that_failed_half_way_does_not_replace_the_old_one() -> Result {
     let disc = disc_of(Format::Data, std::slice::from_ref(&old));
     let mut rig = at_prompt(damaged(&disc, 1, 0xC3))?;
     command(&mut rig, "openout\"a\":for i=1 to 30:print#9,space$(200):next", QUESTION)?;
-    answer(&mut rig, "c", "Stopped")?;
+    answer(&mut rig, "c", "Ready")?;
     rig.insert(Medium::Disc(disc))?;
     command(&mut rig, "closeout", "all done")?;
     assert_eq!(disc_in(&rig).file("A")?, old);
@@ -156,7 +156,7 @@ fn a_bad_sector_is_not_taken_for_the_end_of_a_file() -> Result {
     for text in ["load\"text\"", "openin\"text\":while not eof:line input#9,a$:wend"] {
         let mut rig = at_prompt(disc.clone())?;
         command(&mut rig, text, QUESTION)?;
-        answer(&mut rig, "c", "Stopped")?;
+        answer(&mut rig, "c", "Ready")?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Records of what Amstrad's ROMs do, which the free ones must match.
 //!
-//! With `RECORD_FIRMWARE` and `RECORD_DISC_ROM` naming those ROMs, a test writes its record
-//! instead of checking it.
+//! With `RECORD_ROMS` naming a folder that has `cpc464.rom`, `cpc6128.rom` and `amsdos.rom`, a test
+//! writes its record instead of checking it.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -18,18 +18,41 @@ pub fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("firmware")
 }
 
-/// Runs `observe` on a machine, and holds what it says to the record of this name.
-pub fn compare_with_amstrad(name: &str, observe: impl Fn(&Config) -> Result<String>) -> Result {
+/// The machine whose ROMs a record is made under.
+#[derive(Clone, Copy)]
+pub enum Model {
+    Cpc464,
+    /// For BASIC 1.1.
+    Cpc6128,
+}
+
+/// Gives the record of this name, which is what `observe` says of that model.
+pub fn record(
+    name: &str,
+    model: Model,
+    observe: impl Fn(&Config) -> Result<String>,
+) -> Result<String> {
     let path = folder().join("records").join(name);
-    if let (Ok(firmware), Ok(disc_rom)) = (env::var("RECORD_FIRMWARE"), env::var("RECORD_DISC_ROM"))
-    {
+    if let Some(roms) = env::var_os("RECORD_ROMS").map(PathBuf::from) {
+        let firmware = match model {
+            Model::Cpc464 => "cpc464.rom",
+            Model::Cpc6128 => "cpc6128.rom",
+        };
         let mut config = free_config();
-        config.firmware = Some(open::firmware(firmware)?);
-        config.expansion_roms.insert(Config::DISC_ROM, open::rom(disc_rom)?);
-        fs::write(path, observe(&config)?).unwrap();
-        return Ok(());
+        config.firmware = Some(open::firmware(roms.join(firmware))?);
+        config.expansion_roms.insert(Config::DISC_ROM, open::rom(roms.join("amsdos.rom"))?);
+        fs::write(&path, observe(&config)?).unwrap();
     }
-    let (theirs, ours) = (fs::read_to_string(path).unwrap(), observe(&free_config())?);
+    Ok(fs::read_to_string(path).unwrap())
+}
+
+/// Holds what `observe` says of the free ROMs to its [`record`].
+pub fn compare_with_amstrad(
+    name: &str,
+    model: Model,
+    observe: impl Fn(&Config) -> Result<String>,
+) -> Result {
+    let (theirs, ours) = (record(name, model, &observe)?, observe(&free_config())?);
     let (theirs, ours) = (paragraphs(&theirs), paragraphs(&ours));
     let mut differences = Vec::new();
     for (theirs, ours) in theirs.iter().zip(&ours) {

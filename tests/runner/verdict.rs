@@ -167,7 +167,7 @@ fn a_run_through_empty_memory_is_a_crash() {
 fn a_jump_into_the_middle_of_the_firmware_needs_amstrads_roms() {
     fn direct(a: &mut Asm) {
         a.call(KL_L_ROM_ENABLE);
-        a.call(0x0044);
+        a.call(0x0048);
     }
     fn by_restart(a: &mut Asm) {
         a.rst(0x08);
@@ -180,7 +180,7 @@ fn a_jump_into_the_middle_of_the_firmware_needs_amstrads_roms() {
         a.ret();
     }
     for (code, address) in
-        [(direct as fn(&mut Asm), 0x0044), (by_restart, 0x3A00), (by_return, 0xC002)]
+        [(direct as fn(&mut Asm), 0x0048), (by_restart, 0x3A00), (by_return, 0xC002)]
     {
         let found = verdict(binary(code), 5).unwrap();
         assert_eq!(found.outcome, Outcome::NeedsAmstradRoms(Lack::Inside(Addr(address))));

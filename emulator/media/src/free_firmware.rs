@@ -3,7 +3,9 @@
 /// The text by which the firmware is known, and where its image has it.
 pub const SIGNATURE: &[u8] = b"cpc464 free firmware";
 /// See [`SIGNATURE`].
-pub const SIGNATURE_AT: u16 = 0x0040;
+pub const SIGNATURE_AT: u16 = 0x0060;
+/// Where the first release has it.
+const FIRST_SIGNATURE_AT: u16 = 0x0040;
 
 /// The notice that the firmware leaves in RAM when it stops a program: a mark, then the name of
 /// what it lacks, ended by a zero.
@@ -11,17 +13,18 @@ pub const NOTICE_AT: u16 = 0xB100;
 /// See [`NOTICE_AT`].
 pub const NOTICE_MARK: &[u8] = b"\xF0LACKS";
 /// See [`NOTICE_AT`].
-pub const NOTICE_SIZE: u16 = 48;
+pub const NOTICE_SIZE: u16 = 28;
 
 /// Whether a 32K firmware image is the free one, of any release.
 pub fn is_free(firmware: &[u8]) -> bool {
-    firmware.get(SIGNATURE_AT.into()..).is_some_and(|rest| rest.starts_with(SIGNATURE))
+    let is_at = |at: u16| firmware.get(at.into()..).is_some_and(|it| it.starts_with(SIGNATURE));
+    is_at(SIGNATURE_AT) || is_at(FIRST_SIGNATURE_AT)
 }
 
 /// What a program asked for that the free firmware lacks, if that is why it has been stopped.
 ///
 /// `ram` is the machine's base 64K. The answer is what the screen shows, such as
-/// `firmware entry &BD61` or `BASIC keyword RENUM`. It is cheap enough to ask every frame.
+/// `firmware entry &BD52` or `AMSDOS routine &D234`. It is cheap enough to ask every frame.
 pub fn unsupported(ram: &[u8]) -> Option<String> {
     let notice = ram.get(NOTICE_AT.into()..(NOTICE_AT + NOTICE_SIZE).into())?;
     let name = notice.strip_prefix(NOTICE_MARK)?;
@@ -37,9 +40,9 @@ mod tests {
     fn a_notice_is_read_up_to_its_first_unprintable_byte() {
         let mut ram = vec![0; 0x10000];
         assert_eq!(unsupported(&ram), None);
-        let notice = [NOTICE_MARK, b"BASIC keyword RENUM\x1b[2J"].concat();
+        let notice = [NOTICE_MARK, b"entry &BD52\x1b[2J"].concat();
         ram[NOTICE_AT.into()..][..notice.len()].copy_from_slice(&notice);
-        assert_eq!(unsupported(&ram).as_deref(), Some("BASIC keyword RENUM"));
+        assert_eq!(unsupported(&ram).as_deref(), Some("entry &BD52"));
         assert_eq!(unsupported(&[]), None);
     }
 }

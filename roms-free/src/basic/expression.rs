@@ -1,62 +1,17 @@
 //! Expressions, by precedence climbing.
 
-use super::fault::{ERROR_PLACE, KEYWORD, lacks_token, line_number};
-use super::keywords::{FIRST_BARE, function_routines};
-use super::number::arithmetic::*;
-use super::number::maths::power;
-use super::number::real::{self, set_unsigned, to_integer, to_word};
+use super::data::functions::call_function;
+use super::data::strings::{detach, set_text};
+use super::data::variables::{recall, value_address};
+use super::functions::{error_line, mid_string};
+use super::keywords::function_routines;
+use super::operators::{MINUS, NOT, operators};
 use super::prelude::*;
-use super::run::Place;
-use super::strings::{compare_strings, join};
-use super::variables::{recall, variable};
+use super::program::referred_number;
+use super::text::scan::quoted;
 
-/// How tightly the two prefix operators bind.
-const NOT: u8 = 4;
-const MINUS: u8 = 10;
-/// The high byte of the lowest address that the stack may reach.
-const STACK_LIMIT: u8 = 0xBF;
-
-/// The outcomes of a comparison.
-pub const LESS: u8 = 1;
-pub const EQUAL: u8 = 2;
-pub const GREATER: u8 = 4;
-
-interface! {
-    /// Combines [`LEFT`] with [`VALUE`].
-    const OPERATOR { clobbers: A | BC | DE | HL | IX }
-}
-
-/// For each operator from `>` on: how tightly it binds, and its routine.
-fn operators(a: &mut Asm) {
-    let comparison = |outcomes: u8| {
-        generated(format!("is_{outcomes}"), move |a| {
-            a.implements(OPERATOR).call(compare_values);
-            a.and(outcomes);
-            a.neg();
-            a.jp(set_truth);
-        })
-    };
-    let comparisons = [GREATER, EQUAL, GREATER | EQUAL, LESS, LESS | GREATER, LESS | EQUAL];
-    let others: [(u8, &dyn Routine); 10] = [
-        (6, &add),
-        (6, &subtract),
-        (9, &multiply_reals),
-        (9, &divide_reals),
-        (11, &power),
-        (8, &quotient),
-        (3, &and),
-        (7, &remainder),
-        (2, &or),
-        (1, &xor),
-    ];
-    let others = others.map(|(precedence, routine)| (precedence, routine.item()));
-    for (precedence, routine) in
-        comparisons.map(|one| (5, comparison(one))).into_iter().chain(others)
-    {
-        a.db(precedence);
-        a.dw(OPERATOR.pointer(routine));
-    }
-}
+/// The lowest address that the stack may reach, with room below it for the firmware.
+const STACK_LIMIT: u16 = 0xBED0;
 
 pub fn expression(a: &mut Asm) {
     parser(a).ld(B, 0);
@@ -66,96 +21,120 @@ pub fn expression(a: &mut Asm) {
 /// Evaluates as far as the operators bind more tightly than B.
 fn tighter_than(a: &mut Asm) {
     parser(a).takes(B);
-    a.ld(HL, 0);
+    a.ld(HL, STACK_LIMIT.wrapping_neg());
     a.add(HL, SP);
-    a.ld(A, H);
-    a.cp(STACK_LIMIT);
-    a.jp_if(Carry, Fault::MemoryFull);
+    a.jp_if(NoCarry, Fault::MemoryFull);
     a.saving(BC, |a| a.call(operand));
     a.forever(|a| {
-        a.call(peek);
+        a.ld(HL, [NEXT]);
+        a.ld(A, [HL]);
         a.sub(token(">"));
         a.cp(token("NOT") - token(">"));
         a.ret_if(NoCarry);
         a.ld(C, A);
-        a.add(A, A);
-        a.add(A, C);
-        a.ld(HL, operators);
-        a.call(index);
+        a.call(operator_entry);
         a.ld(A, B);
         a.cp([HL]);
         a.ret_if(NoCarry);
-        a.inc(IY);
         a.saving(BC, |a| {
             a.ld(B, [HL]);
+            a.call(advance);
+            with_right(a, |a| a.call(tighter_than));
+        });
+        a.saving(BC, |a| {
+            a.call(operator_entry);
             a.inc(HL);
             a.load_pair(HL, [HL]);
-            a.saving(HL, |a| with_right(a, |a| a.call(tighter_than)));
-            a.call_indirect(HL, OPERATOR);
+            a.call_indirect(HL, super::operators::OPERATOR);
         });
     });
 }
 
+fn operator_entry(a: &mut Asm) {
+    a.takes(C).returns(HL).clobbers(A).ld(A, C);
+    a.add(A, A);
+    a.add(A, C);
+    a.ld(HL, operators);
+    a.jp(index);
+}
+
 fn operand(a: &mut Asm) {
-    parser(a).call(peek);
+    parser(a).ld(HL, [NEXT]);
+    a.ld(A, [HL]);
     a.cp(DIGIT_0);
     a.when(Carry, |a| {
-        a.call(variable);
+        a.cp(COLON + 1);
+        a.jp_if(Carry, Fault::OperandMissing);
+        a.call(value_address);
         a.jp(recall);
     });
-    a.inc(IY);
     a.cp(' ');
     a.jp_if(Carry, constant);
-    let starts: [(u8, &dyn Routine); 8] = [
-        (FUNCTION, &function),
-        (b'"', &literal),
-        (b'(', &bracketed),
-        (token("-"), &minus),
-        (token("+"), &operand),
-        (token("NOT"), &not),
-        (b'@', &address),
-        (token("ERL"), &error_line),
-    ];
-    for (start, routine) in starts {
-        a.cp(start);
-        a.jp_if(Zero, routine);
-    }
+    branch(a, &[(FUNCTION, &function), (b'"', &literal)]);
+    a.ld(B, A);
+    a.call(read_after);
+    a.ld(A, B);
+    branch(
+        a,
+        &[
+            (b'(', &bracketed),
+            (token("-"), &minus),
+            (token("+"), &operand),
+            (token("NOT"), &not),
+            (token("FN"), &call_function),
+            (b'@', &address),
+            (token("ERL"), &error_line),
+        ],
+    );
     a.cp(token("MID$"));
-    a.jp_if(Zero, super::strings::mid_string);
-    a.cp(token("FN"));
-    a.jp_if(Zero, lacks_token);
-    a.jp(Fault::Syntax);
+    a.jp_if(NotZero, Fault::Syntax);
+    expect(a, '(');
+    a.call(mid_string);
+    a.jp(close_bracket);
 }
 
-fn constant(a: &mut Asm) {
-    parser(a).takes(A);
-    a.cp(BYTE);
-    a.when(Carry, |a| {
-        a.sub(DIGIT_0);
-        a.jp(set_unsigned_byte);
-    });
+/// Takes the number whose token A is at HL.
+pub fn constant(a: &mut Asm) {
+    parser(a).takes(A | HL).cp(REAL_NUMBER);
     a.when(Zero, |a| {
-        take(a, A);
-        a.jp(set_unsigned_byte);
+        a.inc(HL);
+        a.ld(C, REAL);
+        a.call(recall);
+        a.jp(read_from);
     });
-    a.cp(REAL_NUMBER);
-    a.when(NotZero, |a| {
-        take(a, L);
-        take(a, H);
-        a.jp(set_integer);
+    a.sub(DIGIT_0);
+    a.ld(E, A);
+    a.ld(D, 0);
+    a.cp(BYTE - DIGIT_0);
+    a.when(NoCarry, |a| {
+        a.when(Zero, |a| {
+            a.inc(HL);
+            a.ld(E, [HL]);
+        })
+        .otherwise(|a| {
+            a.cp(LINE_ADDRESS - DIGIT_0);
+            a.saving(AF, |a| a.call(referred_number));
+            a.when(NoCarry, |a| {
+                a.call(read_after);
+                a.ex(DE, HL);
+                a.jp(set_unsigned);
+            });
+        });
     });
-    a.copy_pair(HL, IY);
-    a.ld(BC, REAL);
-    a.add(IY, BC);
-    a.jp(recall);
+    a.call(read_after);
+    a.ex(DE, HL);
+    a.jp(set_integer);
 }
 
-fn literal(a: &mut Asm) {
-    parser(a).call(quoted);
-    a.jp(set_string);
+pub fn literal(a: &mut Asm) {
+    parser(a).takes(HL).inc(HL);
+    a.call(quoted);
+    a.call(read_from);
+    a.jp(set_text);
 }
 
-fn bracketed(a: &mut Asm) {
+/// Takes an expression and the bracket that closes it.
+pub fn bracketed(a: &mut Asm) {
     parser(a).call(expression);
     a.jp(close_bracket);
 }
@@ -163,169 +142,58 @@ fn bracketed(a: &mut Asm) {
 fn minus(a: &mut Asm) {
     parser(a).ld(B, MINUS);
     a.call(tighter_than);
-    a.jp(real::change_sign);
+    a.jp(change_sign);
 }
 
 fn not(a: &mut Asm) {
     parser(a).ld(B, NOT);
     a.call(tighter_than);
-    a.call(to_word);
+    a.call(to_integer);
     a.call(negate);
     a.dec(HL);
     a.jp(set_integer);
 }
 
+/// `@variable`, which must exist.
 fn address(a: &mut Asm) {
-    parser(a).call(variable);
+    parser(a).call(value_address);
+    a.call(check_carry);
+    // Machine code may write to a string, which must not change the program.
+    a.ld(A, C);
+    a.cp(STRING);
+    a.saving(HL, |a| a.call_if(Zero, detach));
     a.jp(set_unsigned);
 }
 
-fn error_line(a: &mut Asm) {
-    parser(a).ld(HL, [ERROR_PLACE + Place::LINE]);
-    a.call(line_number);
-    a.jp(set_unsigned);
-}
-
+/// The three runs of functions have their routines in one table. Those of one argument find it
+/// evaluated, and the last run has its brackets taken for it.
 fn function(a: &mut Asm) {
-    take(parser(a), D);
-    a.ld(E, FUNCTION);
-    a.ld(A, D);
-    a.cp(FIRST_BARE);
-    a.when(Carry, |a| {
-        expect(a, '(');
-        a.saving(DE, |a| a.call(bracketed));
-    });
-    a.ld([KEYWORD], DE);
-    a.ld(A, D);
-    a.ld(HL, function_routines);
-    a.jp(dispatch);
-}
-
-/// Gives Z, the left operand in HL and the right in DE if both are integers.
-fn both_integers(a: &mut Asm) {
-    a.returns(DE | HL | Zero).clobbers(A);
-    a.ld(HL, [LEFT]);
-    a.ld(DE, [VALUE]);
-    is_of_type(a, INTEGER);
-    a.ret_if(NotZero);
-    a.ld(A, [LEFT + Typed::TYPE]);
-    a.cp(INTEGER);
-    a.ret();
-}
-
-/// A sum that overflows an integer is done again as a real.
-pub fn add(a: &mut Asm) {
-    is_of_type(a.implements(OPERATOR), STRING);
-    a.jp_if(Zero, join);
-    a.call(both_integers);
-    a.jp_if(NotZero, add_reals);
-    a.or(A);
-    a.adc(HL, DE);
-    a.jp_if(ParityOdd, set_integer);
-    a.jp(add_reals);
-}
-
-pub fn subtract(a: &mut Asm) {
-    a.implements(OPERATOR).call(real::change_sign);
-    a.jp(add);
-}
-
-/// Gives [`LESS`], [`EQUAL`] or [`GREATER`].
-pub fn compare_values(a: &mut Asm) {
-    a.returns(A).clobbers(BC | DE | HL | IX);
-    is_of_type(a, STRING);
-    a.when(Zero, |a| a.call(compare_strings)).otherwise(|a| a.call(compare_numbers));
-    a.ld(A, EQUAL);
-    a.ret_if(Zero);
-    a.ld(A, LESS);
-    a.ret_if(Carry);
-    a.ld(A, GREATER);
-    a.ret();
-}
-
-fn compare_numbers(a: &mut Asm) {
-    a.returns(Carry | Zero).clobbers(A | BC | DE | HL);
-    a.call(both_integers);
-    a.jp_if(NotZero, compare_reals);
-    for high_byte in [Reg8::H, Reg8::D] {
-        a.ld(A, high_byte);
-        a.xor(0x80);
-        a.ld(high_byte, A);
-    }
-    a.jp(compare);
-}
-
-/// Gives the left operand in HL and the right in DE, each as `convert` makes it.
-fn convert_operands(a: &mut Asm, convert: impl Value + Copy) {
-    a.returns(DE | HL).clobbers(A | BC);
-    a.call(convert);
-    a.push(HL);
-    a.call(swap_operands);
-    a.call(convert);
-    a.pop(DE);
-    a.ret();
-}
-
-fn words(a: &mut Asm) {
-    convert_operands(a, to_word);
-}
-
-fn integers(a: &mut Asm) {
-    convert_operands(a, to_integer);
-}
-
-fn bitwise(a: &mut Asm, combine: fn(&mut Asm, Reg8)) {
-    a.implements(OPERATOR).call(words);
-    for (left, right) in [(Reg8::H, Reg8::D), (Reg8::L, Reg8::E)] {
-        a.ld(A, left);
-        combine(a, right);
-        a.ld(left, A);
-    }
-    a.jp(set_integer);
-}
-
-fn and(a: &mut Asm) {
-    bitwise(a, Asm::and);
-}
-
-fn or(a: &mut Asm) {
-    bitwise(a, Asm::or);
-}
-
-fn xor(a: &mut Asm) {
-    bitwise(a, Asm::xor);
-}
-
-/// Divides the operands' magnitudes, and gives their high bytes, for their signs, in B and C.
-fn divide_words(a: &mut Asm) {
-    a.returns(BC | DE | HL).clobbers(A);
-    a.call(integers);
-    a.test_pair(DE);
-    a.jp_if(Zero, Fault::DivisionByZero);
-    a.ld(B, H);
-    a.ld(C, D);
-    for _ in 0..2 {
-        a.bit(7, H);
-        a.call_if(NotZero, negate);
-        a.ex(DE, HL);
-    }
-    a.saving(BC, |a| a.call(divide));
-    a.ret();
-}
-
-fn quotient(a: &mut Asm) {
-    a.implements(OPERATOR).call(divide_words);
+    let [(_, unary), (first_bare, bare), (first_complex, _)] = FUNCTIONS;
+    parser(a).takes(HL).inc(HL);
+    a.ld(B, [HL]);
+    a.call(read_after);
     a.ld(A, B);
-    a.xor(C);
-    a.jp_if(Plus, set_unsigned);
-    a.call(negate);
-    a.jp(set_integer);
+    a.sub(first_bare);
+    a.cp(bare.len());
+    a.when(Carry, |a| {
+        a.add(A, unary.len());
+        a.jp(call_routine);
+    });
+    expect(a, '(');
+    a.ld(A, B);
+    a.cp(unary.len());
+    a.when(Carry, |a| {
+        a.saving(AF, |a| a.call(bracketed));
+        a.jp(call_routine);
+    });
+    a.sub(first_complex);
+    a.cp(0x80 - first_complex);
+    a.jp_if(NoCarry, Fault::Syntax);
+    a.add(A, unary.len() + bare.len());
+    a.call(call_routine);
+    a.jp(close_bracket);
 }
 
-fn remainder(a: &mut Asm) {
-    a.implements(OPERATOR).call(divide_words);
-    a.ex(DE, HL);
-    a.bit(7, B);
-    a.call_if(NotZero, negate);
-    a.jp(set_integer);
+fn call_routine(a: &mut Asm) {
+    dispatch(parser(a).takes(A), function_routines);
 }

@@ -1,76 +1,80 @@
-//! Errors, and stopping at something that this BASIC lacks.
+//! Errors: raising them, trapping them and reporting them.
 
-use cpc464_asm::cpc::text;
-
-use super::keywords::spellings;
 use super::prelude::*;
-use super::prompt::{fresh_line, ready};
-use super::run::{LINE, Place, STATEMENT, run_line};
+use super::program::line_number_at;
+use super::prompt::{edit_program_line, fresh_line, ready};
+use super::run::{STATEMENT, run_from};
+use super::text::scan::skip_statement;
 
-/// The errors that we raise, under Locomotive BASIC's numbers. Each is also a routine to jump to.
-#[derive(Clone, Copy, Debug)]
-pub enum Fault {
-    UnexpectedNext = 1,
-    Syntax = 2,
-    UnexpectedReturn = 3,
-    DataExhausted = 4,
-    ImproperArgument = 5,
-    Overflow = 6,
-    MemoryFull = 7,
-    NoSuchLine = 8,
-    Subscript = 9,
-    Redimensioned = 10,
-    DivisionByZero = 11,
-    TypeMismatch = 13,
-    StringTooLong = 15,
-    UnexpectedResume = 20,
-    DirectCommand = 21,
-    LineTooLong = 23,
-    EndOfFile = 24,
-    FileType = 25,
-    NextMissing = 26,
-    FileOpen = 27,
-    UnknownCommand = 28,
-    WendMissing = 29,
-    UnexpectedWend = 30,
-    FileNotOpen = 31,
-    Broken = 32,
+macro_rules! faults {
+    ($($name:ident $message:literal,)*) => {
+        /// Locomotive BASIC's errors, in the order of their numbers. Each is also a routine to jump
+        /// to.
+        #[derive(Clone, Copy, Debug)]
+        pub enum Fault { $($name,)* }
+        const MESSAGES: &[&str] = &[$($message,)*];
+    };
 }
 
-const MESSAGES: [(Fault, &str); 25] = [
-    (Fault::UnexpectedNext, "Unexpected NEXT"),
-    (Fault::Syntax, "Syntax error"),
-    (Fault::UnexpectedReturn, "Unexpected RETURN"),
-    (Fault::DataExhausted, "DATA exhausted"),
-    (Fault::ImproperArgument, "Improper argument"),
-    (Fault::Overflow, "Overflow"),
-    (Fault::MemoryFull, "Memory full"),
-    (Fault::NoSuchLine, "Line does not exist"),
-    (Fault::Subscript, "Subscript out of range"),
-    (Fault::Redimensioned, "Array already dimensioned"),
-    (Fault::DivisionByZero, "Division by zero"),
-    (Fault::TypeMismatch, "Type mismatch"),
-    (Fault::StringTooLong, "String too long"),
-    (Fault::UnexpectedResume, "Unexpected RESUME"),
-    (Fault::DirectCommand, "Direct command found"),
-    (Fault::LineTooLong, "Line too long"),
-    (Fault::EndOfFile, "EOF met"),
-    (Fault::FileType, "File type error"),
-    (Fault::NextMissing, "NEXT missing"),
-    (Fault::FileOpen, "File already open"),
-    (Fault::UnknownCommand, "Unknown command"),
-    (Fault::WendMissing, "WEND missing"),
-    (Fault::UnexpectedWend, "Unexpected WEND"),
-    (Fault::FileNotOpen, "File not open"),
-    (Fault::Broken, "Stopped"),
+faults! {
+    Unknown "Unknown error",
+    UnexpectedNext "Unexpected NEXT",
+    Syntax "Syntax error",
+    UnexpectedReturn "Unexpected RETURN",
+    DataExhausted "DATA exhausted",
+    ImproperArgument "Improper argument",
+    Overflow "Overflow",
+    MemoryFull "Memory full",
+    NoSuchLine "Line does not exist",
+    Subscript "Subscript out of range",
+    Redimensioned "Array already dimensioned",
+    DivisionByZero "Division by zero",
+    InvalidDirect "Invalid direct command",
+    TypeMismatch "Type mismatch",
+    StringSpaceFull "String space full",
+    StringTooLong "String too long",
+    TooComplex "String expression too complex",
+    CannotContinue "Cannot CONTinue",
+    UnknownFunction "Unknown user function",
+    ResumeMissing "RESUME missing",
+    UnexpectedResume "Unexpected RESUME",
+    DirectCommand "Direct command found",
+    OperandMissing "Operand missing",
+    LineTooLong "Line too long",
+    EndOfFile "EOF met",
+    FileType "File type error",
+    NextMissing "NEXT missing",
+    FileOpen "File already open",
+    UnknownCommand "Unknown command",
+    WendMissing "WEND missing",
+    UnexpectedWend "Unexpected WEND",
+    FileNotOpen "File not open",
+    Broken "Broken",
+    Break "Break",
+}
+
+/// What several messages share. Each is kept after them, and a control code stands for it.
+const PHRASES: [&str; 12] = [
+    "Unexpected ",
+    " missing",
+    " error",
+    " command",
+    "String ",
+    "File ",
+    "already ",
+    "too long",
+    "Unknown",
+    "RESUME",
+    " full",
+    "not ",
 ];
 
 impl Value for Fault {
     fn expr(self) -> Expr {
         let routine = generated(format!("fault_{self:?}"), move |a| {
-            a.never_returns();
-            a.ld(A, self as u8);
-            a.jp(raise);
+            a.never_returns().unchecked("the error's number follows the call");
+            a.call(raise_inline);
+            a.db(self as u8);
         });
         routine.expr()
     }
@@ -80,146 +84,174 @@ ram! {
     /// The line that `ON ERROR GOTO` named, or zero.
     pub static HANDLER: u16;
     pub static IS_HANDLING: bool;
-    /// The last error, and the statement that raised it.
+    /// The last error, its statement and the number of its line, and what the disc ROM said.
     pub static ERROR_NUMBER: u8;
-    pub static ERROR_PLACE: Place;
+    static ERROR_STATEMENT: u16;
+    pub static ERROR_LINE: u16;
+    pub static DISC_ERROR: u8;
 }
 
-/// Each message after its number. The last is for every other number.
 fn messages(a: &mut Asm) {
-    for (fault, text) in MESSAGES {
-        a.db(fault as u8);
-        a.bytes(format!("{text}\0"));
+    let shorten = |text: String, (phrase, code): (&str, u8)| {
+        text.replace(phrase, &char::from(code).to_string())
+    };
+    for &message in MESSAGES {
+        a.bytes(command_name(PHRASES.into_iter().zip(0..).fold(message.into(), shorten)));
     }
-    a.bytes("\0Unknown error\0");
+    PHRASES.into_iter().for_each(|phrase| a.bytes(command_name(phrase)));
 }
 
-/// Raises error A.
-pub fn raise(a: &mut Asm) {
-    a.takes(A).never_returns();
-    a.ld([ERROR_NUMBER], A);
-    a.ld(C, A);
-    a.ld(HL, [STATEMENT]);
-    a.ld([ERROR_PLACE + Place::TEXT], HL);
-    a.ld(HL, [LINE]);
-    a.ld([ERROR_PLACE + Place::LINE], HL);
-    a.ld(A, [IS_HANDLING]);
-    a.or(A);
-    a.when(Zero, |a| {
-        a.ld(HL, [HANDLER]);
-        a.test_pair(HL);
-        a.ld([IS_HANDLING], A);
-        a.jp_if(NotZero, run_line);
-    });
+fn print_message(a: &mut Asm) {
+    a.takes(A).clobbers(A | B | HL);
     a.ld(HL, messages);
-    a.repeat(|a, search| {
+    a.ld(B, A);
+    a.or(A);
+    a.when(NotZero, |a| a.count_down(B, |a| a.call(super::text::scan::skip_name)));
+    a.repeat_while(Zero, |a| {
         a.ld(A, [HL]);
+        a.and(0x7F);
+        a.cp(' ');
+        a.when(Carry, |a| {
+            a.add(A, MESSAGES.len());
+            a.saving(HL, |a| a.call(print_message));
+        })
+        .otherwise(|a| a.call(TXT_OUTPUT));
+        a.bit(7, [HL]);
         a.inc(HL);
-        a.cp(C);
-        a.jump_if(Zero, search.done);
-        a.or(A);
-        a.jump_if(Zero, search.done);
-        a.repeat_until(Zero, |a| {
-            a.ld(A, [HL]);
-            a.inc(HL);
-            a.or(A);
-        });
     });
-    a.fall_into(stop_saying);
-}
-
-/// Ends the program with the message at HL, and says in which line.
-pub fn stop_saying(a: &mut Asm) {
-    a.takes(HL).never_returns();
-    a.call(fresh_line);
-    a.call(print);
-    a.ld(HL, [LINE]);
-    a.call(line_number);
-    a.when(NotZero, |a| {
-        a.say(" in ");
-        a.call(print_decimal);
-    });
-    a.jp(ready);
-}
-
-/// The number of the line at HL, or Z and zero for a typed command.
-pub fn line_number(a: &mut Asm) {
-    a.takes(HL).returns(HL | Zero).clobbers(A);
-    a.test_pair(HL);
-    a.ret_if(Zero);
-    a.inc(HL);
-    a.inc(HL);
-    a.load_pair(HL, [HL]);
     a.ret();
 }
 
-ram! {
-    /// The keyword being obeyed: [`FUNCTION`] or zero, then its token.
-    pub static KEYWORD: u16;
+fn raise_inline(a: &mut Asm) {
+    a.never_returns().takes_inline_data().pop(HL);
+    a.ld(A, [HL]);
+    a.fall_into(raise);
 }
 
-/// Stops at the keyword whose token is A.
-pub fn lacks_token(a: &mut Asm) {
-    a.takes(A).never_returns();
-    a.ld(H, A);
-    a.ld(L, 0);
-    a.ld([KEYWORD], HL);
-    a.fall_into(lacks_keyword);
+/// Raises error A.
+fn raise(a: &mut Asm) {
+    a.takes(A).never_returns().ld(B, 0);
+    a.fall_into(raise_from_disc);
 }
 
-pub fn lacks_keyword(a: &mut Asm) {
-    fn introduction(a: &mut Asm) {
-        a.bytes("BASIC keyword \0");
-    }
-    a.never_returns();
-    a.ld(IY, spellings);
-    a.repeat_until(Zero, |a| {
-        a.copy_pair(BC, IY);
-        a.ld(A, [BC]);
-        a.or(A);
-        a.jp_if(Zero, Fault::Syntax);
-        a.call(skip_name);
-        take(a, E);
-        take(a, D);
-        a.ld(HL, [KEYWORD]);
-        a.call(compare);
+/// Raises error A, with the disc ROM's error in B.
+pub fn raise_from_disc(a: &mut Asm) {
+    a.takes(A | B).never_returns().ld(SP, STACK);
+    a.ld([ERROR_NUMBER], A);
+    a.ld(A, B);
+    a.ld([DISC_ERROR], A);
+    a.ld(HL, [STATEMENT]);
+    a.ld([ERROR_STATEMENT], HL);
+    a.call(line_number_at);
+    a.ld([ERROR_LINE], HL);
+    a.jp_if(Zero, report);
+    a.call(handler);
+    a.when(NotZero, |a| {
+        a.ld([IS_HANDLING], A);
+        a.jp(run_from);
     });
-    a.ld(HL, introduction);
-    a.ld(DE, LACKING);
-    a.call(text::copy);
-    a.repeat_until(Carry, |a| {
-        a.ld(A, [BC]);
-        a.and(0x7F);
-        a.ld([DE], A);
-        a.inc(DE);
-        a.ld(A, [BC]);
-        a.inc(BC);
-        a.add(A, A);
-    });
-    a.xor(A);
-    a.ld([DE], A);
-    a.fall_into(stop_for_lack);
+    a.fall_into(report);
 }
 
-/// A routine that stops at a form of a keyword that we lack.
-pub fn lacks(what: &'static str) -> Item {
-    generated(format!("lacks_{what}"), move |a| {
-        let name = a.label("name");
-        a.never_returns();
-        a.ld(HL, name);
-        a.ld(DE, LACKING);
-        a.call(text::copy);
-        a.jp(stop_for_lack);
-        a.place(name);
-        a.bytes(format!("BASIC {what}\0"));
-    })
-}
-
-/// The program may have hidden the text, so the screen starts afresh.
-fn stop_for_lack(a: &mut Asm) {
+/// Ends the program at the last error. A line with a syntax error is offered for editing.
+fn report(a: &mut Asm) {
     a.never_returns();
-    a.call(SCR_INITIALISE);
-    a.call(TXT_INITIALISE);
-    a.call(report_lack);
-    a.jp(ready);
+    a.set_byte(IS_HANDLING, false);
+    a.ld(HL, [ERROR_STATEMENT]);
+    a.ld([STATEMENT], HL);
+    a.call(super::run::stop_at);
+    // The disc ROM has said what is wrong.
+    a.ld(A, [DISC_ERROR]);
+    a.or(A);
+    a.jp_if(NotZero, ready);
+    a.ld(A, [ERROR_NUMBER]);
+    a.cp(Fault::Break as u8);
+    a.when(NoCarry, |a| a.ld(A, Fault::Unknown as u8));
+    a.saving(AF, |a| a.call(say_where));
+    a.cp(Fault::Syntax as u8);
+    a.jp_if(NotZero, ready);
+    a.ld(DE, [ERROR_LINE]);
+    a.test_pair(DE);
+    a.jp_if(Zero, ready);
+    a.call(fresh_line);
+    a.set_byte(ERROR_NUMBER, 0);
+    a.jp(edit_program_line);
+}
+
+/// Prints message A, and the current statement's line if it has one.
+pub fn say_where(a: &mut Asm) {
+    parser(a).takes(A);
+    a.saving(AF, |a| a.call(fresh_line));
+    a.call(print_message);
+    a.ld(HL, [STATEMENT]);
+    a.fall_into(say_line_at);
+}
+
+/// Says which line has address HL, if any does.
+pub fn say_line_at(a: &mut Asm) {
+    parser(a).takes(HL).call(line_number_at);
+    a.ret_if(Zero);
+    a.say(" in ");
+    a.jp(print_decimal);
+}
+
+/// Gives NZ, with A not zero and the handler in HL, if an error would be trapped.
+fn handler(a: &mut Asm) {
+    a.returns(A | HL | Zero).ld(HL, [HANDLER]);
+    a.ld(A, [IS_HANDLING]);
+    a.cp(1);
+    a.sbc(A, A);
+    a.and(H);
+    a.ret();
+}
+
+/// Looks at how an entry for reals has ended. After an overflow or a division by zero the program
+/// goes on with the largest number, unless it traps errors.
+pub fn check_real(a: &mut Asm) {
+    a.takes(Carry | Zero | Minus).clobbers(A | B | HL);
+    a.ret_if(Carry);
+    a.ld(B, Fault::DivisionByZero as u8);
+    a.when(NotZero, |a| {
+        a.jp_if(Minus, Fault::ImproperArgument);
+        a.ld(B, Fault::Overflow as u8);
+    });
+    a.call(handler);
+    a.ld(A, B);
+    a.jp_if(NotZero, raise);
+    a.call(print_message);
+    a.jp(super::prompt::next_row);
+}
+
+pub fn error(a: &mut Asm) {
+    a.never_returns().call(count);
+    a.jp(raise);
+}
+
+/// In a handler, it gives up, and the error stops the program after all.
+pub fn on_error_off(a: &mut Asm) {
+    parser(a).ld(HL, 0);
+    a.ld([HANDLER], HL);
+    a.ld(A, [IS_HANDLING]);
+    a.or(A);
+    a.ret_if(Zero);
+    a.jp(report);
+}
+
+pub fn resume(a: &mut Asm) {
+    a.never_returns();
+    a.ld(HL, IS_HANDLING);
+    a.ld(A, [HL]);
+    a.or(A);
+    a.jp_if(Zero, Fault::UnexpectedResume);
+    a.push(HL);
+    a.ld(HL, [ERROR_STATEMENT]);
+    a.call(peek);
+    a.when(NoCarry, |a| {
+        a.cp(token("NEXT"));
+        a.when(Zero, |a| a.call(skip_statement)).otherwise(|a| a.call(super::program::find_line));
+    });
+    a.ex([SP], HL);
+    a.ld([HL], false);
+    a.pop(HL);
+    a.jp(run_from);
 }

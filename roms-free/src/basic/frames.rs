@@ -1,145 +1,111 @@
-//! The stack of open loops and subroutines.
+//! The stack of open loops and subroutines. It grows downwards, towards the parameters of `FN`.
 
+use super::data::functions::LOCALS_END;
 use super::prelude::*;
-use super::run::{LINE, Place, run};
-
-const MOST_FRAMES: usize = 28;
 
 record! {
-    /// An open `FOR`, `WHILE` or `GOSUB`.
+    /// What every frame begins with. Its size tells its kind.
     pub struct Frame {
-        /// That keyword's token.
-        KIND: u8,
-        /// The address of a `FOR`'s variable, of a `WHILE` itself, or of a timer's event.
+        SIZE_BYTE: u8,
+        /// Where to go back to.
+        TEXT: u16,
+        /// The end of a loop in the text, or a subroutine's event.
         KEY: u16,
-        PLACE: Place,
-        /// What a timer's subroutine interrupted.
-        PRIORITY: u8,
-        VARIABLE_TYPE: u8,
-        /// How the variable compares with the limit once the loop is over.
-        OVERSHOOT: u8,
-        STEP: Typed,
-        LIMIT: Typed,
     }
 }
 
+/// A subroutine's frame ends in the priority that its event interrupted.
+pub const SUBROUTINE: u16 = Frame::SIZE + 1;
+
 ram! {
-    /// The first is never used, and so ends every search.
-    static FRAMES: [Frame; MOST_FRAMES + 1];
+    /// Its last byte is a zero, which ends every search.
+    pub static FRAMES: [u8; 512] where at(0xAE8B);
     pub static INNERMOST: u16;
 }
 
 pub fn forget_frames(a: &mut Asm) {
-    a.clobbers(HL);
-    a.ld(HL, FRAMES);
+    a.clobbers(HL).ld(HL, FRAMES + FRAMES.size() - 1);
+    a.ld([HL], 0);
     a.ld([INNERMOST], HL);
     a.ret();
 }
 
-/// Opens a frame of kind A and key DE, which returns to IY.
+/// Stops unless HL, the lowest frame, is above DE, the end of the parameters.
+pub fn check_depth(a: &mut Asm) {
+    a.takes(DE | HL).call(compare);
+    a.ret_if(NoCarry);
+    a.jp(Fault::MemoryFull);
+}
+
+/// Opens a frame of A bytes with key DE, which goes back to the next token. Points past the key.
 pub fn open_frame(a: &mut Asm) {
-    a.takes(A | DE | IY).returns(IX).clobbers(DE);
-    a.saving(HL, |a| {
-        a.saving(DE, |a| {
-            a.ld(HL, [INNERMOST]);
-            a.ld(DE, FRAMES.element(MOST_FRAMES));
-            a.call(compare);
-            a.jp_if(NoCarry, Fault::MemoryFull);
-            a.ld(DE, Frame::SIZE);
-            a.add(HL, DE);
-        });
-        a.ld([INNERMOST], HL);
-        a.copy_pair(IX, HL);
-        a.ld([HL], A);
-        a.inc(HL);
-        a.store_pair([HL], DE);
-        a.inc(HL);
-        a.copy_pair(DE, IY);
-        a.store_pair([HL], DE);
-        a.inc(HL);
-        a.ld(DE, [LINE]);
-        a.store_pair([HL], DE);
-    });
+    a.takes(A | DE).returns(HL).clobbers(DE);
+    a.push(DE);
+    a.ld(HL, [INNERMOST]);
+    a.ld(E, A);
+    a.ld(D, 0);
+    a.subtract_pair(DE);
+    a.ld(DE, [LOCALS_END]);
+    a.call(check_depth);
+    a.ld([INNERMOST], HL);
+    a.ld([HL], A);
+    a.inc(HL);
+    a.ld(DE, [NEXT]);
+    a.store_pair([HL], DE);
+    a.inc(HL);
+    a.pop(DE);
+    a.store_pair([HL], DE);
+    a.inc(HL);
     a.ret();
 }
 
-/// Gives carry and the innermost frame of kind B whose key is DE, or any if that is zero. Loops
-/// are not looked for outside the current subroutine. Frames within the one found are closed.
-pub fn find_frame(a: &mut Asm) {
-    a.takes(B | DE).returns(Carry).may_return(IX).clobbers(A);
-    a.ld(IX, [INNERMOST]);
+/// Gives carry and the frame of the loop whose key is DE, and closes those within it. It is not
+/// looked for outside the current subroutine, whose frame, or the zero, is given if it is not found.
+pub fn find_loop(a: &mut Asm) {
+    a.takes(DE).returns(HL | Carry).clobbers(A).ld(HL, [INNERMOST]);
     a.repeat(|a, frames| {
-        a.ld(A, [IX + Frame::KIND]);
-        a.cp(B);
-        a.when(Zero, |a| {
-            a.test_pair(DE);
-            a.jump_if(Zero, frames.done);
-            a.ld(A, [IX + Frame::KEY]);
-            a.cp(E);
-            a.ld(A, [IX + Frame::KEY + 1]);
-            a.when(Zero, |a| a.cp(D));
-            a.jump_if(Zero, frames.done);
-            a.ld(A, B);
-        });
+        a.ld(A, [HL]);
         a.or(A);
         a.ret_if(Zero);
-        a.cp(token("GOSUB"));
+        a.cp(SUBROUTINE);
         a.ret_if(Zero);
-        a.call(outer_frame);
+        a.saving(HL, |a| {
+            for _ in 0..Frame::KEY {
+                a.inc(HL);
+            }
+            a.load_pair(HL, [HL]);
+            a.subtract_pair(DE);
+        });
+        a.jump_if(Zero, frames.done);
+        a.ld(A, [HL]);
+        a.call(index);
     });
-    a.ld([INNERMOST], IX);
+    a.ld([INNERMOST], HL);
     a.scf();
     a.ret();
 }
 
-pub fn outer_frame(a: &mut Asm) {
-    a.takes(IX).returns(IX);
-    a.saving(DE, |a| {
-        a.ld(DE, Frame::SIZE.wrapping_neg());
-        a.add(IX, DE);
-    });
-    a.ret();
-}
-
-/// Closes the frame at IX, which is the innermost.
-pub fn close_frame(a: &mut Asm) {
-    a.takes(IX);
-    a.saving(IX, |a| {
-        a.call(outer_frame);
-        a.ld([INNERMOST], IX);
-    });
-    a.ret();
-}
-
-/// Opens a loop of kind B and key DE, in place of one that was left by `GOTO`.
+/// Opens a loop of B bytes with key DE, in place of the same one if a jump has left that.
 pub fn open_loop(a: &mut Asm) {
-    a.takes(B | DE | IY).returns(IX).clobbers(A | DE);
-    a.call(find_frame);
+    a.takes(B | DE).returns(HL).clobbers(A | DE).call(find_loop);
     a.call_if(Carry, close_frame);
     a.ld(A, B);
     a.jp(open_frame);
 }
 
-pub fn resume_frame(a: &mut Asm) {
-    a.takes(IX).never_returns();
-    a.ld(A, Frame::PLACE);
-    a.call(field);
-    a.call(go_to_place);
-    a.jp(run);
-}
-
-pub fn go_to_place(a: &mut Asm) {
-    a.takes(HL).returns(IY).clobbers(A | DE | HL);
-    a.load_pair(DE, [HL]);
-    a.copy_pair(IY, DE);
-    a.inc(HL);
-    a.load_pair(HL, [HL]);
-    a.ld([LINE], HL);
+/// Closes the frame at HL, and any within it.
+pub fn close_frame(a: &mut Asm) {
+    a.takes(HL).clobbers(A | HL).ld(A, [HL]);
+    a.call(index);
+    a.ld([INNERMOST], HL);
     a.ret();
 }
 
-/// Loads the key of the frame at IX into HL, and the type of its variable into C.
-pub fn key_and_type(a: &mut Asm) {
-    a.load_pair(HL, [IX + Frame::KEY]);
-    a.ld(C, [IX + Frame::VARIABLE_TYPE]);
+/// Goes back to the text of the frame at HL, and points to its key.
+pub fn go_back(a: &mut Asm) {
+    a.takes(HL).returns(HL).clobbers(DE).inc(HL);
+    a.load_pair(DE, [HL]);
+    a.ld([NEXT], DE);
+    a.inc(HL);
+    a.ret();
 }

@@ -1,55 +1,72 @@
-//! The upper ROM: the autostart, the prompt, and enough of Locomotive BASIC to run loaders.
+//! The upper ROM: Locomotive BASIC 1.1, which also runs the programs of 1.0.
 //!
-//! IY points to the text being read, and an expression leaves its result in [`value::VALUE`].
+//! [`syntax::NEXT`] points to the token being read, and an expression leaves its result in
+//! [`value::VALUE`]. Nothing here keeps anything in IX or IY, since programs hook the interrupt with
+//! code that changes them.
 //!
 //! | RAM | Holds |
 //! |---|---|
 //! | &0040-&016F | the line last typed, as tokens |
-//! | &0170 up | the program, then its variables |
-//! | `HIMEM` down | the strings that the current statement has made |
+//! | &0170 up | the program, then its variables, then its arrays |
+//! | `HIMEM` down | the text of strings |
 //! | &AC00-&B0FF | BASIC's own variables |
 
-mod arrays;
-mod autostart;
+mod data;
+mod events;
 mod expression;
 mod fault;
 mod frames;
 mod functions;
 mod keywords;
-mod memory;
-mod number;
+mod operators;
+mod program;
 mod prompt;
 mod run;
 mod statements;
-mod strings;
 mod syntax;
-mod tokenise;
+mod text;
 mod value;
-mod variables;
 
 use cpc464_asm::prelude::*;
 
 use crate::common::UPPER_ROM;
 
-pub use keywords::keywords;
-
-const VARIABLES: std::ops::RangeInclusive<u16> = 0xAC00..=0xB0FF;
+const WORKSPACE: std::ops::RangeInclusive<u16> = 0xAC00..=0xB0FF;
 
 /// What every module of this ROM uses.
 mod prelude {
     pub use cpc464_asm::cpc::firmware::*;
     pub use cpc464_asm::prelude::*;
+    pub use cpc464_media::basic::tokens::*;
 
     pub use super::fault::Fault;
-    pub use super::keywords::{marks::*, token};
     pub use super::syntax::*;
     pub use super::value::*;
     pub use crate::common::*;
+
+    /// Declares a routine that may change any register, as an expression may.
+    pub fn parser(a: &mut Asm) -> &mut Asm {
+        a.clobbers(PARSER.contract.clobbers)
+    }
+
+    /// Declares a routine that evaluates something, but keeps BC, DE and HL unless it returns them.
+    pub fn argument(a: &mut Asm) -> &mut Asm {
+        a.clobbers(A | IX | IY)
+    }
+
+    /// A routine that passes a call on to one of the lower ROM's [`crate::services`].
+    pub fn service(entry: cpc464_asm::External) -> Item {
+        generated(format!("service_{:04X}", entry.address.0), move |a| {
+            a.implements(entry).unchecked("the restart jumps to the address that follows it");
+            a.rst(LOW_JUMP);
+            a.dw(entry.address.0 | UPPER_OFF);
+        })
+    }
 }
 
 pub fn link() -> Result<Program, BuildError> {
     Linker::new()
         .bank(Region::CODE, UPPER_ROM..=0xFFFF)
-        .region(Region::RAM, VARIABLES)
+        .region(Region::RAM, WORKSPACE)
         .link(prompt::header)
 }

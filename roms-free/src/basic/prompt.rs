@@ -1,97 +1,185 @@
 //! The ROM's start, and the prompt.
 
-use super::VARIABLES;
-use super::autostart::choose;
-use super::fault::{HANDLER, IS_HANDLING};
-use super::memory::{TOKENS, erase_program, set_himem, store_line};
-use super::number::parse::parse_digits;
+use super::WORKSPACE;
+use super::data::memory::{BEFORE_PROGRAM, HIMEM, MEMORY_TOP, PROGRAM_END, VARIABLES};
+use super::data::{functions::forget_locals, strings::forget_temporaries};
+use super::events::arm_break;
 use super::prelude::*;
-use super::run::{LINE, arm_break, clear, run};
-use super::statements::{ZONE, cat, define_symbols_from, release_stream, run_file, stop_timers};
-use super::tokenise::tokenise;
-use crate::lower::POWER_ON;
-use crate::signature::NOTICE_AT;
+use super::program::*;
+use super::run::{STATEMENT, run_from};
+use super::statements::*;
+use super::text::list::{list_line, list_number};
+use super::text::numbers::parse_digits;
+use super::text::scan::{next_visible, skip_spaces};
+use super::text::tokenise::tokenise;
 
 pub const LONGEST_LINE: u8 = 255;
-/// The first of the codes that Copy and the cursor keys give.
-const FIRST_EDITING_KEY: u8 = 0xE0;
-/// What `SYMBOL AFTER` and `ZONE` start as.
+/// What `SYMBOL AFTER` starts as.
 const USUAL_SYMBOLS: u16 = 240;
-const USUAL_ZONE: u8 = 13;
 
 ram! {
     /// A line as it was typed or read, ending in a zero.
-    pub static TEXT: [u8; LONGEST_LINE as usize + 1];
-    /// Set until the prompt first shows: the tape is already playing, so nothing asks for PLAY.
-    pub static IS_UNATTENDED: bool;
+    pub static TEXT: [u8; LONGEST_LINE as usize + 1] where at(0xACA4);
+    /// The number that `AUTO` offers next, or zero, and its step.
+    static AUTO_LINE: u16;
+    static AUTO_STEP: u16;
 }
 
 pub fn header(a: &mut Asm) {
-    rom_header(a, ON_BOARD, &[(command_name("BASIC"), &start)]);
+    rom_header(a, ON_BOARD, &[(command_name("BASIC"), &start)], 0);
 }
 
-/// Shift, held through a reset, asks for the prompt rather than the autostart.
 fn start(a: &mut Asm) {
-    a.takes(A | DE | HL).never_returns();
-    a.ld(SP, STACK);
-    a.sub(POWER_ON);
-    a.saving(DE | HL, |a| {
-        a.when(Zero, |a| {
-            a.ld(A, Key::Shift.number());
-            a.call(KM_TEST_KEY);
-        });
-    });
-    a.push(AF);
+    a.takes(DE | HL).never_returns().ld(SP, STACK);
     a.call(KL_ROM_WALK);
-    a.saving(HL, |a| {
-        a.ld(HL, *VARIABLES.start());
-        a.times(C, VARIABLES.len() / 256, |a| {
-            a.ld(B, 0);
-            a.call(zero);
-        });
-        a.call(erase_program);
-        a.call(clear);
+    a.ex(DE, HL);
+    a.ld(HL, *WORKSPACE.start());
+    a.times(C, WORKSPACE.len() / 256, |a| {
+        a.ld(B, 0);
+        a.call(zero);
     });
-    a.call(set_himem);
-    a.ld(DE, USUAL_SYMBOLS);
+    a.ex(DE, HL);
+    a.ld([HIMEM], HL);
+    a.ld([MEMORY_TOP], HL);
+    a.ld(HL, PROGRAM - 1);
+    a.ld([BEFORE_PROGRAM], HL);
+    a.ld(L, low(PROGRAM + 2));
+    a.ld([PROGRAM_END], HL);
+    a.ld([VARIABLES], HL);
+    a.call(forget_temporaries);
+    a.call(forget_locals);
+    a.call(forget_everything);
+    a.call(RANDOM_RESET);
+    a.ld(HL, USUAL_SYMBOLS);
     a.call(define_symbols_from);
-    a.set_byte(ZONE, USUAL_ZONE);
-    a.say("\n cpc464 free firmware and loader BASIC\n\n");
-    a.pop(AF);
-    a.jp_if(NotZero, ready);
-
-    a.set_byte(IS_UNATTENDED, true);
-    a.call(choose);
-    a.saving(AF | BC | HL, |a| a.call(arm_break));
-    a.jp_if(Carry, run_file);
-    a.call(cat);
+    a.call(reset_printing);
+    a.say("\n cpc464 free firmware, with BASIC 1.1\n\n");
     a.fall_into(ready);
 }
 
+/// A protected program is forgotten here, so that it cannot be listed.
 pub fn ready(a: &mut Asm) {
-    a.never_returns();
-    a.ld(SP, STACK);
-    a.call(fresh_line);
-    a.say("Ready\n");
+    a.never_returns().ld(SP, STACK);
     a.ld(HL, 0);
-    a.ld([LINE], HL);
-    a.ld([HANDLER], HL);
-    a.set_byte(IS_HANDLING, false);
-    a.ld([IS_UNATTENDED], A);
-    a.call(stop_timers);
-    a.repeat(|a, lines| {
-        a.call(KM_DISARM_BREAK);
-        a.call(edit_line);
-        a.when(NoCarry, |a| a.say("*Break*"));
-        a.say("\n");
-        a.jump_if(NoCarry, lines.again);
-        a.set_byte(NOTICE_AT, 0);
-        a.call(enter_text);
-        a.jump_if(NoCarry, lines.done);
+    a.ld([AUTO_LINE], HL);
+    a.call(fresh_line);
+    a.call(forget_if_protected);
+    a.say("Ready\n");
+    a.fall_into(prompt);
+}
+
+fn prompt(a: &mut Asm) {
+    a.never_returns().set_byte(TEXT, 0);
+    a.ld(DE, [AUTO_LINE]);
+    a.test_pair(DE);
+    a.when(NotZero, |a| {
+        a.ld(HL, [AUTO_STEP]);
+        a.add(HL, DE);
+        a.when(Carry, |a| a.ld(HL, 0));
+        a.ld([AUTO_LINE], HL);
+        a.call(seek_line);
+        a.when(Carry, |a| a.call(list_line)).otherwise(|a| a.call(list_number));
     });
+    a.fall_into(edit_text);
+}
+
+/// Lets the user edit [`TEXT`], and then stores or obeys it.
+fn edit_text(a: &mut Asm) {
+    a.never_returns().ld(SP, STACK);
+    a.ld(HL, TOKENS);
+    a.ld([STATEMENT], HL);
+    a.call(KM_DISARM_BREAK);
+    a.ld(HL, TEXT);
+    a.ld(B, [HL]);
+    a.call(EDIT_LINE);
+    a.call(next_row);
+    // Esc from a line that was offered ends `EDIT` and `AUTO`.
+    a.when(NoCarry, |a| {
+        a.inc(B);
+        a.dec(B);
+        a.jp_if(Zero, prompt);
+        a.call(next_row);
+        a.jp(ready);
+    });
+    a.set_byte(crate::signature::NOTICE_AT, 0);
+    a.call(enter_text);
+    a.jp_if(Carry, prompt);
     a.call(arm_break);
-    a.ld(IY, TOKENS);
-    a.jp(run);
+    a.ld(HL, TOKENS);
+    a.jp(run_from);
+}
+
+/// Tokenises [`TEXT`]. Gives carry if that is all there is to do, because it is empty or has a
+/// number and so has joined the program.
+pub fn enter_text(a: &mut Asm) {
+    parser(a).returns(Carry).ld(HL, TEXT - 1);
+    a.repeat(|a, blanks| {
+        a.call(next_visible);
+        a.sub(b'\t');
+        a.cp(b'\n' - b'\t' + 1);
+        a.jump_if(NoCarry, blanks.done);
+    });
+    a.ld(A, [HL]);
+    a.cp(1);
+    a.ret_if(Carry);
+    a.ld(B, 10);
+    a.call(parse_digits);
+    a.sbc(A, A);
+    a.ld(B, A);
+    a.test_pair(DE);
+    a.and(B);
+    a.when(Zero, |a| {
+        a.ld(HL, TEXT);
+        a.call(tokenise);
+        a.or(A);
+        a.ret();
+    });
+    a.saving(HL, |a| a.call(skip_spaces));
+    a.or(A);
+    a.when(Zero, |a| a.call(remove_line)).otherwise(|a| {
+        a.ld(A, [HL]);
+        a.cp(' ');
+        a.when(Zero, |a| a.inc(HL));
+        a.saving(DE, |a| a.call(tokenise));
+        a.call(store_line);
+    });
+    a.scf();
+    a.ret();
+}
+
+/// A number alone removes its line, which must exist unless `AUTO` gave it.
+fn remove_line(a: &mut Asm) {
+    parser(a).takes(DE).ld(HL, [AUTO_LINE]);
+    a.test_pair(HL);
+    a.call_if(Zero, existing_line);
+    a.copy_pair(BC, DE);
+    a.jp(delete_lines);
+}
+
+/// `AUTO [first][,step]`
+pub fn auto(a: &mut Asm) {
+    a.never_returns().call(first_line);
+    a.ld([AUTO_LINE], DE);
+    a.call(line_step);
+    a.ld([AUTO_STEP], DE);
+    a.call(expect_end);
+    a.call(fresh_line);
+    a.jp(prompt);
+}
+
+pub fn edit(a: &mut Asm) {
+    a.never_returns().call(word);
+    a.ex(DE, HL);
+    a.fall_into(edit_program_line);
+}
+
+/// Offers line DE for editing.
+pub fn edit_program_line(a: &mut Asm) {
+    a.takes(DE).never_returns();
+    a.saving(DE, |a| a.call(forget_if_protected));
+    a.call(existing_line);
+    a.call(list_line);
+    a.jp(edit_text);
 }
 
 /// Starts a new line on stream 0, which is made to print, unless the cursor is at the start of one.
@@ -102,72 +190,14 @@ pub fn fresh_line(a: &mut Asm) {
         a.xor(A);
         a.call(TXT_SET_GRAPHIC);
         a.call(TXT_VDU_ENABLE);
-        a.call(TXT_GET_CURSOR);
+        a.call(text_cursor);
         a.dec(H);
-        a.when(NotZero, |a| a.say("\n"));
     });
-    a.ret();
+    a.ret_if(Zero);
+    a.fall_into(next_row);
 }
 
-/// Reads a line from the keyboard into [`TEXT`]. Gives no carry if Esc ends it.
-pub fn edit_line(a: &mut Asm) {
-    a.returns(Carry).clobbers(A | B | HL);
-    a.ld(HL, TEXT);
-    a.ld(B, 0);
-    a.repeat(|a, keys| {
-        a.ld([HL], 0);
-        a.call(TXT_CUR_ON);
-        a.call(KM_WAIT_CHAR);
-        a.call(TXT_CUR_OFF);
-        a.cp(ESCAPE);
-        a.ret_if(Zero);
-        a.cp('\r');
-        a.scf();
-        a.ret_if(Zero);
-        a.cp(DELETE);
-        a.when(Zero, |a| {
-            a.inc(B);
-            a.dec(B);
-            a.jump_if(Zero, keys.again);
-            a.dec(B);
-            a.dec(HL);
-            a.say("\x08\x10");
-            a.jump(keys.again);
-        });
-        // Control codes and the cursor keys are no part of a line.
-        a.cp(' ');
-        a.jump_if(Carry, keys.again);
-        a.cp(FIRST_EDITING_KEY);
-        a.jump_if(NoCarry, keys.again);
-        a.inc(B);
-        a.when(Zero, |a| a.dec(B)).otherwise(|a| {
-            a.ld([HL], A);
-            a.inc(HL);
-            a.call(TXT_OUTPUT);
-        });
-    });
-}
-
-/// Tokenises [`TEXT`]. Gives carry if that is all there is to do, because it is empty or has a
-/// number and so has joined the program.
-pub fn enter_text(a: &mut Asm) {
-    a.returns(Carry).clobbers(A | BC | DE | HL | IX | IY);
-    a.ld(IY, TEXT);
-    a.call(peek);
-    a.ret_if(Carry);
-    a.call(is_digit);
-    a.when(NoCarry, |a| {
-        a.call(tokenise);
-        a.or(A);
-        a.ret();
-    });
-    a.ld(C, 10);
-    a.call(parse_digits);
-    a.call(peek);
-    a.saving(HL, |a| a.call(tokenise));
-    a.ex(DE, HL);
-    a.call(store_line);
-    a.call(clear);
-    a.scf();
+pub fn next_row(a: &mut Asm) {
+    a.keeps(F).say("\n");
     a.ret();
 }

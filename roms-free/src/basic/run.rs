@@ -1,195 +1,203 @@
 //! Running statements one after another.
 
-use super::fault::{HANDLER, IS_HANDLING, KEYWORD, stop_saying};
+use super::data::functions::forget_locals;
+use super::data::strings::forget_temporaries;
+use super::data::variables::{assign, forget_types, forget_variables};
+use super::events::{serve_events, stop_events};
+use super::fault::{HANDLER, IS_HANDLING, say_where};
 use super::frames::forget_frames;
-use super::keywords::{STATEMENTS, statement_routines};
-use super::memory::{LINE_HEADER, PROGRAM, STRINGS_BOTTOM, STRINGS_TOP, seek_line};
-use super::number::maths::IN_DEGREES;
+use super::functions::rad;
+use super::keywords::{STATEMENT_COUNT, statement_routines};
 use super::prelude::*;
+use super::program::{HAS_SHORTCUTS, PROGRAM, forget_shortcuts, is_in_program};
 use super::prompt::ready;
 use super::statements::{
-    command, end, gosub_line, interrupt_with_line, release_stream, restore_to, stop_timers,
-    timer_line,
+    STREAM, abandon_files, close_output, command, release_stream, restore_all,
 };
-use super::variables::{assign, forget_variables};
-
-record! {
-    /// A place in the program, and the start of its line.
-    pub struct Place { TEXT: u16, LINE: u16 }
-}
 
 ram! {
-    /// The start of the current line, or zero in a typed command.
-    pub static LINE: u16;
+    /// The start of the current statement.
     pub static STATEMENT: u16;
-    /// What Esc does: stop if this is zero, nothing if it is one, or else call this line.
-    pub static ON_BREAK: u16;
-    static IS_BROKEN: bool;
+    /// Where `CONT` goes on, or zero.
+    static CONTINUATION: u16;
+    static IS_TRACING: bool;
+}
+
+/// `CLEAR` and `CLEAR INPUT`
+pub fn clear(a: &mut Asm) {
+    accept(parser(a), token("INPUT"));
+    a.jp_if(Zero, super::events::discard_keys);
+    a.fall_into(start_afresh);
 }
 
 /// Forgets all that the last run left behind.
-pub fn clear(a: &mut Asm) {
-    a.clobbers(A | BC | DE | HL);
-    a.ld(HL, 0);
-    a.ld([HANDLER], HL);
-    a.ld([ON_BREAK], HL);
-    a.set_byte(IS_HANDLING, false);
-    a.ld([IN_DEGREES], A);
-    a.call(forget_frames);
-    a.call(stop_timers);
-    a.ld(HL, PROGRAM);
-    a.call(restore_to);
-    a.jp(forget_variables);
+pub fn start_afresh(a: &mut Asm) {
+    parser(a).call(forget_variables);
+    a.call(abandon_files);
+    a.call(rad);
+    a.fall_into(start_with_variables);
 }
 
-/// Takes a line's number, and gives that line.
-pub fn find_line(a: &mut Asm) {
-    parser(a).returns(HL);
-    accept(a, LINE_ADDRESS);
-    a.when(Zero, |a| {
-        take(a, L);
-        take(a, H);
-        a.inc(HL);
-        a.ret();
-    });
-    a.call(word);
-    a.ex(DE, HL);
-    a.call(seek_line);
-    a.ret_if(Carry);
-    a.jp(Fault::NoSuchLine);
+pub fn start_with_variables(a: &mut Asm) {
+    parser(a).call(forget_types);
+    a.fall_into(forget_places);
 }
 
-/// Moves to the line at IY, and gives Z if the program ends there instead.
-fn enter_line(a: &mut Asm) {
-    a.takes(IY).returns(IY | Zero).clobbers(A);
-    a.ld(A, [IY + 0]);
-    a.or([IY + 1]);
-    a.ret_if(Zero);
-    a.ld([LINE], IY);
-    for _ in 0..LINE_HEADER {
-        a.inc(IY);
+/// Forgets every address in the program, whose lines are about to move.
+pub fn forget_places(a: &mut Asm) {
+    parser(a).ld(HL, 0);
+    for place in [HANDLER, CONTINUATION, super::data::variables::FUNCTIONS_CHAIN] {
+        a.ld([place], HL);
     }
-    a.ret();
+    a.set_byte(IS_HANDLING, false);
+    a.call(forget_frames);
+    a.call(stop_events);
+    a.call(restore_all);
+    a.jp(forget_shortcuts);
 }
 
-/// Moves from the end of a line to the next, and gives Z if there is none. It goes by the ends of
-/// lines, since their stored lengths are often false.
-pub fn next_line(a: &mut Asm) {
-    a.takes(IY).returns(IY | Zero).clobbers(A);
-    a.ld(A, [LINE + 1]);
-    a.or(A);
-    a.ret_if(Zero);
-    a.inc(IY);
-    a.jp(enter_line);
+/// Runs from the program's first line.
+pub fn run_program(a: &mut Asm) {
+    a.never_returns().ld(HL, PROGRAM - 1);
+    a.fall_into(run_from);
 }
 
-/// Runs from the line at HL.
-pub fn run_line(a: &mut Asm) {
-    a.takes(HL).never_returns();
-    a.copy_pair(IY, HL);
-    a.call(enter_line);
-    a.jp_if(Zero, ready);
+/// Runs from HL, which is the start of a statement or the end of one.
+pub fn run_from(a: &mut Asm) {
+    a.takes(HL).never_returns().call(read_from);
     a.fall_into(run);
 }
 
-/// Runs from IY.
+/// Runs from the next token, and drops whatever the last statement had under way.
 pub fn run(a: &mut Asm) {
-    a.takes(IY).never_returns();
-    a.ld(SP, STACK);
-    a.repeat(|a, statements| {
-        a.call(release_stream);
-        a.call(peek);
-        a.when(Carry, |a| {
-            a.or(A);
-            a.when(Zero, |a| {
-                a.call(next_line);
-                a.jump_if(NotZero, statements.again);
-                a.ld(A, [LINE + 1]);
-                a.or(A);
-                a.jp_if(Zero, ready);
-                a.jp(end);
-            })
-            .otherwise(|a| a.inc(IY));
-            a.jump(statements.again);
-        });
-        a.ld([STATEMENT], IY);
+    a.never_returns().ld(SP, STACK);
+    a.call(forget_temporaries);
+    a.call(forget_locals);
+    a.set_byte(HAS_SHORTCUTS, true);
+    a.ld(HL, [NEXT]);
+    a.ld(A, [HL]);
+    a.cp(COLON);
+    a.forever(|a| {
+        a.call_if(Carry, enter_line);
+        a.call_if(Zero, read_after);
+        a.ld([STATEMENT], HL);
+        a.ld(A, [STREAM]);
+        a.or(A);
+        a.call_if(NotZero, release_stream);
         a.call(KL_POLL_SYNCHRONOUS);
         a.call_if(Carry, serve_events);
-        a.ld(HL, [STRINGS_TOP]);
-        a.ld([STRINGS_BOTTOM], HL);
         a.call(statement);
-        a.call(peek);
-        a.jp_if(NoCarry, Fault::Syntax);
+        a.ld(HL, [NEXT]);
+        a.ld(A, [HL]);
+        a.cp(COLON + 1);
+        a.when(NoCarry, |a| {
+            // Some tools store these with no colon before them.
+            a.cp(token("ELSE"));
+            a.when(NotZero, |a| a.cp(token("'")));
+            a.jp_if(NotZero, Fault::Syntax);
+        });
+        a.cp(COLON);
     });
 }
 
-fn statement(a: &mut Asm) {
-    parser(a).ld(A, [IY + 0]);
-    a.cp(DIGIT_0);
-    a.jp_if(Carry, assign);
-    a.inc(IY);
-    a.cp(BAR);
-    a.jp_if(Zero, command);
-    a.ld(H, A);
-    a.ld(L, 0);
-    a.ld([KEYWORD], HL);
-    a.sub(FIRST_STATEMENT);
-    a.cp(STATEMENTS.len());
-    a.jp_if(NoCarry, Fault::Syntax);
-    a.ld(HL, statement_routines);
-    a.jp(dispatch);
-}
-
-/// Lets Esc break into the program.
-pub fn arm_break(a: &mut Asm) {
-    fn note_break(a: &mut Asm) {
-        a.clobbers(A);
-        a.set_byte(IS_BROKEN, true);
-        a.ret();
-    }
-    a.clobbers(A | BC | DE | HL);
-    a.call(KL_CURR_SELECTION);
-    a.ld(C, A);
-    a.ld(DE, note_break);
-    a.jp(KM_ARM_BREAK);
-}
-
-/// Runs the synchronous events that are due: the break event, the timers, and any that machine code
-/// has set up.
-fn serve_events(a: &mut Asm) {
-    a.takes(IY).clobbers(A | BC | DE | HL);
-    a.set_byte(IS_BROKEN, false);
-    a.repeat(|a, events| {
-        a.call(KL_NEXT_SYNC);
-        a.jump_if(NoCarry, events.done);
-        a.saving(AF | HL, |a| a.call(KL_DO_SYNC));
-        a.saving(AF, |a| a.call(timer_line));
-        a.inc(D);
-        a.dec(D);
-        a.jp_if(NotZero, interrupt_with_line);
-        a.call(KL_DONE_SYNC);
-    });
-    a.ld(A, [IS_BROKEN]);
+/// Moves from the end of a line to just before the first token of the next, and gives Z. It goes by
+/// the ends of lines, since their stored lengths are often false.
+fn enter_line(a: &mut Asm) {
+    parser(a).takes(HL).returns(HL | Zero);
+    a.inc(HL);
+    a.ld(A, [HL]);
+    a.inc(HL);
+    a.or([HL]);
+    a.jp_if(Zero, finish);
+    a.inc(HL);
+    a.load_pair(DE, [HL]);
+    a.ld(A, [IS_TRACING]);
     a.or(A);
     a.ret_if(Zero);
-    a.ld(HL, [ON_BREAK]);
-    a.ld(A, H);
-    a.or(A);
-    a.when(NotZero, |a| {
-        a.saving(HL, |a| a.call(arm_break));
-        a.jp(gosub_line);
+    a.saving(HL, |a| {
+        a.say("[");
+        a.ex(DE, HL);
+        a.call(print_decimal);
+        a.say("]");
     });
-    a.or(L);
-    a.ret_if(NotZero);
-    a.repeat_while(Carry, |a| a.call(KM_READ_CHAR));
-    a.fall_into(stop);
+    a.xor(A);
+    a.ret();
+}
+
+/// Obeys the statement that is next.
+pub fn statement(a: &mut Asm) {
+    parser(a).ld(HL, [NEXT]);
+    a.ld(A, [HL]);
+    a.cp(COLON + 1);
+    a.ret_if(Carry);
+    a.cp(BAR);
+    a.jp_if(Carry, assign);
+    a.jp_if(Zero, command);
+    a.sub(FIRST_KEYWORD);
+    a.cp(STATEMENT_COUNT);
+    a.jp_if(NoCarry, Fault::Syntax);
+    a.ld(B, A);
+    a.call(read_after);
+    a.ld(A, B);
+    dispatch(a, statement_routines);
+}
+
+/// The text has run out, at the zero before HL.
+fn finish(a: &mut Asm) {
+    a.takes(HL).never_returns().call(is_in_program);
+    a.jp_if(NoCarry, ready);
+    a.ld(A, [IS_HANDLING]);
+    a.or(A);
+    a.jp_if(NotZero, Fault::ResumeMissing);
+    a.ld(HL, 0);
+    a.ld([CONTINUATION], HL);
+    a.jp(close_and_stop);
+}
+
+pub fn end(a: &mut Asm) {
+    a.never_returns().ld(HL, [NEXT]);
+    a.call(stop_at);
+    a.fall_into(close_and_stop);
+}
+
+fn close_and_stop(a: &mut Asm) {
+    a.never_returns().call(super::statements::closein);
+    a.call(close_output);
+    a.jp(ready);
+}
+
+/// Lets `CONT` go on from HL, unless that is in a typed command.
+pub fn stop_at(a: &mut Asm) {
+    a.takes(HL).clobbers(DE).call(is_in_program);
+    a.ret_if(NoCarry);
+    a.ld([CONTINUATION], HL);
+    a.ret();
 }
 
 pub fn stop(a: &mut Asm) {
-    fn message(a: &mut Asm) {
-        a.bytes("Break\0");
-    }
-    a.never_returns();
-    a.ld(HL, message);
-    a.jp(stop_saying);
+    a.never_returns().ld(HL, [NEXT]);
+    a.call(stop_at);
+    a.ld(A, Fault::Break as u8);
+    a.call(say_where);
+    a.jp(ready);
+}
+
+pub fn cont(a: &mut Asm) {
+    a.never_returns().call(SOUND_CONTINUE);
+    a.ld(HL, [CONTINUATION]);
+    a.test_pair(HL);
+    a.jp_if(Zero, Fault::CannotContinue);
+    a.jp(run_from);
+}
+
+pub fn tron(a: &mut Asm) {
+    a.clobbers(A).ld(A, true);
+    a.ld([IS_TRACING], A);
+    a.ret();
+}
+
+pub fn troff(a: &mut Asm) {
+    a.clobbers(A).xor(A);
+    a.ld([IS_TRACING], A);
+    a.ret();
 }

@@ -1,88 +1,151 @@
-//! Reading the tokens at IY.
+//! Reading tokens, and the arguments of statements.
 
 use super::expression::expression;
-use super::number::real::{to_integer, to_word};
 use super::prelude::*;
 
 interface! {
     /// A statement, a function, or any other part of the grammar.
-    pub const PARSER { takes: IY, returns: IY, clobbers: A | BC | DE | HL | IX }
+    pub const PARSER { clobbers: A | BC | DE | HL | IX | IY }
 }
 
-/// Declares a routine that reads text and may change any register, as an expression may.
-pub fn parser(a: &mut Asm) -> &mut Asm {
-    a.takes(IY).returns(IY).clobbers(PARSER.contract.clobbers)
+ram! {
+    /// The address of the next token, which is never a space.
+    pub static NEXT: u16;
 }
 
-/// Skips spaces, and gives the next token without taking it, and carry if the statement ends there.
+/// Gives the next token without taking it, and carry if the statement ends there.
 pub fn peek(a: &mut Asm) {
-    a.takes(IY).returns(A | IY | Carry);
-    a.dec(IY);
-    a.repeat_while(Zero, |a| {
-        a.inc(IY);
-        a.ld(A, [IY + 0]);
-        a.cp(' ');
+    a.returns(A | Carry);
+    a.saving(HL, |a| {
+        a.ld(HL, [NEXT]);
+        a.ld(A, [HL]);
     });
     a.cp(COLON + 1);
     a.ret();
 }
 
-/// Takes the next byte, even a space.
-#[track_caller]
-pub fn take(a: &mut Asm, register: impl Into<Reg8>) {
-    a.ld(register.into(), [IY + 0]);
-    a.inc(IY);
+/// Takes a token of one byte, and then does as [`peek`].
+pub fn advance(a: &mut Asm) {
+    a.returns(A | Carry);
+    a.saving(HL, |a| {
+        a.ld(HL, [NEXT]);
+        a.call(read_after);
+    });
+    a.ret();
 }
 
-/// Takes this token if it is next, and gives Z if so. Changes A.
+/// Goes on reading from HL, and then does as [`peek`].
+pub fn read_from(a: &mut Asm) {
+    a.takes(HL).returns(A | HL | Carry).dec(HL);
+    a.fall_into(read_after);
+}
+
+/// As [`read_from`], from the byte after HL.
+pub fn read_after(a: &mut Asm) {
+    a.takes(HL).returns(A | HL | Carry);
+    a.repeat_while(Zero, |a| {
+        a.inc(HL);
+        a.ld(A, [HL]);
+        a.cp(' ');
+    });
+    a.ld([NEXT], HL);
+    a.cp(COLON + 1);
+    a.ret();
+}
+
+/// Takes this token if it is next, and gives Z if so. Gives the token that is then next in A.
 #[track_caller]
 pub fn accept(a: &mut Asm, token: impl Value) {
-    a.ld(A, token);
     a.call(accept_token);
+    a.db(token);
 }
 
 fn accept_token(a: &mut Asm) {
-    a.takes(A | IY).returns(IY | Zero).clobbers(A);
-    a.saving(BC, |a| {
-        a.ld(B, A);
-        a.call(peek);
-        a.cp(B);
-    });
+    a.returns(A | Zero).takes_inline_data();
+    compare_inline(a);
     a.ret_if(NotZero);
-    a.inc(IY);
+    a.fall_into(accepted);
+}
+
+fn accepted(a: &mut Asm) {
+    a.returns(A | Zero).call(advance);
+    a.cp(A);
     a.ret();
+}
+
+/// Compares the next token with the byte that follows the call.
+fn compare_inline(a: &mut Asm) {
+    a.call(peek);
+    a.ex([SP], HL);
+    a.cp([HL]);
+    a.inc(HL);
+    a.ex([SP], HL);
 }
 
 /// Takes this token, which must be next. Changes A.
 #[track_caller]
 pub fn expect(a: &mut Asm, token: impl Value) {
-    a.ld(A, token);
     a.call(expect_token);
+    a.db(token);
 }
 
 fn expect_token(a: &mut Asm) {
-    a.takes(A | IY).returns(IY).clobbers(A);
-    a.call(accept_token);
-    a.ret_if(Zero);
+    a.clobbers(A).takes_inline_data();
+    compare_inline(a);
+    a.fall_into(advance_if_expected);
+}
+
+/// Takes the next token if Z is set, and otherwise stops at it.
+pub fn advance_if_expected(a: &mut Asm) {
+    a.takes(Zero).clobbers(A);
+    a.jp_if(Zero, advance);
     a.jp(Fault::Syntax);
 }
 
-/// Takes a comma if it is next, and gives Z if so.
+/// [`accept`] for a comma.
 pub fn comma(a: &mut Asm) {
-    a.takes(IY).returns(IY | Zero).clobbers(A);
-    a.ld(A, ',');
-    a.jp(accept_token);
+    a.returns(A | Zero).call(peek);
+    a.cp(',');
+    a.ret_if(NotZero);
+    a.jp(accepted);
+}
+
+pub fn expect_comma(a: &mut Asm) {
+    a.clobbers(A).call(peek);
+    a.cp(',');
+    a.jp(advance_if_expected);
 }
 
 pub fn close_bracket(a: &mut Asm) {
-    a.takes(IY).returns(IY).clobbers(A);
-    a.ld(A, ')');
-    a.jp(expect_token);
+    a.clobbers(A).call(peek);
+    a.cp(')');
+    a.jp(advance_if_expected);
 }
 
-/// Evaluates an expression, keeping BC and DE, and turns it into HL.
-fn argument(a: &mut Asm, convert: impl Value) {
-    a.takes(IY).returns(IY | HL).clobbers(A | IX);
+pub fn expect_equals(a: &mut Asm) {
+    a.clobbers(A).call(peek);
+    a.cp(token("="));
+    a.jp(advance_if_expected);
+}
+
+/// Stops unless the statement ends here.
+pub fn expect_end(a: &mut Asm) {
+    a.clobbers(A).call(peek);
+    a.ret_if(Carry);
+    a.jp(Fault::Syntax);
+}
+
+/// Takes a comma if there is one, and gives NZ if an argument follows. A second comma leaves one out.
+pub fn next_is_given(a: &mut Asm) {
+    a.returns(Zero).clobbers(A).call(comma);
+    a.when(NotZero, |a| a.ld(A, ','));
+    a.cp(',');
+    a.ret();
+}
+
+/// Evaluates an expression, and turns it into HL.
+fn converted(a: &mut Asm, convert: impl Value) {
+    argument(a).returns(HL);
     a.saving(BC | DE, |a| {
         a.call(expression);
         a.call(convert);
@@ -90,201 +153,123 @@ fn argument(a: &mut Asm, convert: impl Value) {
     a.ret();
 }
 
+/// [`word`] after a comma.
+pub fn next_word(a: &mut Asm) {
+    argument(a).returns(HL).call(expect_comma);
+    a.fall_into(word);
+}
+
 /// A number from -32768 to 65535.
 pub fn word(a: &mut Asm) {
-    argument(a, to_word);
+    converted(a, to_word);
+}
+
+/// [`integer`] after a comma.
+pub fn next_integer(a: &mut Asm) {
+    argument(a).returns(HL).call(expect_comma);
+    a.fall_into(integer);
 }
 
 pub fn integer(a: &mut Asm) {
-    argument(a, to_integer);
+    converted(a, to_integer);
 }
 
-/// [`word`] after a comma.
-pub fn next_word(a: &mut Asm) {
-    a.takes(IY).returns(IY | HL).clobbers(A | IX);
-    expect(a, ',');
-    a.jp(word);
+/// A number from 0 to 32767.
+pub fn natural(a: &mut Asm) {
+    argument(a).returns(HL).call(integer);
+    a.bit(7, H);
+    a.ret_if(Zero);
+    a.jp(Fault::ImproperArgument);
 }
 
 /// [`byte`] after a comma.
 pub fn next_byte(a: &mut Asm) {
-    a.takes(IY).returns(IY | A).clobbers(IX);
-    expect(a, ',');
+    argument(a).returns(A).call(expect_comma);
     a.fall_into(byte);
 }
 
-/// A number from 0 to 255. It keeps BC, DE and HL.
+/// A number from 0 to 255.
 pub fn byte(a: &mut Asm) {
-    a.takes(IY).returns(IY | A).clobbers(IX);
-    a.saving(HL, |a| {
-        a.call(word);
+    argument(a).returns(A);
+    a.saving(BC | DE | HL, |a| {
+        a.call(expression);
         a.call(to_byte);
     });
     a.ret();
 }
 
-/// Gives HL in A, if it fits.
-pub fn to_byte(a: &mut Asm) {
-    a.takes(HL).returns(A);
-    a.ld(A, H);
-    a.or(A);
-    a.ld(A, L);
-    a.ret_if(Zero);
+/// A [`byte`] after a comma, or zero if there is no comma.
+pub fn optional_byte(a: &mut Asm) {
+    argument(a).returns(A).call(comma);
+    a.jp_if(Zero, byte);
+    a.xor(A);
+    a.ret();
+}
+
+/// [`count`] after a comma.
+pub fn next_count(a: &mut Asm) {
+    argument(a).returns(A).call(expect_comma);
+    a.fall_into(count);
+}
+
+/// A number from 1 to 255.
+pub fn count(a: &mut Asm) {
+    argument(a).returns(A).call(byte);
+    a.fall_into(check_not_zero);
+}
+
+pub fn check_not_zero(a: &mut Asm) {
+    a.takes(A).or(A);
+    a.ret_if(NotZero);
+    a.jp(Fault::ImproperArgument);
+}
+
+/// Takes a [`byte`] that is less than `limit`.
+#[track_caller]
+pub fn byte_below(a: &mut Asm, limit: impl Value) {
+    a.call(limited_byte);
+    a.db(limit);
+}
+
+fn limited_byte(a: &mut Asm) {
+    argument(a).returns(A).takes_inline_data().call(byte);
+    a.ex([SP], HL);
+    a.cp([HL]);
+    a.inc(HL);
+    a.ex([SP], HL);
+    a.fall_into(check_carry);
+}
+
+/// Stops at an improper argument unless carry is set.
+pub fn check_carry(a: &mut Asm) {
+    a.takes(Carry).ret_if(Carry);
     a.jp(Fault::ImproperArgument);
 }
 
 /// Checks that A is less than `limit`.
 #[track_caller]
-pub fn below(a: &mut Asm, limit: u8) {
+pub fn below(a: &mut Asm, limit: impl Value) {
     a.cp(limit);
-    a.jp_if(NoCarry, Fault::ImproperArgument);
+    a.call(check_carry);
 }
 
-/// A string expression: B characters at HL.
+/// A string expression: B characters at HL, which last until another string is made.
 pub fn string(a: &mut Asm) {
     parser(a).returns(B | HL).call(expression);
-    a.jp(to_string);
+    a.jp(super::data::strings::take_string);
 }
 
-/// Gives carry if A is a letter.
-pub fn is_letter(a: &mut Asm) {
-    a.takes(A).returns(A | Carry);
-    a.call(upper_case);
-    a.cp('A');
-    a.ccf();
-    a.ret_if(NoCarry);
-    a.cp(b'Z' + 1);
-    a.ret();
-}
-
-/// Gives carry if A is a digit.
-pub fn is_digit(a: &mut Asm) {
-    a.takes(A).returns(Carry);
-    a.cp('0');
-    a.ccf();
-    a.ret_if(NoCarry);
-    a.cp(b'9' + 1);
-    a.ret();
-}
-
-/// Skips a name, whose last letter has its top bit set.
-pub fn skip_name(a: &mut Asm) {
-    a.takes(IY).returns(IY).clobbers(A);
-    a.repeat_until(Carry, |a| {
-        take(a, A);
-        a.add(A, A);
-    });
-    a.ret();
-}
-
-/// Takes the text after an opening quote, and gives its B characters at HL. The end of the line
-/// closes it too.
-pub fn quoted(a: &mut Asm) {
-    a.takes(IY).returns(IY | B | HL).clobbers(A);
-    a.copy_pair(HL, IY);
-    a.ld(B, 0);
-    a.forever(|a| {
-        a.ld(A, [IY + 0]);
-        a.or(A);
-        a.ret_if(Zero);
-        a.inc(IY);
-        a.cp('"');
-        a.ret_if(Zero);
-        a.inc(B);
-    });
-}
-
-pub fn skip_line(a: &mut Asm) {
-    a.takes(IY).returns(IY).clobbers(A);
-    a.forever(|a| {
-        a.ld(A, [IY + 0]);
-        a.or(A);
-        a.ret_if(Zero);
-        a.inc(IY);
-    });
-}
-
-/// Skips a token, with whatever belongs to it, and gives it. At the end of a line, gives Z and
-/// stays there.
-pub fn skip_token(a: &mut Asm) {
-    a.takes(IY).returns(IY | A | Zero);
-    a.call(peek);
-    a.or(A);
-    a.ret_if(Zero);
-    a.inc(IY);
-    a.saving(AF | BC | HL, |a| a.call(skip_rest));
-    a.ret();
-}
-
-/// Skips what belongs to token A. The items of `DATA` are text, in which no byte is a token.
-fn skip_rest(a: &mut Asm) {
-    a.takes(A | IY).returns(IY).clobbers(A | BC | HL);
-    a.cp(token("DATA"));
-    a.jp_if(NotZero, skip_operand);
-    a.fall_into(skip_data);
-}
-
-pub fn skip_data(a: &mut Asm) {
-    a.takes(IY).returns(IY).clobbers(A | B | HL);
-    a.forever(|a| {
-        a.call(peek);
-        a.ret_if(Carry);
-        a.inc(IY);
-        a.cp('"');
-        a.call_if(Zero, quoted);
-    });
-}
-
-/// Skips the text, name or number that follows token A, if it has one.
-fn skip_operand(a: &mut Asm) {
-    a.takes(A | IY).returns(IY).clobbers(A | BC | HL);
-    a.cp('"');
-    a.jp_if(Zero, quoted);
-    for remark in ["REM", "'"] {
-        a.cp(token(remark));
-        a.jp_if(Zero, skip_line);
-    }
-    a.cp(COLON);
-    a.ret_if(Zero);
-    a.cp(DIGIT_0);
-    a.when(Carry, |a| {
-        a.inc(IY);
-        a.ld(A, BAR);
-    });
-    a.cp(BAR);
-    a.when(Zero, |a| {
-        a.inc(IY);
-        a.jp(skip_name);
-    });
-    a.block(|a, known| {
-        for (token, length) in [(FUNCTION, 1), (BYTE, 1), (REAL_NUMBER, 5)] {
-            a.ld(BC, length);
-            a.cp(token);
-            a.jump_if(Zero, known);
-        }
-        a.sub(WORD);
-        a.cp(REAL_NUMBER - WORD);
-        a.ret_if(NoCarry);
-        a.ld(C, 2);
-    });
-    a.add(IY, BC);
-    a.ret();
-}
-
-pub fn skip_statement(a: &mut Asm) {
-    a.takes(IY).returns(IY).clobbers(A);
-    a.forever(|a| {
-        a.call(peek);
-        a.ret_if(Carry);
-        a.call(skip_token);
-    });
-}
-
-/// Calls routine A of the table at HL.
-pub fn dispatch(a: &mut Asm) {
-    parser(a).takes(A | HL);
-    a.add(A, A);
-    a.call(index);
-    a.load_pair(HL, [HL]);
+/// Jumps to routine A, which is less than 128, of `table`.
+pub fn dispatch(a: &mut Asm, table: impl Value) {
+    cpc464_asm::cpc::table::word_from(a, table);
     a.jp_indirect(HL, PARSER);
+}
+
+/// Jumps to the routine that goes with A, if there is one.
+#[track_caller]
+pub fn branch(a: &mut Asm, cases: &[(u8, &dyn Routine)]) {
+    for &(token, routine) in cases {
+        a.cp(token);
+        a.jp_if(Zero, routine);
+    }
 }

@@ -29,25 +29,6 @@ pub fn field(a: &mut Asm) {
     a.jp(index);
 }
 
-/// Divides HL by DE, unsigned, and leaves the remainder in DE.
-pub fn divide(a: &mut Asm) {
-    a.takes(DE | HL).returns(DE | HL).clobbers(A | BC);
-    a.ld(A, H);
-    a.ld(C, L);
-    a.ld(HL, 0);
-    a.times(B, 16, |a| {
-        a.sla(C);
-        a.rla();
-        a.adc(HL, HL);
-        a.subtract(DE);
-        a.when(Carry, |a| a.add(HL, DE)).otherwise(|a| a.inc(C));
-    });
-    a.ex(DE, HL);
-    a.ld(H, A);
-    a.ld(L, C);
-    a.ret();
-}
-
 /// Sets the B bytes at HL to zero, and moves past them.
 pub fn zero(a: &mut Asm) {
     a.takes(B | HL).returns(HL).clobbers(B);
@@ -115,5 +96,52 @@ pub fn bit_in_map(a: &mut Asm) {
         a.ld(A, 0x80);
         a.count_down(B, |a| a.rlca());
     });
+    a.ret();
+}
+
+/// Makes HL its magnitude.
+pub fn magnitude(a: &mut Asm) {
+    a.takes(HL).returns(HL).clobbers(A);
+    a.bit(7, H);
+    a.ret_if(Zero);
+    a.fall_into(negate);
+}
+
+/// Negates HL.
+pub fn negate(a: &mut Asm) {
+    a.takes(HL).returns(HL).clobbers(A);
+    a.xor(A);
+    a.sub(L);
+    a.ld(L, A);
+    a.sbc(A, A);
+    a.sub(H);
+    a.ld(H, A);
+    a.ret();
+}
+
+/// Compares signed HL with DE, and gives the outcome as [`order`] does.
+pub fn compare_signed(a: &mut Asm) {
+    a.takes(DE | HL).returns(A | Carry | Zero);
+    a.ld(A, H);
+    a.xor(D);
+    a.ld(A, D);
+    a.when(Minus, |a| a.cp(H)).otherwise(|a| a.call(compare));
+    a.fall_into(order);
+}
+
+/// Turns the flags of a comparison into -1, 0 or 1, and keeps them.
+pub fn order(a: &mut Asm) {
+    a.takes(Carry | Zero).returns(A | Carry | Zero);
+    a.ld(A, 0);
+    a.ret_if(Zero);
+    a.fall_into(order_by_carry);
+}
+
+/// As [`order`], for things that differ.
+pub fn order_by_carry(a: &mut Asm) {
+    a.takes(Carry).returns(A | Carry | Zero);
+    a.sbc(A, A);
+    a.ret_if(Carry);
+    a.inc(A);
     a.ret();
 }

@@ -24,6 +24,7 @@ record! {
 /// File types. Bit 0 marks a protected file, and these bits tell BASIC, which is zero, from the
 /// rest.
 pub const FILE_KIND: u8 = 0x0E;
+pub const PROTECTED_FILE: u8 = 1;
 pub const BINARY: u8 = 2;
 pub const ASCII: u8 = 0x16;
 

@@ -1,11 +1,16 @@
 //! The kernel's conventions.
 
+use cpc464_asm::cpc::opcodes::CALL;
 use cpc464_asm::prelude::*;
 
 /// The restarts that take their target from the word after them.
 pub const LOW_JUMP: u8 = 0x08;
 pub const FAR_CALL: u8 = 0x18;
+pub const FIRM_JUMP: u8 = 0x28;
+/// In a low jump's address, the bit that disables the upper ROM, uncovering the screen.
+pub const UPPER_OFF: u16 = 0x8000;
 /// Entries among the restarts that take their target from a register.
+pub const JUMP_TO_BC: u16 = 0x000E;
 pub const JUMP_TO_DE: u16 = 0x0016;
 
 /// The bytes in a `jp` or a `call`, and so in each entry of a jumpblock.
@@ -43,12 +48,14 @@ pub const EXPRESS: u8 = 0x40;
 pub const ASYNCHRONOUS: u8 = 0x80;
 
 /// Makes the header of an upper ROM of this class, with a name and a routine for each command.
-pub fn rom_header(a: &mut Asm, class: u8, commands: &[(Vec<u8>, &dyn Routine)]) {
+/// The names begin `gap` bytes after the jumps.
+pub fn rom_header(a: &mut Asm, class: u8, commands: &[(Vec<u8>, &dyn Routine)], gap: usize) {
     a.at(UPPER_ROM);
     let names = a.label("names");
     a.bytes([class, 1, 0, 0]);
     a.dw(names);
     commands.iter().for_each(|&(_, routine)| a.jp(routine));
+    a.bytes(vec![CALL; gap]);
     a.place(names);
     commands.iter().for_each(|(name, _)| a.bytes(name));
     a.db(0);

@@ -3,7 +3,7 @@
 use cpc464_asm::cpc::firmware::{RAM_LAM, TXT_OUTPUT};
 use cpc464_asm::prelude::*;
 
-use super::divide;
+use super::divide_words;
 
 /// The characters that the Esc and Del keys give.
 pub const ESCAPE: u8 = 0xFC;
@@ -67,7 +67,7 @@ pub fn print_harmless(a: &mut Asm) {
 pub fn print_decimal(a: &mut Asm) {
     a.takes(HL).clobbers(A | BC | DE | HL);
     a.ld(DE, 10);
-    a.call(divide);
+    a.call(divide_words);
     a.push(DE);
     a.test_pair(HL);
     a.call_if(NotZero, print_decimal);

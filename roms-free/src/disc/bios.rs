@@ -2,13 +2,12 @@
 
 use super::controller::{self, RESULTS, SILENT, TRIES, release_motor, set_timings, spin_up};
 use super::directory::{ENTRIES, FREE};
+use super::internals::BOOT_TARGETS;
 use super::prelude::*;
 use super::retry::operate;
 
-/// The names of three of the nine commands, which count from &81.
+/// The name of the first of the nine commands. The others count on from it.
 pub const SET_MESSAGE: u8 = 0x81;
-pub const READ_SECTOR: u8 = 0x84;
-pub const SET_RETRY_COUNT: u8 = 0x89;
 
 pub const COMMANDS: [&dyn Routine; 9] = [
     &set_message,
@@ -31,6 +30,8 @@ const IBM: u8 = 0x01;
 const BOOT_AT: u16 = 0x0100;
 const BOOT_STACK: u16 = 0xAD33;
 const BOOT_JUMPS: u16 = 0xBE80;
+/// What it finds in BC and DE, which loaders use as a key.
+const BOOT_REGISTERS: [u16; 2] = [0xC17F, 0xC163];
 
 /// Makes a [`Format`] of 40 tracks, with blocks of 1K.
 fn format(a: &mut Asm, first_sector: u8, sectors: u8, reserved: u8, format_gap: u8) {
@@ -63,7 +64,7 @@ fn ibm_format(a: &mut Asm) {
 }
 
 /// Programs that select this ROM themselves call these commands without setting IY.
-fn with_workspace(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
+pub fn with_workspace(a: &mut Asm, body: impl FnOnce(&mut Asm)) {
     a.saving(IX | IY, |a| {
         a.ld(IY, [WORKSPACE_ADDRESS]);
         a.saving(AF, |a| a.call(format_of));
@@ -149,7 +150,7 @@ fn format_track(a: &mut Asm) {
     sector_command(a, controller::FORMAT, |a| a.call(uncover));
 }
 
-fn move_track(a: &mut Asm) {
+pub fn move_track(a: &mut Asm) {
     sector_command(a, controller::MOVE, |_| {});
 }
 
@@ -174,7 +175,10 @@ pub fn boot(a: &mut Asm) {
 }
 
 fn boot_jumps(a: &mut Asm) {
-    a.jump_table(COMMANDS);
+    for target in BOOT_TARGETS {
+        a.db(JP);
+        a.dw(target);
+    }
 }
 
 /// There is no CP/M here, but many games start from the sector that would load it.
@@ -195,5 +199,8 @@ fn run_boot_sector(a: &mut Asm) {
     });
     a.ld(IY, [WORKSPACE_ADDRESS]);
     a.ld(SP, BOOT_STACK);
+    a.ld(BC, BOOT_REGISTERS[0]);
+    a.ld(DE, BOOT_REGISTERS[1]);
+    a.ld(HL, BOOT_AT);
     a.jp(RESET.interface.at(BOOT_AT));
 }

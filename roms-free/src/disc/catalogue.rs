@@ -86,14 +86,25 @@ pub fn list_unsorted(a: &mut Asm) {
         a.ld(A, [IX + Entry::EXTENT]);
         a.or(A);
         a.when(Zero, |a| {
+            a.call(start_column);
             a.copy_pair(HL, IX);
             a.inc(HL);
             a.call(print_name);
-            a.say("        ");
         });
     });
-    a.say("\n");
+    a.call(TXT_GET_CURSOR);
+    a.dec(H);
+    a.when(NotZero, |a| a.say("\n"));
     a.jp(print_free_space);
+}
+
+/// Moves on from one name of `|DIR` to the next, unless this is the first.
+fn start_column(a: &mut Asm) {
+    a.clobbers(A | HL).call(TXT_GET_CURSOR);
+    a.dec(H);
+    a.ret_if(Zero);
+    a.say("        ");
+    a.ret();
 }
 
 pub fn catalog(a: &mut Asm) {
@@ -209,7 +220,7 @@ fn print_columns(a: &mut Asm) {
     a.ld(L, A);
     a.ld(H, 0);
     a.ld(DE, COLUMN);
-    a.call(divide);
+    a.call(divide_words);
     a.ld(A, L);
     a.cp(1);
     a.adc(A, 0);
@@ -219,7 +230,7 @@ fn print_columns(a: &mut Asm) {
     a.ret_if(Zero);
     a.dec(A);
     a.ld(L, A);
-    a.call(divide);
+    a.call(divide_words);
     // There are E rows, and row D is next.
     a.ld(E, L);
     a.inc(E);

@@ -49,6 +49,9 @@ const COMMANDS: [(&str, &dyn Routine); 15] = [
     ("REN", &ren),
 ];
 
+/// Puts the names at &C072, where programs look for the first to tell that there is a drive.
+const NAMES_GAP: usize = 36;
+
 interface! {
     /// A counts the parameters, and IX points to the last.
     const COMMAND { takes: A | IX | IY, clobbers: A | BC | DE | HL | IX }
@@ -57,7 +60,7 @@ interface! {
 pub fn header(a: &mut Asm) {
     let named = COMMANDS.map(|(name, routine)| (command_name(name), routine));
     let numbered = (bios::SET_MESSAGE..).map(|number| vec![number]).zip(bios::COMMANDS);
-    rom_header(a, BACKGROUND, &named.into_iter().chain(numbered).collect::<Vec<_>>());
+    rom_header(a, BACKGROUND, &named.into_iter().chain(numbered).collect::<Vec<_>>(), NAMES_GAP);
 }
 
 /// Takes the workspace from below HL.
@@ -72,6 +75,8 @@ fn start(a: &mut Asm) {
         a.ld(B, Workspace::IN_HEADER);
         a.call(zero);
         a.set_byte(RETURN, RET);
+        a.ld(HL, FORMAT_A_ADDRESS - FORMAT_IN_HEADER);
+        a.ld([DRIVE_HEADER_ADDRESS], HL);
         for (drive, format) in [(1, Workspace::FORMAT_B), (0, Workspace::FORMAT_A)] {
             point_at(a, format);
             a.ld([FORMAT_A_ADDRESS], HL);

@@ -40,6 +40,8 @@ record! {
 ram! {
     pub static TIMINGS: Timings where at(0xBE44);
     pub static RESULTS: Results where at(0xBE4B);
+    /// &FF while the motor runs.
+    static MOTOR_IS_ON: u8 where at(0xBE5F);
     pub static TRIES: u8 where at(0xBE66);
     static MOTOR_TIMER: Ticker where at(0xBE67);
     /// Not zero if errors are returned without asking the user.
@@ -107,7 +109,7 @@ fn wait(a: &mut Asm) {
     a.ret();
 }
 
-fn send(a: &mut Asm) {
+pub fn send(a: &mut Asm) {
     a.takes(A).keeps(F);
     a.saving(AF | BC | DE, |a| {
         a.ld(E, A);
@@ -129,7 +131,7 @@ where
 }
 
 /// Reads all the results that there are, and gives the first.
-fn receive(a: &mut Asm) {
+pub fn receive(a: &mut Asm) {
     a.returns(A);
     a.saving(BC | DE | HL, |a| {
         a.ld(HL, RESULTS + Results::ST0);
@@ -168,6 +170,8 @@ fn switch_motor(a: &mut Asm) {
     });
     a.ld(BC, DISC_MOTOR);
     a.out([C], A);
+    a.neg();
+    a.ld([MOTOR_IS_ON], A);
     a.ret();
 }
 
@@ -208,14 +212,19 @@ pub fn spin_up(a: &mut Asm) {
     a.ret();
 }
 
-/// Sends a command that moves the head, and waits until it has.
-fn move_head(a: &mut Asm, command: impl FnOnce(&mut Asm)) {
-    // A drive that becomes ready reports it, and so may a seek that a program never asked after.
-    a.repeat_until(Zero, |a| {
+/// A drive that becomes ready reports it, and so may a seek that a program never asked after.
+pub fn discard_interrupts(a: &mut Asm) {
+    a.clobbers(A).repeat_until(Zero, |a| {
         put(a, SENSE_INTERRUPT);
         a.call(receive);
         a.cp(NOTHING_PENDING);
     });
+    a.ret();
+}
+
+/// Sends a command that moves the head, and waits until it has.
+fn move_head(a: &mut Asm, command: impl FnOnce(&mut Asm)) {
+    a.call(discard_interrupts);
     command(a);
     a.repeat_while(Zero, |a| {
         put(a, SENSE_INTERRUPT);

@@ -87,7 +87,7 @@ fn transfer(a: &mut Asm) {
             a.saving(DE, |a| {
                 a.ld(E, [IX + Format::SECTORS]);
                 a.ld(D, 0);
-                a.call(divide);
+                a.call(divide_words);
                 a.ld(A, E);
             });
             a.add(A, [IX + Format::FIRST_SECTOR]);

@@ -21,10 +21,6 @@ use cpc464_asm::prelude::*;
 
 use crate::common::UPPER_ROM;
 
-pub use bios::{DATA, READ_SECTOR, SET_MESSAGE, SET_RETRY_COUNT, SYSTEM};
-pub use controller::NOT_READY;
-pub use directory::{ENTRIES, Entry};
-
 /// What every module of this ROM uses.
 mod prelude {
     pub use cpc464_asm::cpc::firmware::*;

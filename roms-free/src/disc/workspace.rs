@@ -114,7 +114,12 @@ const _: () = assert!(
         && Workspace::SIZE == 0x500
 );
 
+/// Where a drive's header has the address of its format.
+pub const FORMAT_IN_HEADER: u16 = 10;
+
 ram! {
+    /// Points to what passes for CP/M's header for drive A, as far as the address of its format.
+    pub static DRIVE_HEADER_ADDRESS: u16 where at(0xBE40);
     pub static FORMAT_A_ADDRESS: u16 where at(0xBE42);
     /// Programs find the current drive through this.
     pub static WORKSPACE_ADDRESS: u16 where at(0xBE7D);

@@ -2,30 +2,25 @@
 
 use cpc464_asm::External;
 
+use super::editor::edit_line;
 use super::graphics::*;
-use super::kernel::{commands::*, events::*, interrupt::*, paging::LOWER_ROM_ON};
+use super::kernel::{commands::*, events::*, interrupt::*};
 use super::keys::*;
 use super::machine::*;
+use super::maths::*;
 use super::prelude::*;
 use super::screen::*;
 use super::sound::*;
 use super::start::{mc_boot_program, mc_start_program};
 use super::tape::*;
 use super::text::*;
-
-/// In a low jump's address, the bit that disables the upper ROM, uncovering the screen.
-const UPPER_OFF: u16 = 0x8000;
-
-/// The entries between the documented ones and the indirections. On a 464 they are BASIC's editor
-/// and arithmetic, and on later models they begin with further firmware.
-const UNDOCUMENTED: std::ops::Range<u16> =
-    JUMP_RESTORE.address.0 + JUMP_SIZE..TXT_DRAW_CURSOR.address.0;
+use crate::services::*;
 
 /// The indirection that later models add.
 const LATER_INDIRECTION: u16 = MC_WAIT_PRINTER.address.0 + JUMP_SIZE;
 
 /// Every entry, in order of address.
-const ENTRIES: [(External, &dyn Routine); 190] = [
+const ENTRIES: [(External, &dyn Routine); 191] = [
     (KM_INITIALISE, &km_initialise),
     (KM_RESET, &km_reset),
     (KM_WAIT_CHAR, &km_wait_char),
@@ -216,61 +211,130 @@ const ENTRIES: [(External, &dyn Routine); 190] = [
     (MC_SEND_PRINTER, &mc_send_printer),
     (MC_SOUND_REGISTER, &mc_sound_register),
     (JUMP_RESTORE, &jump_restore),
+    (EDIT_LINE, &edit_line),
 ];
 
-/// Two of the later models' entries, which programs call without asking what model this is.
-const LATER_ENTRIES: [(External, &dyn Routine); 2] =
-    [(KM_FLUSH, &km_flush), (KL_BANK_SWITCH, &kl_bank_switch)];
+/// The arithmetic, which leaves the upper ROM as it is.
+const ARITHMETIC: [(External, &dyn Routine); 45] = [
+    (REAL_COPY, &real_copy),
+    (REAL_FROM_INTEGER, &real_from_integer),
+    (REAL_FROM_LONG, &real_from_long),
+    (REAL_TO_INTEGER, &real_to_integer),
+    (REAL_ROUND, &real_round),
+    (REAL_FIX, &real_fix),
+    (REAL_FLOOR, &real_floor),
+    (REAL_SCALE_BY_TEN, &real_scale_by_ten),
+    (REAL_ADD, &real_add),
+    (REAL_SUBTRACT, &real_subtract),
+    (REAL_SUBTRACT_FROM, &real_subtract_from),
+    (REAL_MULTIPLY, &real_multiply),
+    (REAL_DIVIDE, &real_divide),
+    (REAL_SCALE_BY_TWO, &real_scale_by_two),
+    (REAL_COMPARE, &real_compare),
+    (REAL_NEGATE, &real_negate),
+    (REAL_SIGN, &real_sign),
+    (REAL_SET_DEGREES, &real_set_degrees),
+    (REAL_PI, &real_pi),
+    (REAL_SQR, &real_sqr),
+    (REAL_POWER, &real_power),
+    (REAL_LOG, &real_log),
+    (REAL_LOG10, &real_log10),
+    (REAL_EXP, &real_exp),
+    (REAL_SIN, &real_sin),
+    (REAL_COS, &real_cos),
+    (REAL_TAN, &real_tan),
+    (REAL_ATN, &real_atn),
+    (REAL_FROM_FIVE_BYTES, &real_from_five_bytes),
+    (RANDOM_RESET, &random_reset),
+    (RANDOM_SEED, &random_seed),
+    (RANDOM_NEXT, &random_next),
+    (RANDOM_LAST, &random_last),
+    (INTEGER_APPLY_SIGN, &integer_apply_sign),
+    (INTEGER_ADD, &integer_add),
+    (INTEGER_SUBTRACT, &integer_subtract),
+    (INTEGER_SUBTRACT_FROM, &integer_subtract_from),
+    (INTEGER_MULTIPLY, &integer_multiply),
+    (INTEGER_DIVIDE, &integer_divide),
+    (INTEGER_MODULO, &integer_modulo),
+    (UNSIGNED_MULTIPLY, &unsigned_multiply),
+    (UNSIGNED_DIVIDE, &unsigned_divide),
+    (INTEGER_COMPARE, &integer_compare),
+    (INTEGER_NEGATE, &integer_negate),
+    (INTEGER_SIGN, &integer_sign),
+];
 
-fn routines(a: &mut Asm) {
-    for ((entry, routine), address) in
-        ENTRIES.into_iter().zip((KM_INITIALISE.address.0..).step_by(JUMP_SIZE.into()))
-    {
+/// The entries that we lack: three that only Amstrad's BASIC calls, and [`LATER_INDIRECTION`].
+const LACKING: [u16; 4] = [0xBD52, 0xBDA3, 0xBDA6, LATER_INDIRECTION];
+
+/// Makes a table of the routine for each entry from the first of `entries` to the last.
+fn routines(a: &mut Asm, entries: &[(External, &dyn Routine)], roms: u16) {
+    let mut address = entries[0].0.address.0;
+    for (entry, routine) in entries {
+        while LACKING.contains(&address) {
+            a.dw(0);
+            address += JUMP_SIZE;
+        }
         if entry.address.0 != address {
             a.fail(format!("`{}` is out of order", entry.interface.path));
         }
-        a.dw(entry.interface.pointer(routine.item()) | UPPER_OFF);
+        a.dw(entry.interface.pointer(routine.item()) | roms);
+        address += JUMP_SIZE;
     }
+}
+
+fn main_routines(a: &mut Asm) {
+    routines(a, &ENTRIES, UPPER_OFF);
+}
+
+fn arithmetic_routines(a: &mut Asm) {
+    routines(a, &ARITHMETIC, 0);
+}
+
+/// The jumps behind [`crate::services`].
+pub fn services(a: &mut Asm) {
+    let services: [(External, &dyn Routine); 4] = [
+        (GRA_FILL, &gra_fill),
+        (GRA_SET_LINE_MASK, &gra_set_line_mask),
+        (GRA_SKIP_FIRST, &gra_skip_first),
+        (GRA_SET_BACK, &gra_set_back),
+    ];
+    a.at(SERVICES.start);
+    a.jump_table(services.map(|(entry, routine)| entry.interface.pointer(routine.item())));
 }
 
 pub fn jump_restore(a: &mut Asm) {
     a.implements(JUMP_RESTORE);
-    a.ld(HL, routines);
     a.ld(DE, KM_INITIALISE.address);
-    a.ld(BC, bytes_in(routines));
-    a.ld(A, rst(LOW_JUMP));
-    a.repeat_while(ParityEven, |a| {
-        a.ld([DE], A);
-        a.inc(DE);
-        a.ldi();
-        a.ldi();
-    });
-    a.ex(DE, HL);
-    a.ld(DE, undocumented);
-    a.times(B, UNDOCUMENTED.len() as u16 / JUMP_SIZE, |a| {
-        a.ld([HL], CALL);
-        a.inc(HL);
-        a.store_pair([HL], DE);
-        a.inc(HL);
-    });
-    a.set_byte(LATER_INDIRECTION, CALL);
-    a.ld([LATER_INDIRECTION + 1], DE);
-    a.ld(A, rst(LOW_JUMP));
-    for (entry, routine) in LATER_ENTRIES {
-        a.ld([entry.address], A);
-        a.ld(HL, entry.interface.pointer(routine.item()) | UPPER_OFF);
-        a.ld([entry.address + 1], HL);
+    for (table, restart) in
+        [(main_routines.item(), LOW_JUMP), (arithmetic_routines.item(), FIRM_JUMP)]
+    {
+        a.ld(HL, table.clone());
+        a.ld(BC, bytes_in(table));
+        a.ld(A, rst(restart));
+        a.repeat_while(ParityEven, |a| {
+            a.ld([DE], A);
+            a.inc(DE);
+            a.ldi();
+            a.ldi();
+        });
+    }
+    a.ld(A, CALL);
+    a.ld(HL, undocumented);
+    for address in LACKING {
+        a.ld([address], A);
+        a.ld([address + 1], HL);
     }
     a.ret();
 }
 
 /// Each undocumented entry calls this, so the return address says which it was.
 pub fn undocumented(a: &mut Asm) {
-    a.region(super::HIGH).never_returns();
+    a.region(super::HIGH)
+        .never_returns()
+        .unchecked("the restart jumps to the address that follows it");
     a.pop(HL);
-    a.di();
-    send(a, GATE_ARRAY, LOWER_ROM_ON);
-    a.jp(stop_at_entry);
+    a.rst(LOW_JUMP);
+    a.dw(addr(stop_at_entry) | UPPER_OFF);
 }
 
 fn stop_at_entry(a: &mut Asm) {

@@ -12,24 +12,6 @@ pub const PLAIN_RAM: u8 = 0xC0;
 /// The bits of port C that belong to the tape and the keyboard, not to the sound chip.
 const NOT_PSG: u8 = !PSG_SELECT;
 
-ram! {
-    static RAM_LAYOUT: u8;
-}
-
-pub fn kl_bank_switch(a: &mut Asm) {
-    a.implements(KL_BANK_SWITCH);
-    a.saving(BC | HL, |a| {
-        a.ld(HL, RAM_LAYOUT);
-        a.ld(C, [HL]);
-        a.ld([HL], A);
-        a.or(PLAIN_RAM);
-        a.ld(B, high(GATE_ARRAY));
-        a.out([C], A);
-        a.ld(A, C);
-    });
-    a.ret();
-}
-
 pub fn mc_wait_flyback(a: &mut Asm) {
     a.implements(MC_WAIT_FLYBACK);
     a.saving(AF | BC, |a| {

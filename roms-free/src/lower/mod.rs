@@ -3,18 +3,20 @@
 //! | RAM | Holds |
 //! |---|---|
 //! | &0000-&003F | a copy of the restarts |
-//! | &B100-&B8FF | variables, which start as zero |
+//! | &B100-&B8FF | variables, which start as zero. Those that programs read are where a 464 has them |
 //! | &B900-&BAFF | the code that switches ROMs, which no ROM can hold |
 //! | &BB00-&BDF3 | the main jumpblock and the indirections |
 //! | &BF00-&BFFF | the stack |
 //!
 //! BC' always holds the Gate Array's port and its mode and ROM bits, as programs expect.
 
+mod editor;
 mod graphics;
 mod jumpblock;
 mod kernel;
 mod keys;
 mod machine;
+mod maths;
 mod screen;
 mod sound;
 mod start;
@@ -24,8 +26,6 @@ mod text;
 use cpc464_asm::prelude::*;
 
 use crate::signature::{NOTICE_AT, NOTICE_SIZE};
-
-pub use start::POWER_ON;
 
 const VARIABLES: std::ops::RangeInclusive<u16> = NOTICE_AT..=0xB8FF;
 
@@ -50,5 +50,6 @@ pub fn link() -> Result<Program, BuildError> {
         .region(HIGH, 0xB900..=0xBAFF)
         .stored(HIGH, Region::CODE)
         .also(start::signature)
+        .also(jumpblock::services)
         .link(kernel::restarts)
 }

@@ -11,9 +11,6 @@ use super::prelude::*;
 use super::{HIGH, VARIABLES, graphics, keys, machine, screen, sound, tape, text};
 use crate::signature::{SIGNATURE, SIGNATURE_AT};
 
-/// What A holds when the BASIC ROM is entered after a reset, rather than after a program.
-pub const POWER_ON: u8 = 0x5A;
-
 /// The memory that a program is told is its own, before any background ROM takes some.
 const FREE_MEMORY: std::ops::RangeInclusive<u16> = 0x0040..=0xABFF;
 /// An `out` to here resets expansion hardware.
@@ -53,13 +50,12 @@ pub fn power_on(a: &mut Asm) {
         }
     });
     a.call(initialise);
-    a.ld(A, POWER_ON);
     a.jp(enter_basic);
 }
 
 /// Sets up all of the firmware's RAM, and enables interrupts.
 pub fn initialise(a: &mut Asm) {
-    a.clobbers(A | BC | DE | HL).uses_shadows().needs(high_jumpblock);
+    a.clobbers(A | BC | DE | HL).uses_shadows();
     a.di();
     a.im(1);
     a.ld(BC, EXPANSION_RESET);
@@ -75,12 +71,9 @@ pub fn initialise(a: &mut Asm) {
     a.ld(BC, VARIABLES.len() - 1);
     a.ld([HL], 0);
     a.ldir();
-    a.copy_bytes(HIGH.start(), HIGH.stored_at(), HIGH.size());
-    a.copy_table(0, restarts);
-    a.set_byte(USER_RESTART, rst(0));
+    a.call(restore_code);
 
     // The keys come first: they enable the interrupt, which needs their indirection.
-    a.call(jump_restore);
     a.call(keys::km_initialise);
     a.call(sound::sound_reset);
     a.call(machine::mc_reset_printer);
@@ -88,6 +81,30 @@ pub fn initialise(a: &mut Asm) {
     a.call(screen::scr_initialise);
     a.call(text::txt_initialise);
     a.jp(graphics::gra_initialise);
+}
+
+/// Puts back all of the firmware's code in RAM.
+///
+/// Speedlock loaders load over that code, and find the way to restore it by looking from &0600 for
+/// these two calls.
+fn restore_code(a: &mut Asm) {
+    a.at(0x0600).clobbers(A | BC | DE | HL);
+    a.call(restore_kernel);
+    a.call(jump_restore);
+    a.ret();
+}
+
+/// Puts back the restarts and the kernel's code in RAM. Loaders call this by its address.
+fn restore_kernel(a: &mut Asm) {
+    a.at(0x0044).clobbers(A | BC | DE | HL).jp(copy_kernel);
+}
+
+fn copy_kernel(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL).needs(high_jumpblock);
+    a.copy_bytes(HIGH.start(), HIGH.stored_at(), HIGH.size());
+    a.copy_table(0, restarts);
+    a.set_byte(USER_RESTART, rst(0));
+    a.ret();
 }
 
 pub fn mc_boot_program(a: &mut Asm) {
@@ -107,24 +124,24 @@ pub fn mc_boot_program(a: &mut Asm) {
     a.ld(C, IN_RAM);
     a.jp_if(Carry, mc_start_program);
     a.say("\nThe program did not load.\n");
-    a.xor(A);
     a.jp(enter_basic);
 }
 
 /// An address of zero means the BASIC ROM.
+///
+/// It is where the 464 has it, since some loaders unpack themselves to the address in its entry.
 pub fn mc_start_program(a: &mut Asm) {
-    a.implements(MC_START_PROGRAM);
+    a.implements(MC_START_PROGRAM).at(0x060B);
     a.di();
     a.ld(SP, STACK);
     a.saving(BC | HL, |a| a.call(initialise));
     a.test_pair(HL);
     a.jp_if(Zero, enter_basic);
-    a.xor(A);
     a.jp(enter);
 }
 
 fn enter_basic(a: &mut Asm) {
-    a.takes(A).never_returns();
+    a.never_returns();
     a.ld(HL, ROM_ENTRY);
     a.ld(C, 0);
     a.fall_into(enter);
@@ -133,7 +150,7 @@ fn enter_basic(a: &mut Asm) {
 /// Calls HL in ROM C, telling it which memory is its own. If it returns, the machine starts afresh
 /// but does not run the program again.
 fn enter(a: &mut Asm) {
-    a.takes(A | C | HL).never_returns().unchecked("calls through a far address");
+    a.takes(C | HL).never_returns().unchecked("calls through a far address");
     a.ld(SP, STACK);
     a.ld([FOREGROUND + Far::ADDRESS], HL);
     a.ld(HL, FOREGROUND + Far::ROM);

@@ -1,36 +1,51 @@
-//! Loading, running and saving.
+//! Opening and closing files, and `SAVE`.
 
-use super::file_input::read_program_line;
-use crate::basic::fault::lacks;
-use crate::basic::memory::*;
+use super::editing::list_lines;
+use super::streams::{FILE_STREAM, STREAM, WRITTEN};
+use crate::basic::data::memory::*;
+use crate::basic::data::strings::{descriptor, take_string};
+use crate::basic::data::variables::name;
+use crate::basic::expression::expression;
+use crate::basic::fault::raise_from_disc;
 use crate::basic::prelude::*;
-use crate::basic::prompt::{IS_UNATTENDED, enter_text, ready};
-use crate::basic::run::{LINE, clear, find_line, run_line};
+use crate::basic::program::{PROGRAM, forget_shortcuts};
 
-const PROTECTED: u8 = 1;
+record! { struct Saved { TYPE: u8, ADDRESS: u16, LENGTH: u16, ENTRY: u16 } }
 
 ram! {
-    /// Where the binary that is being started loads.
-    static LOAD_AT: u16;
+    static SAVED: Saved;
 }
 
 /// Stops unless a file call has given carry.
 pub fn check_file(a: &mut Asm) {
-    a.takes(Carry | Zero).keeps(F);
-    a.ret_if(Carry);
+    a.takes(A | Carry | Zero).keeps(F).ret_if(Carry);
     a.jp_if(NotZero, Fault::FileNotOpen);
-    a.jp(break_off);
+    a.fall_into(break_off);
 }
 
-/// Stops at Esc or a disc error. The files are given up, so that no part of one is kept as whole.
-pub fn break_off(a: &mut Asm) {
-    a.never_returns().call(abandon_files);
-    a.jp(Fault::Broken);
+/// Stops at Esc, or at the disc ROM's error A. The files are given up, so that no part of one is
+/// kept as whole.
+fn break_off(a: &mut Asm) {
+    a.takes(A).never_returns().saving(AF, |a| a.call(abandon_files));
+    a.ld(B, A);
+    a.ld(A, Fault::Broken as u8);
+    a.jp(raise_from_disc);
 }
 
-/// Drops a `!` from the start of the B-byte name at HL. It silences the tape's prompts.
-fn quieten(a: &mut Asm) {
-    a.takes(B | HL).returns(B | HL).clobbers(A);
+/// Gives up any open file, as each statement that takes a whole one does first.
+pub fn abandon_files(a: &mut Asm) {
+    a.clobbers(A | BC | DE | HL).call(CAS_IN_ABANDON);
+    a.call(CAS_OUT_ABANDON);
+    a.ld(A, INPUT_FILE | OUTPUT_FILE);
+    a.jp(release_buffers);
+}
+
+/// Gives the buffers for file A in DE, and the value as its name: B characters at HL. A `!` first is
+/// dropped, and silences the tape's prompts.
+fn prepare_file(a: &mut Asm) {
+    a.takes(A).returns(B | DE | HL).clobbers(A | C).saving(AF, |a| a.call(descriptor));
+    a.call(claim_buffers);
+    a.call(take_string);
     a.ld(A, B);
     a.or(A);
     a.when(NotZero, |a| a.ld(A, [HL]));
@@ -39,236 +54,100 @@ fn quieten(a: &mut Asm) {
         a.inc(HL);
         a.dec(B);
     })
-    .otherwise(|a| a.ld(A, [IS_UNATTENDED]));
+    .otherwise(|a| a.xor(A));
     a.jp(CAS_NOISY);
 }
 
 fn check_opened(a: &mut Asm) {
-    a.ret_if(Carry);
-    a.jp_if(NotZero, Fault::FileOpen);
-    a.jp(Fault::Broken);
+    a.takes(A | Carry | Zero).ret_if(Carry);
+    a.jp_if(Zero, break_off);
+    a.jp(Fault::FileOpen);
 }
 
-/// Opens the file with the B-byte name at HL, and gives its kind, address and length.
-fn open_input(a: &mut Asm) {
-    a.takes(B | HL).returns(A | BC | DE).clobbers(HL | IX);
-    a.call(quieten);
-    a.ld(DE, [BUFFER]);
+/// Opens the file that the value names, and gives its type, address and length.
+pub fn open_input(a: &mut Asm) {
+    parser(a).returns(A | BC | DE).ld(A, INPUT_FILE);
+    a.call(prepare_file);
     a.call(CAS_IN_OPEN);
-    a.when(Carry, |a| {
-        a.and(FILE_KIND);
-        a.scf();
-    });
-    check_opened(a);
+    a.jp(check_opened);
+}
+
+pub fn openin(a: &mut Asm) {
+    parser(a).call(expression);
+    a.call(open_input);
+    a.and(FILE_KIND);
+    a.cp(ASCII & FILE_KIND);
+    a.ret_if(Zero);
+    a.call(closein);
+    a.jp(Fault::FileType);
+}
+
+pub fn openout(a: &mut Asm) {
+    parser(a).call(expression);
+    a.fall_into(open_output);
 }
 
 fn open_output(a: &mut Asm) {
-    a.takes(B | HL).clobbers(A | BC | DE | HL | IX);
-    a.call(quieten);
-    a.ld(DE, [BUFFER]);
+    parser(a).set_byte(WRITTEN + 1, 0);
+    a.ld(A, OUTPUT_FILE);
+    a.call(prepare_file);
     a.ld(A, D);
     a.add(A, high(BLOCK));
     a.ld(D, A);
     a.call(CAS_OUT_OPEN);
-    check_opened(a);
-}
-
-/// Gives up any open file, as each statement that takes a whole one does first.
-fn abandon_files(a: &mut Asm) {
-    a.clobbers(A);
-    a.saving(BC | DE | HL, |a| {
-        a.call(CAS_IN_ABANDON);
-        a.call(CAS_OUT_ABANDON);
-        a.ld(A, INPUT_FILE | OUTPUT_FILE);
-        a.call(release_buffers);
-    });
-    a.ret();
-}
-
-pub fn openin(a: &mut Asm) {
-    parser(a).call(string);
-    a.call(check_buffers);
-    a.call(open_input);
-    a.ld(A, INPUT_FILE);
-    a.jp(claim_buffers);
-}
-
-pub fn openout(a: &mut Asm) {
-    parser(a).call(string);
-    a.call(check_buffers);
-    a.call(open_output);
-    a.ld(A, OUTPUT_FILE);
-    a.jp(claim_buffers);
+    a.jp(check_opened);
 }
 
 pub fn closein(a: &mut Asm) {
-    parser(a).ld(A, INPUT_FILE);
-    a.call(release_buffers);
-    a.jp(CAS_IN_CLOSE);
+    parser(a).call(CAS_IN_CLOSE);
+    a.ld(A, INPUT_FILE);
+    a.jp(release_buffers);
 }
 
 /// It is no error if no file is open.
 pub fn close_output(a: &mut Asm) {
-    a.clobbers(A | BC | DE | HL | IX).call(CAS_OUT_CLOSE);
+    parser(a).call(CAS_OUT_CLOSE);
     a.when(NoCarry, |a| a.jp_if(Zero, break_off));
     a.ld(A, OUTPUT_FILE);
     a.jp(release_buffers);
 }
 
 pub fn cat(a: &mut Asm) {
-    a.clobbers(A | BC | DE | HL | IX).call(abandon_files);
-    a.call(check_buffers);
-    a.ld(DE, [BUFFER]);
-    a.jp(CAS_CATALOG);
+    parser(a).call(abandon_files);
+    a.xor(A);
+    a.call(claim_buffers);
+    a.call(CAS_CATALOG);
+    a.jp(abandon_files);
 }
 
-/// Reads the open file to HL, and closes it.
-fn read_whole(a: &mut Asm) {
-    a.takes(HL).clobbers(A | BC | DE | HL | IX);
-    a.call(CAS_IN_DIRECT);
-    a.call(check_file);
-    a.jp(CAS_IN_CLOSE);
-}
-
-/// Makes the open file, of kind A and length BC, the program. A file that is of the wrong kind, or
-/// too long, leaves the old one.
-fn load_program(a: &mut Asm) {
-    a.takes(A | BC).clobbers(A | BC | DE | HL | IX | IY);
-    a.or(A);
-    a.jp_if(Zero, load_tokens);
-    a.cp(ASCII & FILE_KIND);
-    a.jp_if(NotZero, Fault::FileType);
-    a.call(forget_program);
-    a.repeat(|a, lines| {
-        a.call(read_program_line);
-        a.jump_if(NoCarry, lines.done);
-        a.call(enter_text);
-        a.jp_if(NoCarry, Fault::DirectCommand);
-    });
-    a.jp(CAS_IN_CLOSE);
-}
-
-fn forget_program(a: &mut Asm) {
-    a.clobbers(A | BC | DE | HL).call(erase_program);
-    a.ld(HL, 0);
-    a.ld([LINE], HL);
-    a.jp(clear);
-}
-
-/// Loads a tokenised program of BC bytes, or leaves none.
-fn load_tokens(a: &mut Asm) {
-    a.takes(BC).clobbers(A | BC | DE | HL | IX);
-    // Some files stop short of the two zeros that end a program.
-    a.ld(HL, PROGRAM + 2);
-    a.add(HL, BC);
-    a.jp_if(Carry, Fault::MemoryFull);
-    a.ex(DE, HL);
-    a.ld(HL, [STRINGS_TOP]);
-    a.call(compare);
-    a.jp_if(Carry, Fault::MemoryFull);
-    a.saving(DE, |a| {
-        a.ld(HL, 0);
-        a.ld([LINE], HL);
-        a.ld(HL, PROGRAM);
-        a.call(CAS_IN_DIRECT);
-        a.saving(AF, |a| a.call_if(NoCarry, forget_program));
-        a.call(check_file);
-        a.call(CAS_IN_CLOSE);
-    });
-    a.ex(DE, HL);
-    a.dec(HL);
-    a.dec(HL);
-    a.ld(B, 2);
-    a.call(zero);
-    a.call(end_program_at);
-    a.jp(clear);
-}
-
-/// `LOAD name [,address]`
-pub fn load(a: &mut Asm) {
-    parser(a).call(string);
-    a.call(abandon_files);
-    // Only a tape's first block passes through the buffer.
-    a.ld(A, [CAS_IN_OPEN.address]);
-    a.cp(rst(LOW_JUMP));
-    a.call_if(Zero, check_buffers);
-    a.call(open_input);
-    a.cp(BINARY);
-    a.when(NotZero, |a| {
-        a.call(load_program);
-        a.jp(ready);
-    });
-    a.ex(DE, HL);
-    a.call(comma);
-    a.call_if(Zero, word);
-    a.jp(read_whole);
-}
-
-/// `RUN`, `RUN line` or `RUN name`
-pub fn run_program(a: &mut Asm) {
-    parser(a).never_returns().ld(HL, PROGRAM);
-    a.call(peek);
-    a.when(NoCarry, |a| {
-        a.sub(LINE_ADDRESS);
-        a.cp(2);
-        a.when(NoCarry, |a| {
-            a.call(string);
-            a.jp(run_file);
-        });
-        a.call(find_line);
-    });
-    a.call(abandon_files);
-    a.saving(HL, |a| a.call(clear));
-    a.jp(run_line);
-}
-
-/// Runs the file with the B-byte name at HL.
-pub fn run_file(a: &mut Asm) {
-    a.takes(B | HL).never_returns();
-    a.call(abandon_files);
-    a.call(open_input);
-    a.cp(BINARY);
-    a.when(Zero, |a| {
-        a.ld([LOAD_AT], DE);
-        a.ld(HL, load_binary);
-        a.jp(MC_BOOT_PROGRAM);
-    });
-    a.call(load_program);
-    a.ld(HL, PROGRAM);
-    a.jp(run_line);
-}
-
-/// The file may load over BASIC's variables, so this uses none once it has begun.
-fn load_binary(a: &mut Asm) {
-    a.returns(Carry).may_return(HL).clobbers(A | BC | DE | IX);
-    a.ld(HL, [LOAD_AT]);
-    a.call(CAS_IN_DIRECT);
-    a.ret_if(NoCarry);
-    a.saving(HL, |a| a.call(CAS_IN_CLOSE));
-    a.ret();
-}
-
-/// `SAVE name`, `SAVE name,P` or `SAVE name,B,address,length[,entry]`
+/// `SAVE name`, `SAVE name,A`, `SAVE name,P` or `SAVE name,B,address,length[,entry]`
 pub fn save(a: &mut Asm) {
-    parser(a).call(string);
-    a.saving(BC | HL, |a| a.call(what_to_save));
-    a.call(abandon_files);
+    parser(a).call(abandon_files);
+    a.call(expression);
+    // All is read before the file is opened, so that a mistake leaves the old one.
+    with_right(a, |a| a.call(what_to_save));
+    a.call(expect_end);
+    a.call(swap_operands);
     a.call(open_output);
-    a.ld(HL, [SAVED + Saved::ADDRESS]);
-    a.ld(DE, [SAVED + Saved::LENGTH]);
-    a.ld(BC, [SAVED + Saved::ENTRY]);
+    a.call(forget_shortcuts);
     a.ld(A, [SAVED + Saved::TYPE]);
-    a.call(CAS_OUT_DIRECT);
-    a.call_if(Carry, CAS_OUT_CLOSE);
-    a.jp(check_file);
-}
-
-record! {
-    struct Saved { TYPE: u8, ADDRESS: u16, LENGTH: u16, ENTRY: u16 }
-}
-
-ram! {
-    static SAVED: Saved;
+    a.cp(ASCII);
+    a.when(Zero, |a| {
+        a.set_byte(STREAM, FILE_STREAM);
+        a.ld(BC, 0);
+        a.ld(DE, u16::MAX);
+        a.ld(HL, [NEXT]);
+        a.saving(HL, |a| a.call(list_lines));
+        a.ld([NEXT], HL);
+    })
+    .otherwise(|a| {
+        a.ld(HL, [SAVED + Saved::ADDRESS]);
+        a.ld(DE, [SAVED + Saved::LENGTH]);
+        a.ld(BC, [SAVED + Saved::ENTRY]);
+        a.call(CAS_OUT_DIRECT);
+        a.call(check_file);
+    });
+    a.jp(close_output);
 }
 
 fn what_to_save(a: &mut Asm) {
@@ -283,15 +162,16 @@ fn what_to_save(a: &mut Asm) {
     a.call(comma);
     a.ret_if(NotZero);
     // The letter has been tokenised as a variable.
-    a.call(skip_token);
-    a.ld(A, [IY - 1]);
-    a.and(0x5F);
-    a.cp('A');
-    a.jp_if(Zero, lacks("SAVE as text"));
+    a.call(name);
+    a.ld(A, [DE]);
+    a.xor(0x80);
+    a.call(upper_case);
     a.ld(HL, SAVED + Saved::TYPE);
-    a.ld([HL], PROTECTED);
-    a.cp('P');
-    a.ret_if(Zero);
+    for (letter, kind) in [('A', ASCII), ('P', PROTECTED_FILE)] {
+        a.ld([HL], kind);
+        a.cp(letter);
+        a.ret_if(Zero);
+    }
     a.cp('B');
     a.jp_if(NotZero, Fault::Syntax);
     a.ld([HL], BINARY);

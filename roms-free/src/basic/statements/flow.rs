@@ -1,69 +1,80 @@
-//! Jumps, subroutines and error handlers.
+//! Jumps and subroutines.
 
-use super::files::close_output;
 use crate::basic::expression::expression;
-use crate::basic::fault::{ERROR_NUMBER, ERROR_PLACE, HANDLER, IS_HANDLING, raise};
+use crate::basic::fault::HANDLER;
 use crate::basic::frames::*;
-use crate::basic::memory::erase_program;
-use crate::basic::number::real::sign;
 use crate::basic::prelude::*;
-use crate::basic::prompt::ready;
-use crate::basic::run::*;
+use crate::basic::program::{find_line, is_line_next};
+use crate::basic::run::{STATEMENT, run, statement};
+use crate::basic::text::scan::{next_visible, skip_line, skip_spaces, skip_token};
 
 pub fn goto(a: &mut Asm) {
-    parser(a).never_returns().call(find_line);
-    a.jp(run_line);
+    parser(a).call(find_line);
+    a.ld([NEXT], HL);
+    a.ret();
 }
 
 pub fn gosub(a: &mut Asm) {
-    parser(a).never_returns().call(find_line);
-    a.fall_into(gosub_line);
+    parser(a).call(find_line);
+    a.fall_into(call_subroutine);
 }
 
-/// Calls the line at HL.
-pub fn gosub_line(a: &mut Asm) {
-    a.takes(HL | IY).never_returns();
-    a.ld(A, token("GOSUB"));
-    a.ld(DE, 0);
-    a.call(open_frame);
-    a.jp(run_line);
+fn call_subroutine(a: &mut Asm) {
+    parser(a).takes(HL).ld(DE, 0);
+    a.assume_set(C);
+    a.fall_into(call_line);
 }
 
-/// Calls line DE for the event at HL, which is finished, at priority A, when the line returns.
-pub fn interrupt_with_line(a: &mut Asm) {
-    a.takes(A | DE | HL | IY).never_returns();
-    a.ex(DE, HL);
-    a.ld(C, A);
-    a.ld(A, token("GOSUB"));
-    a.call(open_frame);
-    a.ld([IX + Frame::PRIORITY], C);
-    a.jp(run_line);
+/// Calls the line after HL. If DE is an event, that is finished at priority C when the line returns.
+pub fn call_line(a: &mut Asm) {
+    a.takes(C | DE | HL).clobbers(A | DE);
+    a.saving(HL, |a| {
+        a.ld(A, SUBROUTINE);
+        a.call(open_frame);
+        a.ld([HL], C);
+    });
+    a.ld([NEXT], HL);
+    a.ret();
 }
 
 pub fn return_(a: &mut Asm) {
-    a.never_returns();
-    a.ld(B, token("GOSUB"));
-    a.ld(DE, 0);
-    a.call(find_frame);
-    a.jp_if(NoCarry, Fault::UnexpectedReturn);
-    a.call(close_frame);
-    key_and_type(a);
-    a.test_pair(HL);
-    a.ld(A, [IX + Frame::PRIORITY]);
-    a.call_if(NotZero, KL_DONE_SYNC);
-    a.jp(resume_frame);
+    parser(a).ld(DE, 0);
+    a.call(find_loop);
+    a.ld(A, [HL]);
+    a.or(A);
+    a.jp_if(Zero, Fault::UnexpectedReturn);
+    a.call(go_back);
+    a.load_pair(DE, [HL]);
+    a.inc(HL);
+    a.ld(C, [HL]);
+    a.inc(HL);
+    a.ld([INNERMOST], HL);
+    a.test_pair(DE);
+    a.when(NotZero, |a| {
+        a.ex(DE, HL);
+        a.ld(A, C);
+        a.call(KL_DONE_SYNC);
+    });
+    // An event came before the statement that it goes back to.
+    a.call(peek);
+    a.ret_if(Carry);
+    a.jp(run);
 }
 
 pub fn if_(a: &mut Asm) {
-    parser(a).never_returns().call(expression);
-    accept(a, token("THEN"));
+    parser(a).call(expression);
+    a.call(peek);
+    a.cp(token("GOTO"));
+    a.when(NotZero, |a| expect(a, token("THEN")));
     a.call(sign);
+    a.ld(HL, [NEXT]);
     a.when(Zero, |a| {
         // B counts the ELSEs still to pass.
         a.ld(B, 1);
         a.repeat(|a, tokens| {
             a.call(skip_token);
-            a.jp_if(Zero, run);
+            a.or(A);
+            a.jp_if(Zero, read_from);
             a.cp(token("IF"));
             a.when(Zero, |a| a.inc(B));
             a.cp(token("ELSE"));
@@ -71,33 +82,28 @@ pub fn if_(a: &mut Asm) {
             a.dec(B);
             a.jump_if(Zero, tokens.done);
         });
+        a.call(read_from);
     });
-    a.call(peek);
-    a.sub(LINE_ADDRESS);
-    a.cp(2);
+    a.call(is_line_next);
     a.jp_if(Carry, goto);
-    a.jp(run);
+    a.ld([STATEMENT], HL);
+    a.jp(statement);
 }
 
 /// Reached only from the end of a `THEN`.
 pub fn else_(a: &mut Asm) {
-    parser(a).repeat_until(Zero, |a| a.call(skip_token));
-    a.ret();
+    parser(a).ld(HL, [NEXT]);
+    a.repeat_until(Zero, |a| {
+        a.call(skip_token);
+        a.or(A);
+    });
+    a.jp(read_from);
 }
 
 pub fn rem(a: &mut Asm) {
-    parser(a).jp(skip_line);
-}
-
-pub fn end(a: &mut Asm) {
-    a.never_returns().call(close_output);
-    a.jp(ready);
-}
-
-pub fn new(a: &mut Asm) {
-    a.never_returns().call(erase_program);
-    a.call(clear);
-    a.jp(ready);
+    parser(a).ld(HL, [NEXT]);
+    a.call(skip_line);
+    a.jp(read_from);
 }
 
 /// `ON ERROR GOTO line`, and `ON number GOTO` or `GOSUB` one of several.
@@ -111,68 +117,37 @@ pub fn on(a: &mut Asm) {
     });
     a.call(byte);
     a.ld(B, A);
-    a.call(skip_token);
-    a.ld(C, A);
-    a.repeat(|a, lines| {
-        a.dec(B);
-        a.jump_if(Zero, lines.done);
-        a.call(skip_token);
-        a.call(comma);
-        a.ret_if(NotZero);
-    });
-    a.saving(BC, |a| a.call(find_line));
-    a.call(skip_statement);
-    a.ld(A, C);
-    a.cp(token("GOSUB"));
-    a.jp_if(Zero, gosub_line);
-    a.jp(run_line);
-}
-
-pub fn on_break(a: &mut Asm) {
-    parser(a).call(skip_token);
-    a.ld(HL, 0);
-    a.cp(token("CONT"));
-    a.when(Zero, |a| a.inc(L));
-    a.cp(token("GOSUB"));
-    a.call_if(Zero, find_line);
-    a.ld([ON_BREAK], HL);
-    a.jp(arm_break);
-}
-
-/// In a handler, it gives up, and the error stops the program after all.
-pub fn on_error_off(a: &mut Asm) {
-    parser(a).ld(HL, 0);
-    a.ld([HANDLER], HL);
-    a.ld(A, [IS_HANDLING]);
-    a.or(A);
-    a.ret_if(Zero);
-    a.ld(HL, [ERROR_PLACE + Place::LINE]);
-    a.ld([LINE], HL);
-    a.ld(A, [ERROR_NUMBER]);
-    a.jp(raise);
-}
-
-pub fn error(a: &mut Asm) {
-    parser(a).never_returns().call(byte);
-    a.jp(raise);
-}
-
-pub fn resume(a: &mut Asm) {
-    parser(a).never_returns();
-    a.ld(HL, IS_HANDLING);
-    a.ld(A, [HL]);
-    a.or(A);
-    a.jp_if(Zero, Fault::UnexpectedResume);
-    a.ld([HL], false);
     a.call(peek);
-    a.when(NoCarry, |a| {
-        a.cp(token("NEXT"));
-        a.jp_if(NotZero, goto);
+    a.push(AF);
+    a.cp(token("GOTO"));
+    a.when(NotZero, |a| a.cp(token("GOSUB")));
+    a.call(advance_if_expected);
+    // The whole list is passed, and DE keeps the place of the line that is chosen.
+    a.ld(HL, [NEXT]);
+    a.ld(DE, 0);
+    a.dec(HL);
+    a.repeat_while(Zero, |a| {
+        a.call(next_visible);
+        a.dec(B);
+        a.when(Zero, |a| a.copy_pair(DE, HL));
+        a.cp(',');
+        a.call_if(NotZero, skip_token);
+        a.call(skip_spaces);
+        a.cp(',');
     });
-    a.saving(AF, |a| {
-        a.ld(HL, ERROR_PLACE);
-        a.call(go_to_place);
+    a.ld([NEXT], HL);
+    a.pop(BC);
+    a.test_pair(DE);
+    a.ret_if(Zero);
+    a.ld([NEXT], DE);
+    a.ld(A, B);
+    a.cp(token("GOTO"));
+    a.jp_if(Zero, goto);
+    a.saving(HL, |a| {
+        a.call(find_line);
+        a.ex(DE, HL);
     });
-    a.call_if(NoCarry, skip_statement);
-    a.jp(run);
+    a.ld([NEXT], HL);
+    a.ex(DE, HL);
+    a.jp(call_subroutine);
 }

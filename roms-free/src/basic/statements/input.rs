@@ -1,112 +1,125 @@
 //! `INPUT` and `LINE INPUT`.
 
-use super::data::read_item;
+use super::data::parse_item;
 use super::file_input::{input_from_file, line_input_from_file};
-use super::printing::{FILE_STREAM, STREAM, optional_stream, print_text};
+use super::printing::{accept_separator, print_text};
+use super::streams::{FILE_STREAM, WINDOWS, optional_stream, release_stream};
+use crate::basic::data::strings::{forget_temporaries, set_text, take_string};
+use crate::basic::data::variables::{store, variable};
+use crate::basic::events::{arm_break, break_in};
+use crate::basic::expression::literal;
 use crate::basic::prelude::*;
-use crate::basic::prompt::{TEXT, edit_line};
-use crate::basic::run::stop;
-use crate::basic::variables::{store, variable};
+use crate::basic::prompt::{TEXT, next_row};
+use crate::basic::text::scan::skip_line;
 
-ram! {
-    /// Just past the last item that was taken from the typed line.
-    static NEXT_INPUT: u16;
+/// Reads a line from the keyboard into [`TEXT`]. Esc breaks into the program.
+pub fn ask_for_line(a: &mut Asm) {
+    parser(a).call(KM_DISARM_BREAK);
+    a.ld(HL, TEXT);
+    a.ld([HL], 0);
+    a.call(EDIT_LINE);
+    a.saving(AF, |a| a.call(arm_break));
+    a.ret_if(Carry);
+    a.jp(break_in);
 }
 
 /// Takes the stream of an `INPUT`, and gives Z if it is the file.
 fn is_from_file(a: &mut Asm) {
     parser(a).returns(Zero).call(optional_stream);
-    a.ld(A, [STREAM]);
+    a.cp(WINDOWS);
+    a.saving(AF, |a| a.call_if(Zero, release_stream));
     a.cp(FILE_STREAM);
     a.ret();
 }
 
-/// Takes the prompt of an `INPUT`, and reads a line from the keyboard into [`TEXT`].
+/// Takes the prompt of an `INPUT`, and asks for a line.
 fn ask(a: &mut Asm) {
     // A semicolon first keeps the cursor on the line afterwards.
     accept(parser(a), ';');
     a.saving(AF, |a| {
-        accept(a, '"');
+        a.cp('"');
         a.when(Zero, |a| {
-            a.call(quoted);
+            a.ld(HL, [NEXT]);
+            a.call(literal);
+            a.call(take_string);
             a.call(print_text);
-            accept(a, ';');
-            a.when(NotZero, |a| expect(a, ','));
-            a.ld(A, [IY - 1]);
-            a.cp(',');
+            a.call(peek);
+            a.saving(AF, |a| {
+                a.call(accept_separator);
+                a.jp_if(NotZero, Fault::Syntax);
+            });
         });
+        a.cp(',');
         a.when(NotZero, |a| a.say("? "));
-        a.call(edit_line);
-        a.jp_if(NoCarry, stop);
+        a.call(ask_for_line);
     });
-    a.when(NotZero, |a| a.say("\n"));
-    a.ret();
+    a.ret_if(Zero);
+    a.jp(next_row);
 }
 
 pub fn input(a: &mut Asm) {
     parser(a).call(is_from_file);
     a.jp_if(Zero, input_from_file);
-    a.jp(input_from_keyboard);
-}
-
-fn input_from_keyboard(a: &mut Asm) {
-    parser(a).repeat(|a, attempts| {
-        a.push(IY);
-        a.call(ask);
-        a.call(take_answers);
-        a.pop(HL);
-        a.jump_if(Zero, attempts.done);
+    a.ld(HL, [NEXT]);
+    a.forever(|a| {
+        a.ld([NEXT], HL);
+        a.saving(HL, |a| {
+            a.call(forget_temporaries);
+            a.call(ask);
+            a.call(take_answers);
+        });
+        a.ret_if(Zero);
         a.say("?Redo from start\n");
-        a.copy_pair(IY, HL);
     });
-    a.ret();
 }
 
 /// Gives each variable its item of [`TEXT`], and Z if each suits.
 fn take_answers(a: &mut Asm) {
-    parser(a).returns(Zero).ld(HL, TEXT);
-    a.forever(|a| {
-        a.ld([NEXT_INPUT], HL);
-        a.call(variable);
-        a.saving(IY, |a| {
-            a.ld(IY, [NEXT_INPUT]);
-            a.call(read_item);
-            a.saving(AF, |a| a.call(peek));
-            a.copy_pair(HL, IY);
+    parser(a).returns(Zero).ld(DE, TEXT - 1);
+    a.repeat_while(Zero, |a| {
+        a.saving(DE, |a| a.call(variable));
+        a.saving(BC | HL, |a| {
+            a.ex(DE, HL);
+            a.call(parse_item);
+            a.ex(DE, HL);
         });
+        a.sbc(A, A);
+        a.inc(A);
         a.ret_if(NotZero);
+        a.saving(DE, |a| a.call(store));
         a.call(comma);
-        a.ld(A, [HL]);
+        a.ld(A, [DE]);
         a.when(NotZero, |a| {
             a.or(A);
             a.ret();
         });
-        a.inc(HL);
         a.cp(',');
-        a.ret_if(NotZero);
     });
+    a.ret();
 }
 
 pub fn line_input(a: &mut Asm) {
     expect(parser(a), token("INPUT"));
     a.call(is_from_file);
     a.jp_if(Zero, line_input_from_file);
-    a.jp(line_input_from_keyboard);
-}
-
-fn line_input_from_keyboard(a: &mut Asm) {
-    parser(a).call(ask);
+    a.call(ask);
     a.call(variable);
     a.saving(BC | HL, |a| {
-        a.ld(HL, TEXT);
-        a.ld(BC, 0);
-        a.xor(A);
-        a.cpir();
-        a.ld(A, C);
-        a.cpl();
-        a.ld(B, A);
-        a.ld(HL, TEXT);
-        a.call(set_string);
+        a.call(measure_text);
+        a.ex(DE, HL);
+        a.call(set_text);
     });
     a.jp(store);
+}
+
+/// Gives [`TEXT`], as B characters at HL.
+pub fn measure_text(a: &mut Asm) {
+    a.returns(B | HL).clobbers(A).ld(HL, TEXT);
+    a.saving(HL, |a| {
+        a.call(skip_line);
+        a.ld(A, L);
+    });
+    a.sub(L);
+    a.ld(B, A);
+    a.ret();
 }

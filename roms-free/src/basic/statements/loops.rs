@@ -1,241 +1,252 @@
-//! `FOR` and `WHILE`.
+//! `FOR` and `WHILE`. A loop looks for its end when it starts, and no other `NEXT` or `WEND` is its own.
 
-use crate::basic::expression::{EQUAL, GREATER, LESS, add, compare_values, expression};
+use crate::basic::data::variables::*;
+use crate::basic::expression::expression;
 use crate::basic::frames::*;
-use crate::basic::number::real::{sign, with_operand};
 use crate::basic::prelude::*;
-use crate::basic::run::{LINE, Place, STATEMENT, next_line};
-use crate::basic::variables::{convert, recall, store, variable};
+use crate::basic::run::STATEMENT;
+use crate::basic::text::scan::{is_name, next_token, next_visible, skip_spaces, skip_token};
+
+record! {
+    /// The rest of the frame of a `FOR`.
+    struct Counter {
+        VARIABLE: u16,
+        TYPE: u8,
+        STEP: [u8; REAL as usize],
+        LIMIT: [u8; REAL as usize],
+        /// The sign of the step, which is how the variable compares with the limit at the end.
+        DIRECTION: i8,
+    }
+}
 
 ram! {
-    /// Where the loop that was last matched with its end begins, and where that end is.
-    static MATCHED_START: u16;
-    static MATCHED_END: u16;
-    /// A new loop's first value, which waits while its limit and step may use the old one.
-    static FIRST: Typed;
+    /// A loop that is being read. Its first value waits, since the limit and step may use the old one.
+    static NEW: Counter;
+    static FIRST: [u8; REAL as usize];
 }
 
-/// As [`find_frame`], for the `NEXT` or `WEND` before IY. One that names no variable belongs to the
-/// loop that it ends in the text, which is not the innermost if a jump has left that.
-fn find_loop(a: &mut Asm) {
-    a.takes(B | DE | IY).returns(Carry | IY).may_return(IX).clobbers(A | DE | HL);
-    a.call(find_frame);
-    a.ret_if(NoCarry);
-    a.test_pair(DE);
-    a.scf();
-    a.ret_if(NotZero);
-    a.call(peek);
-    a.repeat(|a, frames| {
-        a.ld(A, [IX + Frame::KIND]);
-        a.cp(B);
-        a.when(Zero, |a| {
-            a.call(ends_here);
-            a.when(Zero, |a| a.ld([INNERMOST], IX));
-            a.jump_if(Zero, frames.done);
-        });
-        a.call(outer_frame);
-        a.ld(A, [IX + Frame::KIND]);
-        a.or(A);
-        a.jump_if(Zero, frames.done);
-        a.cp(token("GOSUB"));
-        a.jump_if(Zero, frames.done);
-    });
-    a.ld(IX, [INNERMOST]);
-    a.scf();
-    a.ret();
+/// Evaluates a number of type C into DE.
+fn number_into(a: &mut Asm) {
+    argument(a).takes(C | DE).clobbers(DE | HL).saving(BC | DE, |a| a.call(expression));
+    a.fall_into(keep_number);
 }
 
-/// Gives Z if the text of the loop at IX ends at IY.
-fn ends_here(a: &mut Asm) {
-    a.takes(IX | IY).returns(Zero).clobbers(A | DE | HL);
-    a.load_pair(HL, [IX + Frame::PLACE + Place::TEXT]);
-    a.ld(DE, [MATCHED_START]);
-    a.call(compare);
-    a.when(NotZero, |a| {
-        a.ld([MATCHED_START], HL);
-        a.ld(HL, [LINE]);
-        a.saving(BC | HL | IY, |a| a.call(match_loop));
-        a.ld([LINE], HL);
-    });
-    a.ld(HL, [MATCHED_END]);
-    a.copy_pair(DE, IY);
-    a.jp(compare);
-}
-
-/// Reads through the loop at IX, and notes where it ends.
-fn match_loop(a: &mut Asm) {
-    a.takes(IX).clobbers(A | BC | DE | HL | IY);
-    a.ld(A, Frame::PLACE);
-    a.call(field);
-    a.call(go_to_place);
-    a.call(skip_statement);
-    a.ld(D, [IX + Frame::KIND]);
-    a.ld(A, token("FOR"));
-    a.cp(D);
-    a.ld(E, token("NEXT"));
-    a.when(NotZero, |a| a.ld(E, token("WEND")));
-    a.call(skip_loop);
-    a.call(peek);
-    a.ld([MATCHED_END], IY);
-    a.ret();
-}
-
-/// Skips to just past the token E that closes the present token D, or gives Z at the program's end.
-/// Each comma in a closing statement closes another.
-fn skip_loop(a: &mut Asm) {
-    a.takes(DE | IY).returns(IY | Zero).clobbers(A | BC);
-    a.ld(BC, pair(1, 0));
-    a.repeat(|a, tokens| {
-        a.call(skip_token);
-        a.when(Zero, |a| {
-            a.call(next_line);
-            a.ret_if(Zero);
-            a.ld(A, COLON);
-        });
-        a.cp(',');
-        a.when(Zero, |a| a.ld(A, C));
-        a.cp(COLON);
-        a.when(Zero, |a| a.ld(C, A));
-        a.cp(D);
-        a.when(Zero, |a| a.inc(B));
-        a.cp(E);
-        a.jump_if(NotZero, tokens.again);
-        a.ld(C, A);
-        a.dec(B);
-        a.jump_if(Zero, tokens.done);
-    });
-    a.or(A);
+fn keep_number(a: &mut Asm) {
+    argument(a).takes(C | DE).clobbers(DE | HL).ex(DE, HL);
+    a.saving(BC, |a| a.call(store));
     a.ret();
 }
 
 pub fn for_(a: &mut Asm) {
-    parser(a).call(variable);
-    expect(a, token("="));
-    a.saving(BC | HL, |a| {
-        a.saving(BC | HL, |a| a.call(expression));
-        a.saving(BC, |a| a.call(keep_first));
-        expect(a, token("TO"));
-        a.saving(BC, |a| a.call(expression));
-        a.call(convert);
-        with_right(a, |a| {
-            a.ld(A, 1);
-            a.call(set_unsigned_byte);
-            accept(a, token("STEP"));
-            a.saving(BC, |a| a.call_if(Zero, expression));
-            a.call(convert);
+    parser(a).call(name);
+    a.jp_if(Zero, Fault::Syntax);
+    a.call(find_or_make);
+    a.ld([NEW + Counter::VARIABLE], HL);
+    a.ld(A, C);
+    a.ld([NEW + Counter::TYPE], A);
+    a.cp(STRING);
+    a.jp_if(Zero, Fault::TypeMismatch);
+    a.call(expect_equals);
+    a.ld(DE, FIRST);
+    a.call(number_into);
+    expect(a, token("TO"));
+    a.ld(DE, NEW + Counter::LIMIT);
+    a.call(number_into);
+    a.ld(A, 1);
+    a.call(set_unsigned_byte);
+    accept(a, token("STEP"));
+    a.ld(DE, NEW + Counter::STEP);
+    a.when(Zero, |a| a.call(number_into)).otherwise(|a| a.call(keep_number));
+    a.call(sign);
+    a.ld([NEW + Counter::DIRECTION], A);
+    a.call(expect_end);
+    a.saving(BC, |a| {
+        a.call(find_next);
+        a.ld(B, Frame::SIZE + Counter::SIZE);
+        a.call(open_loop);
+        a.ex(DE, HL);
+        a.ld(HL, NEW);
+        a.ld(BC, Counter::SIZE);
+        a.ldir();
+    });
+    a.saving(BC, |a| {
+        a.ld(HL, FIRST);
+        a.call(recall);
+    });
+    a.ld(HL, [NEW + Counter::VARIABLE]);
+    a.saving(BC, |a| a.call(store_converted));
+    a.ld(HL, NEW + Counter::STEP);
+    a.call(is_over);
+    a.ret_if(NotZero);
+    a.call(leave_loop);
+    a.jp(next_after_name);
+}
+
+/// Gives the place, after a `NEXT` or one of its commas, that ends the new loop. Any variable there
+/// must be the loop's.
+fn find_next(a: &mut Asm) {
+    parser(a).returns(DE).ld(HL, [NEXT]);
+    a.push(HL);
+    a.ld(B, 1);
+    a.repeat(|a, tokens| {
+        a.call(next_token);
+        a.jp_if(Zero, Fault::NextMissing);
+        a.cp(token("FOR"));
+        a.when(Zero, |a| a.inc(B));
+        a.cp(token("NEXT"));
+        a.jump_if(NotZero, tokens.again);
+        a.dec(HL);
+        a.repeat_while(Zero, |a| {
+            a.call(next_visible);
+            a.dec(B);
+            a.jump_if(Zero, tokens.done);
+            a.call(is_name);
+            a.call_if(Carry, skip_token);
+            a.call(skip_spaces);
+            a.cp(',');
+        });
+    });
+    a.call(is_name);
+    a.when(Carry, |a| {
+        a.ld([NEXT], HL);
+        a.saving(HL, |a| {
+            a.call(value_address);
+            a.ld(DE, [NEW + Counter::VARIABLE]);
+            a.call(compare);
+        });
+        a.when(NotZero, |a| {
+            a.ld([STATEMENT], HL);
+            a.jp(Fault::UnexpectedNext);
         });
     });
     a.ex(DE, HL);
-    a.ld(B, token("FOR"));
-    a.call(open_loop);
-    a.ld([IX + Frame::VARIABLE_TYPE], C);
-    a.call(sign);
-    a.inc(A);
-    a.ld([IX + Frame::OVERSHOOT], GREATER);
-    a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], LESS));
-    a.ld(A, Frame::STEP);
-    a.call(field);
-    a.ex(DE, HL);
-    for operand in [VALUE, LEFT] {
-        a.ld(HL, operand);
-        a.call(copy_typed);
-    }
-    a.call(begin_loop);
-    a.ret_if(NotZero);
+    a.pop(HL);
+    a.ld([NEXT], HL);
+    a.ret();
+}
 
-    a.call(close_frame);
-    a.ld(DE, pair(token("FOR"), token("NEXT")));
-    a.call(skip_loop);
-    a.jp_if(Zero, Fault::NextMissing);
-    a.call(peek);
-    a.call_if(NoCarry, skip_token);
+/// Closes the innermost loop, and goes on from its end.
+fn leave_loop(a: &mut Asm) {
+    a.clobbers(A | DE | HL).ld(HL, [INNERMOST]);
+    a.saving(HL, |a| a.call(close_frame));
+    for _ in 0..Frame::KEY {
+        a.inc(HL);
+    }
+    a.load_pair(HL, [HL]);
+    a.ld([NEXT], HL);
+    a.ret();
+}
+
+/// Passes the variable of a loop that is over, and goes on if a comma follows.
+fn next_after_name(a: &mut Asm) {
+    parser(a).call(peek);
+    a.ret_if(Carry);
+    a.call(name);
     a.call(comma);
     a.ret_if(NotZero);
     a.fall_into(next);
 }
 
-fn keep_first(a: &mut Asm) {
-    copy_value(a.clobbers(BC | DE | HL), FIRST, VALUE);
-    a.ret();
-}
-
-/// Gives the variable of the loop at IX its first value, and Z if the loop is over already. The
-/// value is the step: if that is zero, the loop ends on reaching its limit.
-fn begin_loop(a: &mut Asm) {
-    a.takes(IX).returns(Zero).clobbers(A | BC | DE | HL);
-    a.call(sign);
-    a.when(Zero, |a| a.ld([IX + Frame::OVERSHOOT], EQUAL));
-    copy_value(a, VALUE, FIRST);
-    key_and_type(a);
-    a.call(store);
-    a.jp(has_overshot);
-}
-
 pub fn next(a: &mut Asm) {
-    parser(a).repeat_while(Zero, |a| {
-        a.ld(HL, 0);
-        a.call(peek);
-        a.call_if(NoCarry, variable);
-        a.ex(DE, HL);
-        a.ld(B, token("FOR"));
-        a.call(find_loop);
-        a.jp_if(NoCarry, Fault::UnexpectedNext);
-        a.ld(A, Frame::STEP);
-        a.call(operands);
-        a.saving(IX, |a| a.call(add));
-        key_and_type(a);
-        a.call(store);
-        a.call(has_overshot);
-        a.jp_if(NotZero, resume_frame);
-        a.call(close_frame);
-        a.call(comma);
-    });
-    a.ret();
+    parser(a).ld(DE, [NEXT]);
+    a.call(find_loop);
+    a.jp_if(NoCarry, Fault::UnexpectedNext);
+    a.saving(HL, |a| a.call(step));
+    a.jp_if(NotZero, go_back);
+    a.call(close_frame);
+    a.jp(next_after_name);
 }
 
-/// Makes the loop's variable the left operand, and its field A the right.
-fn operands(a: &mut Asm) {
-    a.takes(A | IX).clobbers(A | BC | DE | HL);
-    a.saving(AF, |a| {
-        key_and_type(a);
-        a.call(recall);
+/// Steps the variable of the frame at HL, and gives Z if its loop is over.
+fn step(a: &mut Asm) {
+    parser(a).takes(HL).returns(Zero).ld(DE, Frame::SIZE);
+    a.add(HL, DE);
+    a.load_pair(DE, [HL]);
+    a.inc(HL);
+    a.ld(C, [HL]);
+    a.inc(HL);
+    a.saving(BC | HL, |a| {
+        a.saving(BC | DE, |a| {
+            a.ld(A, C);
+            a.saving(HL, |a| {
+                a.ex(DE, HL);
+                a.ld(DE, VALUE);
+                a.ld(B, 0);
+                a.ldir();
+            });
+            a.cp(REAL);
+            a.when(Carry, |a| {
+                a.load_pair(DE, [HL]);
+                a.ld(HL, [VALUE]);
+                a.or(A);
+                a.adc(HL, DE);
+                a.jp_if(ParityEven, Fault::Overflow);
+                a.ld([VALUE], HL);
+            })
+            .otherwise(|a| {
+                a.ex(DE, HL);
+                a.ld(HL, VALUE);
+                a.call(REAL_ADD);
+                a.jp_if(NoCarry, Fault::Overflow);
+            });
+        });
+        a.ld(HL, VALUE);
+        a.ld(B, 0);
+        a.ldir();
     });
-    a.call(field);
-    a.jp(with_operand);
+    a.fall_into(is_over);
 }
 
-/// Gives Z if the loop at IX is over.
-fn has_overshot(a: &mut Asm) {
-    a.takes(IX).returns(Zero).clobbers(A | BC | DE | HL);
-    a.ld(A, Frame::LIMIT);
-    a.call(operands);
-    a.saving(IX, |a| a.call(compare_values));
-    a.cp([IX + Frame::OVERSHOOT]);
+/// Gives Z if the value, of type C, ends the loop whose step is at HL.
+fn is_over(a: &mut Asm) {
+    parser(a).takes(C | HL).returns(Zero).ld(DE, REAL);
+    a.add(HL, DE);
+    a.ex(DE, HL);
+    a.add(HL, DE);
+    a.saving(HL, |a| {
+        a.ld(HL, VALUE);
+        a.ld(A, C);
+        a.cp(REAL);
+        a.when(Zero, |a| a.call(REAL_COMPARE)).otherwise(|a| {
+            a.ex(DE, HL);
+            a.load_pair(DE, [HL]);
+            a.ld(HL, [VALUE]);
+            a.call(compare_signed);
+        });
+    });
+    a.cp([HL]);
     a.ret();
 }
 
 pub fn while_(a: &mut Asm) {
-    parser(a).call(expression);
-    a.ld(B, token("WHILE"));
-    a.ld(DE, [STATEMENT]);
-    a.saving(IY, |a| {
-        a.copy_pair(IY, DE);
-        a.call(open_loop);
+    parser(a).ld(HL, [NEXT]);
+    a.ld(B, 1);
+    a.repeat_until(Zero, |a| {
+        a.call(next_token);
+        a.jp_if(Zero, Fault::WendMissing);
+        a.cp(token("WHILE"));
+        a.when(Zero, |a| a.inc(B));
+        a.cp(token("WEND"));
+        a.when(Zero, |a| a.dec(B));
     });
+    a.call(skip_spaces);
+    a.ex(DE, HL);
+    a.ld(B, Frame::SIZE);
+    a.call(open_loop);
+    a.fall_into(test_condition);
+}
+
+fn test_condition(a: &mut Asm) {
+    parser(a).call(expression);
     a.call(sign);
     a.ret_if(NotZero);
-    a.call(close_frame);
-    a.ld(DE, pair(token("WHILE"), token("WEND")));
-    a.call(skip_loop);
-    a.ret_if(NotZero);
-    a.jp(Fault::WendMissing);
+    a.jp(leave_loop);
 }
 
 pub fn wend(a: &mut Asm) {
-    a.takes(IY).never_returns();
-    a.ld(B, token("WHILE"));
-    a.ld(DE, 0);
+    parser(a).ld(DE, [NEXT]);
     a.call(find_loop);
-    a.jp_if(Carry, resume_frame);
-    a.jp(Fault::UnexpectedWend);
+    a.jp_if(NoCarry, Fault::UnexpectedWend);
+    a.call(go_back);
+    a.jp(test_condition);
 }

@@ -1,94 +1,155 @@
 //! Sounds and their envelopes.
 
 use crate::basic::prelude::*;
-use crate::basic::run::{STATEMENT, run};
+use crate::basic::run::{STATEMENT, run_from};
 
 /// An envelope has this many sections at most, of three bytes each, after their count.
 const SECTIONS: u8 = 5;
+const ENVELOPES: u8 = 16;
+/// The marks of a section that starts with `=`, which are also the limits of the others' steps.
+const HARDWARE_ENVELOPE: u8 = 0x80;
+const FIXED_PERIOD: u8 = 0xF0;
 
-ram! {
-    /// A sound or an envelope, as the firmware takes it.
-    static GIVEN: [u8; 16];
+record! {
+    /// A sound as the firmware takes it.
+    struct Sound {
+        CHANNELS: u8,
+        VOLUME_ENVELOPE: u8,
+        TONE_ENVELOPE: u8,
+        PERIOD: u16,
+        NOISE: u8,
+        VOLUME: u8,
+        DURATION: i16,
+    }
 }
 
-/// `SOUND channels, period [,duration [,volume [,volume envelope [,tone envelope [,noise]]]]]`
+ram! {
+    /// A [`Sound`] or an envelope.
+    static GIVEN: [u8; 1 + 3 * SECTIONS as usize];
+}
+
+/// The value as the bit of one channel.
+pub fn channel(a: &mut Asm) {
+    parser(a).returns(A).call(to_byte);
+    a.cp(4);
+    a.ret_if(Zero);
+    a.dec(A);
+    below(a, 2);
+    a.inc(A);
+    a.ret();
+}
+
+fn period(a: &mut Asm) {
+    argument(a).returns(HL).call(integer);
+    a.ld(A, H);
+    a.cp(0x10);
+    a.jp(check_carry);
+}
+
+/// `SOUND channels,period[,duration[,volume[,volume envelope[,tone envelope[,noise]]]]]`
 pub fn sound(a: &mut Asm) {
-    fn usual(a: &mut Asm) {
-        a.bytes([0, 0, 0, 0, 0, 0, 12, 20, 0]);
-    }
-    parser(a).copy_table(GIVEN, usual);
-    a.call(byte);
-    a.ld([GIVEN], A);
-    a.call(next_word);
-    a.ld([GIVEN + 3], HL);
-    a.block(|a, complete| {
-        a.call(comma);
-        a.jump_if(NotZero, complete);
-        a.call(word);
-        a.ld([GIVEN + 7], HL);
-        for offset in [6, 1, 2, 5] {
-            a.call(comma);
-            a.jump_if(NotZero, complete);
-            // An argument may be left out.
-            a.call(peek);
-            a.cp(',');
-            a.when(NotZero, |a| {
-                a.call(byte);
-                a.ld([GIVEN + offset], A);
-            });
+    /// The field, usual value and limit of each of the last four.
+    fn optional_bytes(a: &mut Asm) {
+        for (field, usual, limit) in [
+            (Sound::VOLUME, 12, 16),
+            (Sound::VOLUME_ENVELOPE, 0, ENVELOPES),
+            (Sound::TONE_ENVELOPE, 0, ENVELOPES),
+            (Sound::NOISE, 0, 32),
+        ] {
+            a.dw(GIVEN + field);
+            a.bytes([usual, limit]);
         }
+    }
+    parser(a).call(byte);
+    a.ld([GIVEN + Sound::CHANNELS], A);
+    a.call(expect_comma);
+    a.call(period);
+    a.ld([GIVEN + Sound::PERIOD], HL);
+    a.ld(HL, 20);
+    a.call(next_is_given);
+    a.call_if(NotZero, integer);
+    a.ld([GIVEN + Sound::DURATION], HL);
+    a.ld(HL, optional_bytes);
+    a.times(B, 4, |a| {
+        a.load_pair(DE, [HL]);
+        a.inc(HL);
+        a.call(next_is_given);
+        a.ld(A, [HL]);
+        a.call_if(NotZero, byte);
+        a.inc(HL);
+        a.cp([HL]);
+        a.call(check_carry);
+        a.inc(HL);
+        a.ld([DE], A);
     });
-    a.ld(HL, GIVEN);
-    a.call(SOUND_QUEUE);
-    a.ret_if(Carry);
-    // Trying the statement afresh lets Esc in.
-    a.ld(IY, [STATEMENT]);
-    a.jp(run);
+    a.repeat_until(Carry, |a| {
+        a.ld(HL, GIVEN);
+        a.call(SOUND_QUEUE);
+        a.ret_if(Carry);
+        a.call(KL_POLL_SYNCHRONOUS);
+    });
+    // The statement starts again once the event has been served.
+    a.ld(HL, [STATEMENT]);
+    a.jp(run_from);
 }
 
 pub fn release(a: &mut Asm) {
-    parser(a).call(byte);
+    byte_below(parser(a), 8);
     a.jp(SOUND_RELEASE);
 }
 
 pub fn env(a: &mut Asm) {
     parser(a).call(byte);
-    a.ld(BC, pair(0, 0x80));
+    a.ld(BC, pair(0, HARDWARE_ENVELOPE));
     a.call(sections);
     a.call(SOUND_AMPL_ENVELOPE);
-    a.ret_if(Carry);
-    a.jp(Fault::ImproperArgument);
+    a.jp(check_carry);
 }
 
 /// A negative number makes the envelope repeat.
 pub fn ent(a: &mut Asm) {
-    parser(a).call(integer);
-    a.ld(A, H);
-    a.and(0x80);
-    a.ld(B, A);
-    a.call_if(NotZero, negate);
-    a.ld(A, L);
-    a.ld(C, 0xF0);
+    parser(a).call(signed_byte);
+    a.ld(B, 0);
+    a.or(A);
+    a.when(Minus, |a| {
+        a.neg();
+        a.ld(B, 0x80);
+    });
+    a.ld(C, FIXED_PERIOD);
     a.call(sections);
     a.call(SOUND_TONE_ENVELOPE);
-    a.ret_if(Carry);
+    a.jp(check_carry);
+}
+
+/// A number from -128 to 127.
+fn signed_byte(a: &mut Asm) {
+    argument(a).returns(A).clobbers(HL).call(integer);
+    a.ld(A, L);
+    a.add(A, A);
+    a.sbc(A, A);
+    a.cp(H);
+    a.ld(A, L);
+    a.ret_if(Zero);
     a.jp(Fault::ImproperArgument);
 }
 
 /// Takes an envelope's sections, adding their count to B, and gives it at HL. Keeps A. C is the
-/// mark of a section that starts with `=`, which sets the hardware's envelope or a period.
+/// mark of a section that starts with `=`.
 fn sections(a: &mut Asm) {
-    a.takes(BC | IY).returns(IY | HL).clobbers(BC | DE | IX);
+    parser(a).takes(A | BC).returns(A | HL);
     a.saving(AF, |a| {
-        a.ld(DE, GIVEN + 1);
-        a.repeat(|a, sections| {
+        a.ld(DE, GIVEN);
+        a.repeat_while(Carry, |a| {
             a.call(comma);
-            a.jump_if(NotZero, sections.done);
-            a.inc(B);
-            a.ld(A, B);
-            a.and(0x7F);
-            below(a, SECTIONS + 1);
-            a.call(section);
+            a.scf();
+            a.ccf();
+            a.when(Zero, |a| {
+                a.call(section);
+                a.inc(B);
+                a.ld(A, B);
+                a.and(0x7F);
+                a.cp(SECTIONS);
+            });
         });
         a.ld(HL, GIVEN);
         a.ld([HL], B);
@@ -96,39 +157,46 @@ fn sections(a: &mut Asm) {
     a.ret();
 }
 
+/// Takes a section into the three bytes after DE.
 fn section(a: &mut Asm) {
-    let put = |a: &mut Asm, byte: Reg8| {
-        a.ld(A, byte);
-        a.ld([DE], A);
-        a.inc(DE);
-    };
-    a.takes(C | DE | IY).returns(DE | IY).clobbers(A | HL | IX);
-    accept(a, token("="));
+    accept(argument(a).takes(C | DE).returns(DE).clobbers(HL), token("="));
     a.when(NotZero, |a| {
-        a.call(word);
-        put(a, Reg8::L);
-        for _ in 0..2 {
-            a.call(next_word);
-            put(a, Reg8::L);
-        }
-        a.ret();
-    });
-    a.call(word);
-    a.bit(6, C);
-    a.when(Zero, |a| {
-        a.ld(A, L);
+        a.call(byte);
+        a.cp(C);
+        a.call(check_carry);
+        a.call(put_and_pass_comma);
+        a.call(signed_byte);
+    })
+    .otherwise(|a| {
+        a.bit(6, C);
+        a.when(Zero, |a| {
+            byte_below(a, 16);
+            a.or(C);
+            a.call(put_and_pass_comma);
+            a.call(word);
+            a.ld(A, L);
+            a.call(put);
+            a.ld(A, H);
+            a.jp(put);
+        });
+        a.call(period);
+        a.ld(A, H);
         a.or(C);
-        put(a, Reg8::A);
-        a.call(next_word);
-        put(a, Reg8::L);
-        put(a, Reg8::H);
-        a.ret();
+        a.call(put);
+        a.ld(A, L);
     });
-    a.ld(A, H);
-    a.or(C);
-    put(a, Reg8::A);
-    put(a, Reg8::L);
-    a.call(next_word);
-    put(a, Reg8::L);
+    a.call(put_and_pass_comma);
+    a.call(byte);
+    a.fall_into(put);
+}
+
+fn put(a: &mut Asm) {
+    a.takes(A | DE).returns(DE).inc(DE);
+    a.ld([DE], A);
     a.ret();
+}
+
+fn put_and_pass_comma(a: &mut Asm) {
+    a.takes(A | DE).returns(DE).clobbers(A).call(put);
+    a.jp(expect_comma);
 }

@@ -1,8 +1,14 @@
 //! Lines, drawn as straight runs along their longer axis, from its lower end.
 
-use super::{ACROSS, PEN, Span, UP, cursor_to_base, is_less, visit, x_is_outside, y_is_outside};
+use super::{ACROSS, INKS, Inks, Span, UP, cursor_to_base, is_less, pen_or_paper, visit};
+use super::{x_is_outside, y_is_outside};
 use crate::lower::prelude::*;
-use crate::lower::screen::{scr_horizontal, scr_ink_encode, scr_vertical};
+use crate::lower::screen::{
+    scr_dot_position, scr_horizontal, scr_next_byte, scr_prev_line, scr_vertical,
+};
+use crate::services::{GRA_SET_LINE_MASK, GRA_SKIP_FIRST};
+
+pub const SOLID: u8 = 0xFF;
 
 record! {
     /// A line's course along one axis.
@@ -18,6 +24,21 @@ ram! {
     static RUN: u16;
     static REMAINDER: u16;
     static ERROR: u16;
+    /// The pattern, whose top bit is for the next pixel.
+    static MASK: u8;
+    static SKIPS_FIRST: bool;
+    /// Where the line starts on its major axis.
+    static START: i16;
+}
+
+pub fn gra_set_line_mask(a: &mut Asm) {
+    a.implements(GRA_SET_LINE_MASK).ld([MASK], A);
+    a.ret();
+}
+
+pub fn gra_skip_first(a: &mut Asm) {
+    a.implements(GRA_SKIP_FIRST).ld([SKIPS_FIRST], A);
+    a.ret();
 }
 
 pub fn line(a: &mut Asm) {
@@ -34,7 +55,7 @@ pub fn line(a: &mut Asm) {
 
     a.ld(HL, [MAJOR + Course::PIXELS]);
     a.ld(DE, [MINOR + Course::PIXELS]);
-    a.call(divide);
+    a.call(divide_words);
     a.ld([RUN], HL);
     a.ld([REMAINDER], DE);
     // Starting just short of half puts each pixel where a 464 does.
@@ -81,6 +102,7 @@ fn orient(a: &mut Asm) {
     });
     a.ld(HL, [MAJOR + Course::TO]);
     a.ld(DE, [MAJOR + Course::FROM]);
+    a.ld([START], DE);
     a.call(is_less);
     a.ret_if(NoCarry);
     for axis in [MAJOR, MINOR] {
@@ -112,29 +134,42 @@ fn next_run(a: &mut Asm) {
 }
 
 /// Cuts the run from DE to HL to `span`, and leaves its last pixel in BC. Returns if none is left.
+/// The edges are never negative.
 fn clip(a: &mut Asm, span: Var<Span>) {
-    a.copy_pair(BC, DE);
-    a.ld(DE, [span + Span::HIGH]);
+    a.bit(7, H);
+    a.ret_if(NotZero);
+    a.ld(BC, [span + Span::HIGH]);
+    a.subtract_pair(BC);
+    a.when(Carry, |a| {
+        a.add(HL, BC);
+        a.copy_pair(BC, HL);
+    });
+    a.ld(HL, [span + Span::LOW]);
     a.call(is_less);
     a.when(NoCarry, |a| a.ex(DE, HL));
-    a.saving(HL, |a| {
-        a.copy_pair(DE, BC);
-        a.ld(HL, [span + Span::LOW]);
-        a.call(is_less);
-        a.when(NoCarry, |a| a.ex(DE, HL));
-    });
-    a.call(is_less);
+    a.copy_pair(HL, BC);
+    a.subtract_pair(DE);
     a.ret_if(Carry);
-    a.copy_pair(BC, HL);
 }
 
+/// Draws from DE to HL along the major axis.
 fn draw_run(a: &mut Asm) {
-    a.takes(DE | HL).clobbers(A | BC | DE | HL);
-    let draw = |a: &mut Asm, straight: Item| {
+    a.takes(DE | HL).clobbers(A | BC | DE | HL).ld(A, [SKIPS_FIRST]);
+    a.or(A);
+    a.call_if(NotZero, leave_out_start);
+    let draw = |a: &mut Asm, first: Reg16, straight: Item| {
         a.ret_if(Carry);
-        a.ld(A, [PEN]);
-        a.call(scr_ink_encode);
-        a.jp(straight);
+        a.ld(A, [MASK]);
+        a.cp(SOLID);
+        a.ld(A, [INKS + Inks::PEN]);
+        a.jp_if(Zero, straight);
+        a.ld(A, C);
+        a.sub(if first == Reg16::De { Reg8::E } else { Reg8::L });
+        a.ld(C, A);
+        a.ld(A, B);
+        a.sbc(A, if first == Reg16::De { Reg8::D } else { Reg8::H });
+        a.ld(B, A);
+        a.jp(draw_pattern);
     };
     a.ld(A, [IS_STEEP]);
     a.or(A);
@@ -142,11 +177,47 @@ fn draw_run(a: &mut Asm) {
         clip(a, ACROSS);
         a.ld(HL, [MINOR + Course::FROM]);
         a.call(y_is_outside);
-        draw(a, scr_horizontal.item());
+        draw(a, Reg16::De, scr_horizontal.item());
     });
     clip(a, UP);
     a.ex(DE, HL);
     a.ld(DE, [MINOR + Course::FROM]);
     a.call(x_is_outside);
-    draw(a, scr_vertical.item());
+    draw(a, Reg16::Hl, scr_vertical.item());
+}
+
+/// Shortens the run from DE to HL if the line starts at either end of it.
+fn leave_out_start(a: &mut Asm) {
+    a.takes(DE | HL).returns(DE | HL).clobbers(BC).ld(BC, [START]);
+    a.saving(HL, |a| a.subtract(BC));
+    a.when(Zero, |a| a.dec(HL));
+    a.ex(DE, HL);
+    a.saving(HL, |a| a.subtract(BC));
+    a.when(Zero, |a| a.inc(HL));
+    a.ex(DE, HL);
+    a.ret();
+}
+
+/// Draws the pixel at base point DE, HL and the next BC along the major axis, as the mask says.
+fn draw_pattern(a: &mut Asm) {
+    a.takes(BC | DE | HL).clobbers(A | BC | DE | HL).push(BC);
+    a.call(scr_dot_position);
+    a.pop(DE);
+    a.forever(|a| {
+        a.ld(A, [MASK]);
+        a.rlca();
+        a.ld([MASK], A);
+        a.call(pen_or_paper);
+        a.ld(B, A);
+        a.call_if(NoCarry, SCR_WRITE);
+        a.test_pair(DE);
+        a.ret_if(Zero);
+        a.dec(DE);
+        a.ld(A, [IS_STEEP]);
+        a.or(A);
+        a.when(NotZero, |a| a.call(scr_prev_line)).otherwise(|a| {
+            a.rrc(C);
+            a.call_if(Carry, scr_next_byte);
+        });
+    });
 }

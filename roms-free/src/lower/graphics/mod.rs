@@ -3,49 +3,51 @@
 //! Programs give *user* coordinates, which count from their origin on a grid of 640 by 400.
 //! Drawing is done in *base* coordinates: pixels from the bottom left of the screen.
 
+mod fill;
 mod line;
 mod window;
 
+pub use fill::gra_fill;
+pub use line::{gra_set_line_mask, gra_skip_first};
 pub use window::*;
 
 use super::prelude::*;
 use super::screen::*;
-use super::text::txt_get_matrix;
+use super::text::{recode_inks, txt_get_matrix};
+use crate::services::GRA_SET_BACK;
 
 const WIDTH: u16 = 640;
 const HEIGHT: u16 = 400;
 
 record! {
+    /// Both are encoded.
+    struct Inks { PEN: u8, PAPER: u8 }
     struct Point { X: i16, Y: i16 }
     /// The window's first and last pixel along one axis.
     struct Span { LOW: i16, HIGH: i16 }
 }
 
 ram! {
-    static ORIGIN: Point;
-    static CURSOR: Point;
+    static ORIGIN: Point where at(0xB328);
+    static CURSOR: Point where at(0xB32C);
     static ACROSS: Span;
     static UP: Span;
-    static PEN: u8;
-    static PAPER: u8;
+    static INKS: Inks where at(0xB338);
+    static IS_TRANSPARENT: bool;
 }
 
 pub fn gra_initialise(a: &mut Asm) {
     a.implements(GRA_INITIALISE);
     a.call(gra_reset);
-    a.set_byte(PEN, 1);
-    a.set_byte(PAPER, 0);
+    a.set_byte(INKS + Inks::PEN, 1);
+    a.set_byte(INKS + Inks::PAPER, 0);
     a.fall_into(fit_to_mode);
 }
 
-/// Opens the window to the whole screen, and returns the origin to its corner.
+/// Encodes the inks, opens the window to the whole screen, and returns the origin to its corner.
 pub fn fit_to_mode(a: &mut Asm) {
-    a.clobbers(A | BC | DE | HL);
-    for ink in [PEN, PAPER] {
-        a.ld(A, [ink]);
-        a.call(mask_ink);
-        a.ld([ink], A);
-    }
+    a.clobbers(A | BC | DE | HL).call(draw_plainly);
+    recode_inks(a, addr(INKS), scr_ink_encode);
     for (set_edges, end) in [(gra_win_width.item(), WIDTH), (gra_win_height.item(), HEIGHT)] {
         a.ld(DE, 0);
         a.ld(HL, end);
@@ -72,6 +74,32 @@ fn move_to_origin(a: &mut Asm) {
 pub fn gra_reset(a: &mut Asm) {
     a.implements(GRA_RESET);
     indirect(a, &[(GRA_PLOT, &plot), (GRA_TEST, &test), (GRA_LINE, &line::line)]);
+    a.fall_into(draw_plainly);
+}
+
+/// Makes lines solid and whole, and their background opaque.
+fn draw_plainly(a: &mut Asm) {
+    a.clobbers(A).ld(A, line::SOLID);
+    a.call(gra_set_line_mask);
+    a.xor(A);
+    a.call(gra_skip_first);
+    a.fall_into(gra_set_back);
+}
+
+pub fn gra_set_back(a: &mut Asm) {
+    a.implements(GRA_SET_BACK).ld([IS_TRANSPARENT], A);
+    a.ret();
+}
+
+/// Gives the pen if carry is set, and otherwise the paper. Gives carry if there is nothing to draw.
+fn pen_or_paper(a: &mut Asm) {
+    a.takes(Carry).returns(A | Carry);
+    a.ld(A, [INKS + Inks::PEN]);
+    a.ccf();
+    a.ret_if(NoCarry);
+    a.ld(A, [IS_TRANSPARENT]);
+    a.add(A, 0xFF);
+    a.ld(A, [INKS + Inks::PAPER]);
     a.ret();
 }
 
@@ -144,25 +172,25 @@ pub fn gra_line_absolute(a: &mut Asm) {
 }
 
 pub fn gra_set_pen(a: &mut Asm) {
-    a.implements(GRA_SET_PEN).call(mask_ink);
-    a.ld([PEN], A);
+    a.implements(GRA_SET_PEN).call(scr_ink_encode);
+    a.ld([INKS + Inks::PEN], A);
     a.ret();
 }
 
 pub fn gra_set_paper(a: &mut Asm) {
-    a.implements(GRA_SET_PAPER).call(mask_ink);
-    a.ld([PAPER], A);
+    a.implements(GRA_SET_PAPER).call(scr_ink_encode);
+    a.ld([INKS + Inks::PAPER], A);
     a.ret();
 }
 
 pub fn gra_get_pen(a: &mut Asm) {
-    a.implements(GRA_GET_PEN).ld(A, [PEN]);
-    a.ret();
+    a.implements(GRA_GET_PEN).ld(A, [INKS + Inks::PEN]);
+    a.jp(scr_ink_decode);
 }
 
 pub fn gra_get_paper(a: &mut Asm) {
-    a.implements(GRA_GET_PAPER).ld(A, [PAPER]);
-    a.ret();
+    a.implements(GRA_GET_PAPER).ld(A, [INKS + Inks::PAPER]);
+    a.jp(scr_ink_decode);
 }
 
 /// Divides signed HL by A, which is 1, 2 or 4, rounding down.
@@ -246,14 +274,7 @@ fn plot(a: &mut Asm) {
     a.implements(GRA_PLOT);
     a.call(find_pixel);
     a.ret_if(Carry);
-    a.ld(A, [PEN]);
-    a.fall_into(write_ink);
-}
-
-/// Writes ink A to the pixel of mask C at HL.
-fn write_ink(a: &mut Asm) {
-    a.takes(A | C | HL).clobbers(A | B);
-    a.call(scr_ink_encode);
+    a.ld(A, [INKS + Inks::PEN]);
     a.ld(B, A);
     a.jp(SCR_WRITE);
 }
@@ -303,15 +324,47 @@ fn draw_glyph_line(a: &mut Asm) {
     a.push(BC);
     a.call(scr_dot_position);
     a.pop(DE);
-    a.ld(D, [IX + 0]);
-    a.times(B, 8, |a| {
-        a.ld(A, [PAPER]);
-        a.sla(D);
-        a.when(Carry, |a| a.ld(A, [PEN]));
-        a.sla(E);
-        a.saving(BC, |a| a.call_if(NoCarry, write_ink));
-        a.rrc(C);
-        a.call_if(Carry, scr_next_byte);
+    a.ld(A, E);
+    a.cpl();
+    a.and([IX + 0]);
+    a.ld(D, A);
+    a.scf();
+    a.saving(BC | DE | HL, |a| a.call(draw_pixels));
+    a.ld(A, E);
+    a.or(D);
+    a.cpl();
+    a.ld(D, A);
+    a.fall_into(draw_pixels);
+}
+
+/// Draws those of the eight pixels from mask C at HL that have a bit in D, as [`pen_or_paper`] says.
+fn draw_pixels(a: &mut Asm) {
+    a.takes(C | D | HL | Carry).clobbers(A | BC | DE | HL).inc(D);
+    a.dec(D);
+    a.ret_if(Zero);
+    a.call(pen_or_paper);
+    a.ret_if(Carry);
+    a.ld(B, A);
+    a.ld(E, C);
+    a.forever(|a| {
+        a.xor(A);
+        a.repeat_until(Carry, |a| {
+            a.sla(D);
+            a.when(Carry, |a| a.or(E));
+            a.rrc(E);
+        });
+        a.ld(C, A);
+        a.or(A);
+        a.call_if(NotZero, SCR_WRITE);
+        a.inc(D);
+        a.dec(D);
+        a.ret_if(Zero);
+        a.call(scr_next_byte);
     });
+}
+
+/// Turns the inks into their numbers, which outlast a change of mode.
+pub fn decode_inks(a: &mut Asm) {
+    recode_inks(a.clobbers(A | HL), addr(INKS), scr_ink_decode);
     a.ret();
 }

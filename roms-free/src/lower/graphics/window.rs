@@ -106,8 +106,7 @@ pub fn gra_clear_window(a: &mut Asm) {
         a.ld(DE, [ACROSS + Span::LOW]);
         a.call(scr_dot_position);
     });
-    a.ld(A, [PAPER]);
-    a.call(scr_ink_encode);
+    a.ld(A, [INKS + Inks::PAPER]);
     a.ld(C, A);
     a.call(scr_flood_box);
     a.jp(move_to_origin);

@@ -27,7 +27,7 @@ ram! {
     pub static PENDING: u16;
     /// The interrupted stack pointer while they run, and otherwise zero.
     static INTERRUPTED: u16;
-    static EVENT_STACK: [u8; 160];
+    static EVENT_STACK: [u8; 144];
     /// Synchronous events, the most urgent first.
     static QUEUE: u16;
     /// The rank of the synchronous event that is running.
@@ -269,11 +269,12 @@ fn enqueue(a: &mut Asm) {
 
 pub fn kl_poll_synchronous(a: &mut Asm) {
     a.region(HIGH).implements(KL_POLL_SYNCHRONOUS);
+    a.ld(A, [QUEUE + 1]);
+    a.or(A);
+    a.ret_if(Zero);
     a.saving(HL, |a| {
         a.ld(HL, [QUEUE]);
-        a.ld(A, H);
-        a.or(A);
-        a.call_if(NotZero, rank);
+        a.call(rank);
         a.ld(L, A);
         a.ld(A, [PRIORITY]);
         a.cp(L);

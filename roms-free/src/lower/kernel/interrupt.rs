@@ -14,7 +14,7 @@ record! {
 }
 
 ram! {
-    static TIME: u32;
+    static TIME: u32 where at(0xB187);
     pub static LISTS: Lists;
     /// Counts the six interrupts of each fiftieth of a second.
     static SIXTH: u8;
@@ -22,10 +22,16 @@ ram! {
     static PROBING: bool;
 }
 
+/// Programs that have used their own handler put this address back by number, or that of later
+/// models, which is [`interrupt`]'s.
+pub fn interrupt_of_464(a: &mut Asm) {
+    a.region(HIGH).at(0xB939).keeps(F).jr(interrupt);
+}
+
 /// The Gate Array withdraws its request once it is acknowledged. Expansion hardware does not, so
 /// an interrupt that comes again at once is passed to the program's own hook.
 pub fn interrupt(a: &mut Asm) {
-    a.region(HIGH).keeps(F);
+    a.region(HIGH).at(0xB941).keeps(F);
     let external = a.label("external");
     let call = |a: &mut Asm, state: u8, routine: Expr| {
         a.saving(HL, |a| {

@@ -46,7 +46,7 @@ pub fn restarts(a: &mut Asm) {
     a.jp(user_restart);
     a.bytes([0; 5]);
 
-    a.jp(interrupt::interrupt);
+    a.jp(interrupt::interrupt_of_464);
     a.ret();
     a.bytes([0; 4]);
 }

@@ -17,6 +17,8 @@ pub const LOWER_ROM_ON: u8 = rmr(Mode::One) & !LOWER_ROM_OFF;
 /// ROM selections from here up select nothing, and give the ROM state in their low bits.
 pub const FIRST_STATE: u8 = 0xFC;
 
+/// The 464 has background ROMs up to number 7.
+const WORKSPACE_COUNT: usize = 8;
 const SHADOW: &str = "works in the shadow registers";
 
 ram! {
@@ -25,7 +27,7 @@ ram! {
     /// The entry of the foreground program.
     pub static FOREGROUND: Far;
     /// The RAM that each background ROM took, which it is given in IY.
-    pub static WORKSPACES: [u16; 16];
+    pub static WORKSPACES: [u16; WORKSPACE_COUNT];
 }
 
 /// The jumpblock at &B900.
@@ -54,10 +56,16 @@ pub fn high_jumpblock(a: &mut Asm) {
     }
 }
 
+const MODE_BITS: u8 = 0x03;
+
 /// With the shadow registers in use, takes the ROM state from A and keeps the mode.
 pub fn take_rom_bits(a: &mut Asm) {
+    take_bits(a, ROM_BITS);
+}
+
+fn take_bits(a: &mut Asm, bits: u8) {
     a.xor(C);
-    a.and(ROM_BITS);
+    a.and(bits);
     a.xor(C);
     a.ld(C, A);
     a.out([C], C);
@@ -127,8 +135,10 @@ fn restore_state(a: &mut Asm) {
         a.pop(HL);
         a.here("from_l");
         a.ex_af();
+        // The routine may have used BC', so only the mode is taken from there.
+        a.ld(B, high(GATE_ARRAY));
         a.ld(A, L);
-        take_rom_bits(a);
+        take_bits(a, !MODE_BITS);
         a.ex_af();
     });
     a.ret();
@@ -184,7 +194,7 @@ pub fn far_call(a: &mut Asm) {
     a.push(HL);
     a.push(IY);
     a.call(select);
-    a.cp(16);
+    a.cp(WORKSPACE_COUNT);
     a.when(Carry, |a| {
         a.add(A, A);
         a.add(A, low(WORKSPACES));
@@ -247,8 +257,9 @@ pub fn firm_jump(a: &mut Asm) {
     a.ret();
 
     a.place(back);
-    a.saving(AF, |a| a.call(kl_l_rom_disable));
-    a.ret();
+    a.di();
+    a.exx();
+    a.jp(label_in(kl_l_rom_disable, "change"));
 }
 
 /// Passes the user's restart on from the lower ROM to the RAM beneath.
@@ -290,6 +301,7 @@ fn change_state(a: &mut Asm, change: impl FnOnce(&mut Asm)) {
     a.region(HIGH).uses_shadows();
     in_shadow(a, |a| {
         a.ld(A, C);
+        a.here("change");
         change(a);
         a.out([C], C);
     });

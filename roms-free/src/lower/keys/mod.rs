@@ -22,8 +22,8 @@ record! {
 
 ram! {
     /// What each key gives alone, with Shift and with Control.
-    static TRANSLATIONS: [[u8; KEYS]; 3];
-    static LOCKS: Locks;
+    static TRANSLATIONS: [[u8; KEYS]; 3] where at(0xB34C);
+    static LOCKS: Locks where at(0xB4E7);
     static PUT_BACK: u8;
     /// The expansions, each a length and that many characters, and the end of their room.
     static EXPANSIONS: u16;
@@ -190,12 +190,6 @@ fn wait_for(a: &mut Asm, read: impl Value) {
 pub fn km_read_char(a: &mut Asm) {
     a.implements(KM_READ_CHAR);
     a.saving(DE | HL, |a| a.call(next_character));
-    a.ret();
-}
-
-pub fn km_flush(a: &mut Asm) {
-    a.implements(KM_FLUSH);
-    a.repeat_while(Carry, |a| a.call(km_read_char));
     a.ret();
 }
 

@@ -24,7 +24,7 @@ record! {
 }
 
 ram! {
-    static MATRIX: Matrix;
+    static MATRIX: Matrix where at(0xB4EB);
     pub static REPEATING: [u8; Key::LINES];
     /// The scans between repeats, then those before the first.
     static DELAYS: u16;
@@ -307,14 +307,15 @@ pub fn km_disarm_break(a: &mut Asm) {
     a.ret();
 }
 
-/// Control, Shift and Esc together reset the machine.
+/// Control, Shift and Esc together reset the machine, unless other keys on the line of Esc are down.
+/// All seem to be while a program has made the keyboard's port an output.
 fn test_break(a: &mut Asm) {
     a.implements(KM_TEST_BREAK);
     a.ld(A, [steady_line(Key::Esc)]);
-    a.and(Key::Esc.mask());
+    a.bit(Key::Esc.bit(), A);
     a.ret_if(Zero);
-    a.ld(A, C);
-    a.cp(MODIFIERS);
+    a.or(C);
+    a.cp(MODIFIERS | Key::Esc.mask());
     a.jp_if(Zero, RESET);
     a.fall_into(km_break_event);
 }

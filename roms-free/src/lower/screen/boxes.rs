@@ -50,9 +50,14 @@ pub fn scr_flood_box(a: &mut Asm) {
                 });
             })
             .otherwise(|a| {
-                a.count_down(B, |a| {
+                a.saving(BC | DE, |a| {
                     a.ld([HL], C);
-                    a.inc(HL);
+                    a.ld(C, B);
+                    a.ld(B, 0);
+                    a.copy_pair(DE, HL);
+                    a.inc(DE);
+                    a.dec(C);
+                    a.when(NotZero, |a| a.ldir());
                 });
             });
         });

@@ -185,16 +185,6 @@ fn get_colours(a: &mut Asm) {
     a.ret();
 }
 
-/// Brings ink A within the mode's range.
-pub fn mask_ink(a: &mut Asm) {
-    a.takes(A).returns(A);
-    a.saving(HL, |a| {
-        a.ld(HL, SHAPE + Shape::LAST_INK);
-        a.and([HL]);
-    });
-    a.ret();
-}
-
 pub fn scr_ink_encode(a: &mut Asm) {
     a.implements(SCR_INK_ENCODE);
     a.saving(HL, |a| {

@@ -26,7 +26,6 @@ pub const NEXT_BLOCK: u8 = (LINE_STRIDE >> 8) as u8;
 record! {
     /// What follows from the mode.
     pub struct Shape {
-        MODE: u8,
         /// The bytes across a character.
         WIDTH: u8,
         LAST_COLUMN: u8,
@@ -34,17 +33,16 @@ record! {
         LAST_PIXEL: u8,
         /// The bits of a byte's leftmost pixel.
         LEFT_MASK: u8,
-        /// One less than the number of inks.
-        LAST_INK: u8,
-        /// Each ink, encoded.
+                /// Each ink, encoded.
         ENCODED: [u8; 16],
+MODE: u8,
     }
 }
 
 ram! {
-    pub static SHAPE: Shape;
-    static OFFSET: u16;
-    static BASE: u8;
+    pub static SHAPE: Shape where at(0xB1C8 - Shape::MODE);
+    static OFFSET: u16 where at(0xB1C9);
+    static BASE: u8 where at(0xB1CB);
 }
 
 /// A [`Shape`] for each mode.
@@ -54,9 +52,10 @@ fn shapes(a: &mut Asm) {
         let last_ink = (0xFF_u16 >> (8 - 8 / pixels)) as u8;
         let mut leftmost = vec![0; pixels];
         leftmost[0] = last_ink;
-        a.bytes([number, 8 / pixels, 10 * pixels - 1, pixels - 1].map(|byte| byte as u8));
-        a.bytes([mode.pack(&leftmost), last_ink]);
+        a.bytes([8 / pixels, 10 * pixels - 1, pixels - 1].map(|byte| byte as u8));
+        a.db(mode.pack(&leftmost));
         a.bytes((0..16).map(|ink| mode.pack(&vec![ink & last_ink; pixels])).collect::<Vec<_>>());
+        a.db(number);
     }
 }
 
@@ -84,6 +83,10 @@ pub fn scr_set_mode(a: &mut Asm) {
     a.and(3);
     a.cp(3);
     a.ret_if(Zero);
+    a.saving(AF, |a| {
+        a.call(text::decode_inks);
+        a.call(graphics::decode_inks);
+    });
     a.call(change_mode);
     a.call(text::fit_to_mode);
     a.jp(graphics::fit_to_mode);
@@ -290,7 +293,12 @@ pub fn scr_next_line(a: &mut Asm) {
     a.ld(H, A);
     a.and(LINE_BITS);
     a.ret_if(NotZero);
-    a.ld(A, H);
+    a.fall_into(next_row);
+}
+
+/// Turns an address that has stepped out of the last block into that of the next row's top line.
+pub fn next_row(a: &mut Asm) {
+    a.takes(HL).returns(HL).clobbers(A).ld(A, H);
     a.sub(8 * NEXT_BLOCK);
     a.ld(H, A);
     a.ld(A, L);

@@ -27,7 +27,7 @@ pub(super) fn write_pixels(a: &mut Asm) {
     a.implements(SCR_WRITE);
     a.ld(A, [WRITE_MODE]);
     a.or(A);
-    a.jp_if(Zero, scr_pixels);
+    a.when(Zero, replace_pixels);
     a.cp(2);
     a.ld(A, B);
     a.when(Carry, |a| a.xor([HL])).otherwise(|a| {
@@ -37,9 +37,17 @@ pub(super) fn write_pixels(a: &mut Asm) {
 }
 
 pub fn scr_pixels(a: &mut Asm) {
-    a.implements(SCR_PIXELS);
+    replace_pixels(a.implements(SCR_PIXELS));
+}
+
+/// Gives the pixels of mask C at HL ink B, and returns.
+fn replace_pixels(a: &mut Asm) {
     a.ld(A, B);
-    a.jp(merge_bits);
+    a.xor([HL]);
+    a.and(C);
+    a.xor([HL]);
+    a.ld([HL], A);
+    a.ret();
 }
 
 /// The pixels of one byte are written together.
@@ -80,6 +88,25 @@ pub fn scr_horizontal(a: &mut Asm) {
         a.test_pair(DE);
         a.ret_if(Zero);
         a.call(scr_next_byte);
+        a.saving(BC, |a| a.call(write_whole_bytes));
+    });
+}
+
+/// Writes whole bytes of ink B for as long as at least 16 of the DE pixels are left.
+fn write_whole_bytes(a: &mut Asm) {
+    a.takes(B | DE | HL).returns(DE | HL).clobbers(A | C).ld(C, 0xFF);
+    a.forever(|a| {
+        a.ld(A, E);
+        a.and(!0x0F);
+        a.or(D);
+        a.ret_if(Zero);
+        a.ld(A, [SHAPE + Shape::LAST_PIXEL]);
+        a.cpl();
+        a.add(A, E);
+        a.ld(E, A);
+        a.when(NoCarry, |a| a.dec(D));
+        a.call(SCR_WRITE);
+        a.call(scr_next_byte);
     });
 }
 
@@ -102,30 +129,9 @@ pub fn scr_vertical(a: &mut Asm) {
 }
 
 pub fn scr_unpack(a: &mut Asm) {
-    a.implements(SCR_UNPACK);
-    a.ld(A, [SHAPE + Shape::MODE]);
-    a.cp(1);
+    a.implements(SCR_UNPACK).ld(A, [SHAPE + Shape::WIDTH]);
+    a.dec(A);
     a.when(Zero, |a| {
-        // Four pixels have a bit in each half of the byte.
-        a.times(B, 8, |a| {
-            a.ld(A, [HL]);
-            for _ in 0..4 {
-                a.rrca();
-            }
-            a.xor([HL]);
-            a.ld(C, A);
-            for half in [0x0F, 0xF0] {
-                a.ld(A, C);
-                a.and(half);
-                a.xor([HL]);
-                a.ld([DE], A);
-                a.inc(DE);
-            }
-            a.inc(HL);
-        });
-        a.ret();
-    });
-    a.when(NoCarry, |a| {
         a.ld(BC, 8);
         a.ldir();
         a.ret();
@@ -133,15 +139,18 @@ pub fn scr_unpack(a: &mut Asm) {
     a.times(B, 8, |a| {
         a.ld(C, [HL]);
         a.inc(HL);
-        a.saving(BC, |a| {
-            a.times(B, 4, |a| {
+        a.saving(BC | HL, |a| {
+            a.ld(HL, [SHAPE + Shape::LEFT_MASK]);
+            a.xor(A);
+            a.times(B, 8, |a| {
                 a.sla(C);
-                a.sbc(A, A);
-                a.and(0xAA);
-                a.sla(C);
-                a.when(Carry, |a| a.or(0x55));
-                a.ld([DE], A);
-                a.inc(DE);
+                a.when(Carry, |a| a.or(L));
+                a.rrc(L);
+                a.when(Carry, |a| {
+                    a.ld([DE], A);
+                    a.inc(DE);
+                    a.xor(A);
+                });
             });
         });
     });

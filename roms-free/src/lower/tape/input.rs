@@ -3,15 +3,15 @@
 use super::*;
 
 ram! {
-    static STATE: u8;
-    static BUFFER: u16;
+    static STATE: u8 where at(0xB802);
+    static BUFFER: u16 where at(0xB803);
     /// The next byte in the buffer, and how many are left there.
-    static NEXT: u16;
+    static NEXT: u16 where at(0xB805);
     static UNREAD: u16;
     /// The file's header. Its block number is that of the last block read, and 0 before the first.
-    static HEADER: Header;
+    static HEADER: Header where at(0xB807);
     /// The header last heard, whichever file's it was.
-    static HEARD: Header;
+    static HEARD: Header where at(0xB88C);
 }
 
 fn press_play(a: &mut Asm) {

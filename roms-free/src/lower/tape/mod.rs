@@ -35,7 +35,7 @@ const LONG_BLOCK: u8 = 4;
 const RUN_UP: u16 = 600;
 
 ram! {
-    static QUIET: u8;
+    static QUIET: u8 where at(0xB800);
     /// The bytes of the record that are still to be read or written.
     static REMAINING: u16;
     static SYNC: u8;

@@ -6,7 +6,7 @@ ram! {
     static STATE: u8;
     static BUFFER: u16;
     /// The header of the block to come. Its length counts the bytes in the buffer.
-    static HEADER: Header;
+    static HEADER: Header where at(0xB84C);
 }
 
 pub fn cas_out_open(a: &mut Asm) {

@@ -103,6 +103,7 @@ fn find_record(a: &mut Asm) {
         a.ld(D, A);
         a.repeat_while(NoCarry, |a| {
             return_on_escape(a);
+            a.ld(L, E);
             a.ld(E, OVERHEAD / 2);
             a.call(time_pulse);
             a.jump_if(Zero, search.again);
@@ -113,7 +114,16 @@ fn find_record(a: &mut Asm) {
             a.when(Carry, |a| a.ld(A, D));
             a.cp(D);
         });
-        a.call(time_pulse);
+        // On some tapes the first of them is nearly as long as the leader's, so this was the second.
+        a.ld(A, D);
+        for _ in 0..3 {
+            a.srl(A);
+        }
+        a.add(A, E);
+        a.add(A, L);
+        a.when(Carry, |a| a.ld(A, D));
+        a.cp(D);
+        a.call_if(NoCarry, time_pulse);
         a.ld(HL, 0);
         a.call(read_byte);
         a.jump_if(NoCarry, search.again);

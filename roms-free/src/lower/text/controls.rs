@@ -77,19 +77,26 @@ pub fn txt_get_controls(a: &mut Asm) {
     a.ret();
 }
 
+/// Programs tell a 464 by finding zero at &BB5B, the low byte of this address.
 pub fn txt_output(a: &mut Asm) {
-    a.implements(TXT_OUTPUT);
+    a.implements(TXT_OUTPUT).aligned(256);
     a.saving(AF | BC | DE | HL, |a| a.call(TXT_OUT_ACTION));
     a.ret();
 }
 
 pub(super) fn out_action(a: &mut Asm) {
     a.implements(TXT_OUT_ACTION);
-    a.ld(C, A);
-    a.ld(A, [CURRENT + Stream::GRAPHIC]);
-    a.or(A);
-    a.ld(A, C);
+    a.ld(HL, CURRENT + Stream::GRAPHIC);
+    a.inc([HL]);
+    a.dec([HL]);
     a.jp_if(NotZero, gra_wr_char);
+    a.fall_into(obey_control);
+}
+
+/// Takes A as a control code, as a parameter of one, or else as a character.
+pub fn obey_control(a: &mut Asm) {
+    a.implements(TXT_OUT_ACTION);
+    a.ld(C, A);
     a.ld(HL, GATHERED);
     a.ld(A, [HL]);
     a.dec(A);

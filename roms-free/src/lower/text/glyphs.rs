@@ -7,6 +7,9 @@ use crate::lower::prelude::*;
 use crate::lower::screen::*;
 
 const GLYPH: u8 = 8;
+/// The microseconds that a 464 takes more than we do, for each byte of a character's width. Games in
+/// BASIC take their pace from printing.
+const GLYPH_DELAY: u64 = 550;
 /// What a blank cell reads as when its paper is not the stream's.
 const SOLID: u8 = 0x8F;
 
@@ -113,6 +116,10 @@ pub fn txt_wr_char(a: &mut Asm) {
 
 pub(super) fn write_glyph(a: &mut Asm) {
     a.implements(TXT_WRITE_CHAR);
+    a.ld(C, A);
+    a.ld(A, [SHAPE + Shape::WIDTH]);
+    a.count_down(A, |a| a.delay_us(B, GLYPH_DELAY));
+    a.ld(A, C);
     a.saving(HL, |a| {
         a.call(txt_get_matrix);
         a.ld(DE, SCRATCH);

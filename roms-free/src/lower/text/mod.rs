@@ -9,7 +9,7 @@ pub use glyphs::*;
 pub use window::*;
 
 use super::prelude::*;
-use super::screen::mask_ink;
+use super::screen::{scr_ink_decode, scr_ink_encode};
 
 const STREAM_COUNT: u8 = 8;
 
@@ -22,20 +22,21 @@ record! {
     /// Positions are physical, with the row in the low byte and the column in the high.
     struct Stream {
         CURSOR: u16,
+GRAPHIC: u8,
         TOP_LEFT: u16,
         BOTTOM_RIGHT: u16,
         ROLLS: u8,
         STATE: u8,
-        PEN: u8,
-        PAPER: u8,
         TRANSPARENT: u8,
-        GRAPHIC: u8,
+/// Both are encoded. Programs poke stripes into them.
+PEN: u8,
+        PAPER: u8,
     }
 }
 
 ram! {
     /// The selected stream is worked on here, and its place in [`STREAMS`] is stale meanwhile.
-    static CURRENT: Stream;
+    static CURRENT: Stream where at(0xB285);
     static STREAMS: [Stream; STREAM_COUNT as usize];
     static SELECTED: u8;
 }
@@ -56,19 +57,40 @@ pub fn txt_initialise(a: &mut Asm) {
     a.fall_into(fit_to_mode);
 }
 
-/// Gives each stream the whole of a newly cleared screen.
+/// Turns each stream's inks into their numbers, which outlast a change of mode.
+pub fn decode_inks(a: &mut Asm) {
+    a.clobbers(A | C | HL);
+    a.times(C, STREAM_COUNT, |a| {
+        select_next(a);
+        recode_inks(a, CURRENT + Stream::PEN, scr_ink_decode);
+    });
+    a.ret();
+}
+
+fn select_next(a: &mut Asm) {
+    a.ld(A, [SELECTED]);
+    a.inc(A);
+    a.call(txt_str_select);
+}
+
+/// Passes the pen at `pen`, and the paper after it, through `recode`. Changes A and HL.
+pub fn recode_inks(a: &mut Asm, pen: Expr, recode: impl Value + Copy) {
+    a.ld(HL, [&pen]);
+    for ink in [Reg8::L, Reg8::H] {
+        a.ld(A, ink);
+        a.call(recode);
+        a.ld(ink, A);
+    }
+    a.ld([pen], HL);
+}
+
+/// Gives each stream the whole of a newly cleared screen, and encodes its inks.
 pub fn fit_to_mode(a: &mut Asm) {
     a.clobbers(A | BC | DE | HL);
     a.times(C, STREAM_COUNT, |a| {
-        a.ld(A, [SELECTED]);
-        a.inc(A);
-        a.call(txt_str_select);
+        select_next(a);
         a.set_byte(CURRENT + Stream::STATE, 1 << CURSOR_OFF);
-        for ink in [Stream::PEN, Stream::PAPER] {
-            a.ld(A, [CURRENT + ink]);
-            a.call(mask_ink);
-            a.ld([CURRENT + ink], A);
-        }
+        recode_inks(a, CURRENT + Stream::PEN, scr_ink_encode);
         a.ld(HL, 0);
         a.ld(DE, 0x7F7F);
         a.saving(BC, |a| a.call(txt_win_enable));
@@ -197,7 +219,7 @@ pub fn txt_vdu_disable(a: &mut Asm) {
 
 fn set_ink(a: &mut Asm, field: u16) {
     behind_cursor(a, |a| {
-        a.call(mask_ink);
+        a.call(scr_ink_encode);
         a.ld([CURRENT + field], A);
     });
     a.ret();
@@ -214,13 +236,13 @@ pub fn txt_set_paper(a: &mut Asm) {
 pub fn txt_get_pen(a: &mut Asm) {
     a.implements(TXT_GET_PEN);
     a.ld(A, [CURRENT + Stream::PEN]);
-    a.ret();
+    a.jp(scr_ink_decode);
 }
 
 pub fn txt_get_paper(a: &mut Asm) {
     a.implements(TXT_GET_PAPER);
     a.ld(A, [CURRENT + Stream::PAPER]);
-    a.ret();
+    a.jp(scr_ink_decode);
 }
 
 pub fn txt_inverse(a: &mut Asm) {

@@ -7,12 +7,10 @@ use crate::lower::screen::*;
 
 /// The stream's pen in B and its paper in C, both encoded.
 pub(super) fn encoded_inks(a: &mut Asm) {
-    a.returns(BC).clobbers(A);
-    for (register, ink) in [(Reg8::B, Stream::PEN), (Reg8::C, Stream::PAPER)] {
-        a.ld(A, [CURRENT + ink]);
-        a.call(scr_ink_encode);
-        a.ld(register, A);
-    }
+    a.returns(BC).clobbers(A).ld(BC, [CURRENT + Stream::PEN]);
+    a.ld(A, C);
+    a.ld(C, B);
+    a.ld(B, A);
     a.ret();
 }
 
@@ -211,7 +209,6 @@ fn settle_cursor(a: &mut Asm) {
         a.add(A, [HL]);
         a.ld([HL], A);
         a.ld(A, [CURRENT + Stream::PAPER]);
-        a.call(scr_ink_encode);
         a.ld(C, A);
         a.call(txt_get_window);
         a.ld(A, C);

@@ -50,7 +50,7 @@ fn a_program_that_simply_ends_is_no_fault() {
 #[test]
 fn a_need_for_amstrads_roms_is_status_2_with_or_without_a_script() {
     // A call into the lower ROM, and one into the disc ROM.
-    for code in [&b"\xCD\x06\xB9\xCD\x44\x00\x18\xFE"[..], b"\xDF\x03\x80\x34\xD2\x07"] {
+    for code in [&b"\xCD\x06\xB9\xCD\x48\x00\x18\xFE"[..], b"\xDF\x03\x80\x34\xD2\x07"] {
         let folder = with_code(code);
         folder.write("steps", "wait for text \"title\"");
         let script = "run a --script steps";

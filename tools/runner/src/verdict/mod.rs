@@ -44,7 +44,7 @@ pub enum Outcome {
 /// What a program wanted of the free firmware.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Lack {
-    /// Something that the firmware has named, such as `firmware entry &BD61`.
+    /// Something that the firmware has named, such as `firmware entry &BD52`.
     Named(String),
     /// Amstrad's own code at this address, which is no entry.
     Inside(Addr),
