@@ -22,6 +22,7 @@ fn disc(files: &str) -> Disc {
         let file = match kind {
             "basic" => File::basic(name, [0, 0]),
             "code" => File::binary(name, Addr(0x4000), Addr(0x4000), [0xC9]),
+            "high" => File::binary(name, Addr(0xA7F8), Addr(0xA7F8), [0xC9]),
             "data" => File::binary(name, Addr(0x4000), Addr(0), [0]),
             "listing" => File::ascii(name, "\r\n10 PRINT\r\n"),
             _ => File::ascii(name, "12,34\r\n"),
@@ -51,6 +52,7 @@ fn the_start_file_is_the_one_that_a_user_would_try() {
         ("A.BAS:basic CARGADOR.BAS:listing", "CARGADOR.BAS"),
         ("EDITOR.BAS:basic SPACE.BIN:code", "SPACE.BIN"),
         ("A.BIN:code DISC.BAS:listing", "DISC.BAS"),
+        ("LOADER.BIN:high LOADER.ADM:code GAME.BAS:basic", "GAME.BAS"),
     ] {
         assert_eq!(
             candidates(&disc(files), "discs/Space Race (1985).dsk")[0],

@@ -104,6 +104,27 @@ fn a_tape_that_runs_out_is_an_error() {
 }
 
 #[test]
+fn a_wait_for_a_tape_that_is_not_there_is_told() {
+    assert_eq!(outcome(listing("DISC", "10 |TAPE:LOAD\"A\"")), Some(Outcome::NoTape));
+}
+
+#[test]
+fn no_character_is_lost_or_doubled_wherever_the_interrupts_fall() {
+    let mut runner = start(Medium::from(listing("DISC", "10 NEXT")));
+    runner.run_for(Micros::seconds(5));
+    for round in 0..40 {
+        let done = runner
+            .schedule_text(runner.now(), &format!("for i=0 to {round}:next:goto 10\n"))
+            .unwrap();
+        runner.run_for(done - runner.now() + Micros::frames(50));
+        assert_eq!(
+            runner.fault().map(|it| it.0),
+            Some(&Outcome::Error("Unexpected NEXT in 10".into()))
+        );
+    }
+}
+
+#[test]
 fn a_hang_is_found_with_the_way_into_it() {
     let stuck = |ending: fn(&mut Asm)| {
         verdict(

@@ -31,11 +31,13 @@ pub fn candidates(disc: &Disc, image: &str) -> Vec<Name> {
     }
     let title = image.rsplit(['/', '\\']).next().and_then(|name| name.split('.').next());
     let title = letters(title.unwrap_or_default().as_bytes());
-    files.sort_by_key(|(hidden, File { name, kind, .. })| {
-        let (usual, stem) = (rank(name.stem(), &USUAL_NAMES), letters(name.stem()));
+    files.sort_by_key(|(hidden, file @ File { name, kind, .. })| {
+        let stem = if has_usual_extension(name) { name.stem() } else { b"" };
+        let (usual, stem) = (rank(stem, &USUAL_NAMES), letters(stem));
         let is_titled = stem.len() >= LEAST_LIKENESS && title.starts_with(&stem);
         (
             !is_sure(name),
+            !super::loads_from_disc(file),
             *kind == Kind::Ascii && usual == USUAL_NAMES.len() && !is_titled,
             *hidden,
             usual,

@@ -71,9 +71,7 @@ impl Runner {
             Some((_, Medium::Snapshot(snapshot))) => starter.snapshot(snapshot),
             Some((image, Medium::Binary(file))) => starter.lone_file(image, file)?,
         };
-        if start == Start::Prompt && !firmware::is_first_release(starter.config()) {
-            starter.type_in(&mut runner, &KeyTable::default(), "")?;
-        }
+
         runner.program = first.cloned().map(Arc::new);
         for image in software.images.iter().skip(1) {
             let slot = runner.add(image.clone())?;
@@ -129,11 +127,10 @@ impl Starter {
         // Ctrl+Enter types RUN" in capitals, and some tapes take their key from it on the screen.
         let keys = table.keys(&text.to_ascii_uppercase())?;
         let (typing, from) = (&mut runner.machine.typing, firmware::prompt_time(self.config()));
-        if firmware::has_free(self.config()) {
+        if firmware::is_first_release(self.config()) {
             typing.push(Micros::ZERO, Key::Shift, true);
             typing.push(FIRST_RELEASE_HOLD, Key::Shift, false);
-        }
-        if firmware::has_free(self.config()) && !firmware::is_first_release(self.config()) {
+        } else if firmware::has_free(self.config()) {
             return Ok(typing.type_quickly(from, &keys));
         }
         Ok(typing.type_evenly(from, &keys))
@@ -255,12 +252,16 @@ fn runnable(file: &File) -> File {
     File { name: LONE_NAME.into(), entry, ..file.clone() }
 }
 
+/// Whether `file` keeps clear of the memory that AMSDOS works in.
+fn loads_from_disc(file: &File) -> bool {
+    let (start, end) = (file.load.index(), file.load.index() + file.data.len());
+    file.kind != Kind::Binary || end <= DISC_LOADS.end || start >= TAPE_LOADS.end
+}
+
 /// A disc that starts a lone file, unless that would load over AMSDOS.
 pub(crate) fn disc_holding(file: &File) -> Option<Disc> {
-    let (start, end) = (file.load.index(), file.load.index() + file.data.len());
-    let fits = file.kind == Kind::Ascii || end <= DISC_LOADS.end || start >= TAPE_LOADS.end;
     let mut disc = Disc::formatted(Format::Data);
-    (fits && disc.add_file(&runnable(file)).is_ok()).then_some(disc)
+    (loads_from_disc(file) && disc.add_file(&runnable(file)).is_ok()).then_some(disc)
 }
 
 /// `name`, if it can be typed between quotes.

@@ -40,7 +40,9 @@ fn failure(runner: &mut Runner, limit: Micros) -> Option<Outcome> {
             Some(Outcome::NeedsAmstradRoms(_)) => return None,
             Some(fault) => return Some(fault.clone()),
             None if runner.is_typing() => since = runner.now(),
-            None if runner.machine.witness.prompt.is_some() => return Some(Outcome::Prompt),
+            None if let Some((wait, _)) = runner.machine.witness.wait(runner.cpc()) => {
+                return Some(wait);
+            }
             None => {}
         }
         if std::mem::replace(&mut commands, runner.cpc().fdc().commands()) != commands {

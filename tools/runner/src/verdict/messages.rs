@@ -5,6 +5,7 @@
 const LONGEST: usize = 60;
 const PROMPT: &str = "Ready";
 const SYNTAX: &str = "Syntax error in ";
+const TAPE_REQUEST: &str = "Press PLAY then any key:";
 const DISC_QUESTION: &str = "Retry, Ignore or Cancel?";
 
 #[rustfmt::skip]
@@ -30,6 +31,7 @@ const DISC_ERRORS: [&str; 11] = [
 #[derive(Debug, PartialEq, Eq)]
 pub enum Message {
     Prompt,
+    TapeRequest,
     /// The firmware has stopped at this error, and waits for a command or an answer.
     Error(String),
     /// It has stopped at this one if nothing more is printed: BASIC then offers the line for editing.
@@ -58,8 +60,11 @@ impl Messages {
             }
             b' '..=b'~' if line.len() < LONGEST => {
                 line.push(character.into());
-                let is_question = character == b'?' && line.trim() == DISC_QUESTION;
-                is_question.then(|| Message::Error(tidy(&self.lines[1])))
+                match (character, line.trim()) {
+                    (b'?', DISC_QUESTION) => Some(Message::Error(tidy(&self.lines[1]))),
+                    (b':', TAPE_REQUEST) => Some(Message::TapeRequest),
+                    _ => None,
+                }
             }
             _ => None,
         }

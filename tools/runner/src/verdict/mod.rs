@@ -36,6 +36,8 @@ pub enum Outcome {
     Hang,
     /// It has ended, and BASIC waits for a command.
     Prompt,
+    /// It waits to load from tape, and the deck is empty.
+    NoTape,
     /// It selected a bank of the second 64K, which is not fitted. So does a program that only looks
     /// for one.
     Needs128K,
@@ -106,6 +108,7 @@ impl fmt::Display for Outcome {
             }
             Self::Hang => f.write_str("stopped in a loop that nothing can end"),
             Self::Prompt => f.write_str("ended at the prompt"),
+            Self::NoTape => f.write_str("asked for a tape, and there is none"),
             Self::Needs128K => f.write_str("asked for 128K of RAM"),
         }
     }
@@ -160,8 +163,10 @@ pub(crate) fn judge(machine: &Machine, history: &History, stall: &Stall) -> Opti
         };
         return Some(verdict(outcome, at, trail));
     }
-    if let Some(at) = witness.prompt.filter(|_| machine.typing.next().is_none()) {
-        return Some(verdict(Outcome::Prompt, at, Trail::default()));
+    if let Some((outcome, at)) =
+        witness.wait(&machine.cpc).filter(|_| machine.typing.next().is_none())
+    {
+        return Some(verdict(outcome, at, Trail::default()));
     }
     if let Some((at, trail)) = stall.hang(machine) {
         return Some(verdict(Outcome::Hang, at, trail));

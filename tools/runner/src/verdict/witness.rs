@@ -22,6 +22,8 @@ const RESET_END: Addr = Addr(8);
 const BASIC_ENTRY: Addr = Addr(0xC006);
 /// No routine is in the last byte of memory, so a test has those that it calls return there.
 const TEST_RETURN: Addr = Addr(0xFFFF);
+/// The longest from an interrupt until its handler has left the ROM.
+const INTERRUPT: Micros = Micros(16);
 /// The longest that a firmware takes from a reset to BASIC.
 const BOOT: Micros = Micros::seconds(2);
 /// BASIC prints its prompt within this time of an error, if it is going to.
@@ -47,13 +49,16 @@ impl Addresses {
 pub(crate) struct Witness {
     fault: Option<(Outcome, Micros)>,
     /// When the prompt appeared, if no command has been given since.
-    pub prompt: Option<Micros>,
+    prompt: Option<Micros>,
+    /// When the firmware asked for a tape, if no key has been pressed since.
+    tape_request: Option<Micros>,
     pub missing_bank: Option<(Site, Micros)>,
     /// Until when the firmware may be starting for a reason that is known.
     boots_until: Micros,
     /// Where the lower ROM has TXT OUTPUT.
     txt_output: Option<Addr>,
-    /// Whether an interrupt has come just as that began, and will return there.
+    /// When that last began, and whether an interrupt came just then, which will return there.
+    printed: Micros,
     is_interrupted: bool,
     messages: Messages,
     /// A syntax error that nothing has been printed after, and when it was.
@@ -79,9 +84,11 @@ impl Witness {
         let mut witness = Self {
             fault: None,
             prompt: None,
+            tape_request: None,
             missing_bank: None,
             boots_until: if may_be_booting { cpc.now() + BOOT } else { Micros::ZERO },
             txt_output: None,
+            printed: Micros::ZERO,
             is_interrupted: false,
             messages: Messages::default(),
             syntax_error: None,
@@ -104,6 +111,12 @@ impl Witness {
         self.fault.as_ref()
     }
 
+    /// What the firmware has been left waiting for, and since when.
+    pub fn wait(&self, cpc: &Cpc) -> Option<(Outcome, Micros)> {
+        let no_tape = self.tape_request.filter(|_| cpc.tape().is_none());
+        self.prompt.map(|at| (Outcome::Prompt, at)).or(no_tape.map(|at| (Outcome::NoTape, at)))
+    }
+
     /// Notes a fault, and says whether it is news. A need for other ROMs explains all that follows.
     pub fn convict(&mut self, outcome: Outcome, at: Micros) -> bool {
         let is_news = match &self.fault {
@@ -122,6 +135,7 @@ impl Witness {
         if !down {
             return;
         }
+        self.tape_request = None;
         if matches!(key, Key::Return | Key::Enter) {
             self.fault.take_if(|(outcome, _)| !matches!(outcome, Outcome::NeedsAmstradRoms(_)));
             self.prompt = None;
@@ -148,7 +162,8 @@ impl Witness {
 
     fn judge(&mut self, crossing: &RomCrossing) -> Option<Outcome> {
         let &RomCrossing { at, pc, from, to, .. } = crossing;
-        self.is_interrupted |= from.is_some() && Some(Addr(crossing.stack_top)) == self.txt_output;
+        self.is_interrupted |=
+            at < self.printed + INTERRUPT && Some(Addr(crossing.stack_top)) == self.txt_output;
         if let (Some(_), Some(entrances)) = (from, &mut self.entrances) {
             // A restart may have a word after it.
             [0, 2].into_iter().for_each(|skip| entrances.insert(Addr(crossing.stack_top) + skip));
@@ -168,12 +183,14 @@ impl Witness {
             return Some(Outcome::NeedsAmstradRoms(Lack::Inside(pc)));
         }
         (Some(pc) == self.txt_output && !std::mem::take(&mut self.is_interrupted)).then_some(())?;
+        self.printed = at;
         if crossing.a > b' ' {
             self.fault.take_if(|(outcome, _)| matches!(outcome, Outcome::Error(_)));
-            (self.prompt, self.syntax_error) = (None, None);
+            (self.prompt, self.tape_request, self.syntax_error) = (None, None, None);
         }
         match self.messages.print(crossing.a)? {
             Message::Prompt => self.prompt = Some(at),
+            Message::TapeRequest => self.tape_request = Some(at),
             Message::Syntax(message) => self.syntax_error = Some((message, at)),
             Message::Error(message) => return Some(Outcome::Error(message)),
         }
