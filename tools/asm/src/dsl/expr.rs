@@ -161,7 +161,13 @@ impl Expr {
 }
 
 /// Whatever can stand where a number does: an integer, a character, an address, a label, a
-/// variable, a routine or table, or an [`Expr`] of them.
+/// variable, a routine or table, or an [`Expr`] of them. A name in quotes is not one:
+///
+/// ```compile_fail,E0277
+/// fn caller(a: &mut cpc464_asm::Asm) {
+///     a.call("draw");
+/// }
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a number, a label or an address")]
 pub trait Value {
     /// This as an expression.

@@ -7,7 +7,6 @@ fn f(a: &mut Asm) {
     a.sbc(IX, DE);
     a.push(A);
     a.jr_if(Minus, f);
-    a.call("f");
 }
 
 fn main() {}
