@@ -178,7 +178,7 @@
 90 PRINT ERR:RESUME NEXT
 == chains
 10 IF a THEN 60
-20 SAVE"t",A:SAVE"b":a=1:a$="kept":DIM b$(1):READ b$(1):CHAIN"b",30
+20 SAVE"t",A:SAVE"b":DEFINT a:a=1:a$="kept":DIM b$(1):READ b$(1):CHAIN"b",30
 30 PRINT a;a$;b$(1):a=2:CHAIN MERGE"t",40,DELETE 50-60
 40 PRINT a;a$;b$(1):CHAIN MERGE"b",10
 50 DATA too

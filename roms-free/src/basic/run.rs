@@ -35,11 +35,7 @@ pub fn start_afresh(a: &mut Asm) {
     parser(a).call(forget_variables);
     a.call(abandon_files);
     a.call(rad);
-    a.fall_into(start_with_variables);
-}
-
-pub fn start_with_variables(a: &mut Asm) {
-    parser(a).call(forget_types);
+    a.call(forget_types);
     a.fall_into(forget_places);
 }
 

@@ -233,7 +233,8 @@ pub fn merge(a: &mut Asm) {
     a.jp(ready);
 }
 
-/// `CHAIN name[,line]` and `CHAIN MERGE name[,[line][,DELETE range]]`, which keep the variables.
+/// `CHAIN name[,line]` and `CHAIN MERGE name[,[line][,DELETE range]]`, which keep the variables
+/// and what `DEFINT` and the like have said.
 pub fn chain(a: &mut Asm) {
     accept(a.never_returns(), token("MERGE"));
     a.push(AF);
@@ -256,7 +257,7 @@ pub fn chain(a: &mut Asm) {
     a.ld(A, E);
     a.saving(HL, |a| {
         a.when(Zero, |a| a.call(merge_program)).otherwise(|a| a.call(load_program));
-        a.call(start_with_variables);
+        a.call(forget_places);
     });
     a.test_pair(HL);
     a.jp_if(Zero, run_program);
