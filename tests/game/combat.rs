@@ -75,7 +75,7 @@ fn walking_into_an_enemy_strikes_it_and_it_leaves_its_corpse_or_a_find() -> Resu
         game.run_frames(30)?;
         assert_eq!((game.cell(HERO), game.enemies()), ((0, 0), vec![]));
         let left = game.tile((1, 0));
-        assert!(left == tile::CORPSE + remains || (tile::FLASK..=tile::HEART).contains(&left));
+        assert!(left == tile::CORPSE + remains || (tile::FLASK..=tile::SWORD).contains(&left));
         assert_eq!(game.byte(run::KILLS)?, 1);
         assert!(game.word(run::SCORE)? > 0);
         crate::monitor::watch(&mut game, 2, |_, _| ())?;

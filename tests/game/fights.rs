@@ -4,11 +4,13 @@ use antidote::engine::ambience::SHAKING;
 use antidote::engine::art::tile;
 use antidote::engine::input::{LEFT, RIGHT};
 use antidote::rules::actor::{Actor, action};
-use antidote::rules::enemy::roster::DROP_CHANCE;
+use antidote::rules::enemy::roster::{
+    DROP_CHANCE, LEAN_DEPTH, LEAN_DROP_CHANCE, SURPRISE_DROP_CHANCE,
+};
 use antidote::rules::{combat, hero, news};
 use cpc464_harness::{Key, Result};
 
-use crate::stage::{Game, HERO, room};
+use crate::stage::{Game, HERO};
 
 #[test]
 fn a_blow_knocks_a_foe_back_once_until_it_has_attacked() -> Result {
@@ -112,14 +114,24 @@ pub fn drops(game: &Game) -> Result<usize> {
         game.set(game.enemy(), Actor::HEALTH, 1);
         game.press(Key::Right)?;
         game.until(30, |game| game.enemies().is_empty());
-        count += usize::from((tile::FLASK..=tile::HEART).contains(&game.tile((1, 0))));
+        count += usize::from((tile::FLASK..=tile::SWORD).contains(&game.tile((1, 0))));
     }
     Ok(count)
 }
 
 #[test]
-fn foes_leave_flasks_and_hearts() -> Result {
-    let count = drops(&Game::scene(&room(2, 1, &[((0, 0), '@'), ((1, 0), 'Z')]))?)?;
-    assert!(count.abs_diff(60 * usize::from(DROP_CHANCE) / 256) <= 8, "{count}");
+fn foes_leave_things_less_often_deep_down_and_more_often_if_they_never_noticed() -> Result {
+    for (depth, alert, chance) in [
+        (1, 9, DROP_CHANCE),
+        (LEAN_DEPTH, 9, LEAN_DROP_CHANCE),
+        (LEAN_DEPTH, 0, SURPRISE_DROP_CHANCE),
+    ] {
+        let mut game = Game::cave().with_scene("@Z", depth)?;
+        let slinger = game.enemy();
+        game.hold_still(slinger, RIGHT);
+        game.set(slinger, Actor::ALERT, alert);
+        let count = drops(&game)?;
+        assert!(count.abs_diff(60 * usize::from(chance) / 256) <= 7, "{count} at depth {depth}");
+    }
     Ok(())
 }

@@ -94,7 +94,8 @@ fn a_thirst_is_slaked_by_kills_that_surprise() -> Result {
         game.set(HERO, Actor::HEALTH, 10);
         let slinger = game.enemy();
         game.set(slinger, Actor::HEALTH, 1);
-        game.set(slinger, Actor::ACTION, action::STUN);
+        game.set(slinger, Actor::ALERT, 0);
+        game.hold_still(slinger, antidote::engine::input::RIGHT);
         game.walk(&[Right])?;
         Ok(game.health(HERO))
     })?;
@@ -166,7 +167,7 @@ fn with_vertigo_a_blow_lands_on_every_side() -> Result {
 
 #[test]
 fn a_keen_nose_finds_twice_as_much() -> Result {
-    let [plain, keen] = without_and_with(KEEN_NOSE, Game::scene("@Z")?, |game| drops(&game))?;
+    let [plain, keen] = without_and_with(KEEN_NOSE, Game::dummies("@Z")?, |game| drops(&game))?;
     assert!(2 * keen >= 3 * plain, "{plain} and {keen}");
     Ok(())
 }

@@ -26,13 +26,13 @@ fn colours(a: &mut Asm) {
     use Colour::*;
     let flame = [
         BrightYellow,
-        Orange,
+        BrightRed,
         BrightWhite,
-        PastelYellow,
         Orange,
         BrightYellow,
-        BrightWhite,
         Orange,
+        BrightWhite,
+        BrightRed,
     ];
     let ripple =
         [PastelCyan, BrightWhite, PastelCyan, BrightCyan, SkyBlue, SkyBlue, PastelBlue, BrightCyan];

@@ -85,8 +85,8 @@ record! {
         BRACED: bool,
         /// Whether its last attack has neither hit nor been answered.
         OPEN: bool,
-        /// Whether the last blow caught it off guard.
-        SURPRISED: bool,
+        /// &FF if it had not noticed the hero when it was last hurt.
+        SURPRISED: u8,
         /// The potions that it holds.
         LOOT: u8,
         /// The low byte of its entry in the level's list of things, or 0 if it was born in play.

@@ -139,11 +139,9 @@ pub(super) fn strike_foe(a: &mut Asm) {
         a.ld(A, effect::CRITICAL);
     });
     a.call(sound::play_effect);
-    discovery::note(a, discovery::BLOW);
+
     a.call(is_off_guard);
-    a.ld([IX + Actor::SURPRISED], false);
     a.when(Zero, |a| {
-        a.inc([IX + Actor::SURPRISED]);
         say(a, "Caught off guard!");
         discovery::note(a, discovery::SNEAKING);
         a.ld(A, effect::CRITICAL);

@@ -7,9 +7,9 @@ use crate::engine::table::{point_at, text_at};
 use crate::engine::{message, words};
 use crate::level::species;
 
-/// The first blow. The numbers after it are those of the foes, up to the Reaper.
+/// How to strike. The numbers after it are those of the foes, up to the Reaper.
 pub const BLOW: u8 = 0;
-/// A step that makes a noise.
+/// How to tiptoe.
 pub const RUNNING: u8 = species::REAPER + 1;
 /// A blow on a foe that is off its guard.
 pub const SNEAKING: u8 = RUNNING + 1;

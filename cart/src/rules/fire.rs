@@ -35,13 +35,13 @@ const BREACH_BIT: u8 = 7;
 const REST_TURNS: u8 = 3;
 
 /// What a blast takes from a foe.
-pub const BLAST_DAMAGE: u8 = 36;
+pub const BLAST_DAMAGE: u8 = 48;
 /// What it takes from the hero, with a point more for each floor, up to twice as many again.
 pub const BLAST_WOUND: u8 = 6;
 /// An actor burns for so many of its rounds, which are eight frames apart.
 pub const BURNING_ROUNDS: u8 = 4;
 /// What each takes from a foe.
-pub const BURN_DAMAGE: u8 = 7;
+pub const BURN_DAMAGE: u8 = 10;
 /// What each takes from the hero.
 pub const BURN_WOUND: u8 = 2;
 
@@ -372,13 +372,14 @@ fn burn(a: &mut Asm) {
     a.jp(view::touch);
 }
 
-/// A spark of kind C reaches the foe at HL.
+/// A spark of kind C reaches the foe at HL, and takes it by surprise.
 fn touch_foe(a: &mut Asm) {
     a.takes(C | HL).clobbers(A | BC | DE | HL | IX | IY);
     a.copy_pair(IX, HL);
     a.ld(A, [IX + Actor::HEALTH]);
     a.or(A);
     a.ret_if(Zero);
+    a.ld([IX + Actor::ALERT], 0);
     a.ld(A, C);
     word_from(a, touches);
     a.jp_indirect(HL, TOUCH);

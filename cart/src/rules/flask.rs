@@ -32,9 +32,9 @@ pub mod brew {
 /// The health that healing gives.
 pub const HEALS: u8 = 26;
 /// The damage that might adds.
-pub const MIGHT_DAMAGE: u8 = 3;
+pub const MIGHT_DAMAGE: u8 = 1;
 /// The armour that stone adds.
-pub const STONE_ARMOUR: u8 = 30;
+pub const STONE_ARMOUR: u8 = 10;
 /// The armour that acid eats.
 pub const ACID_ARMOUR: u8 = 15;
 /// The frames for which acid hides the hero.

@@ -9,7 +9,7 @@ use cpc464_asm::prelude::*;
 use super::actor::{self, ACTORS, Actor, action, lasting, load_cell};
 use super::enemy::strategy;
 use super::side_effect::{self, has};
-use super::{combat, discovery, flask, images, items, news, potions, world};
+use super::{combat, flask, images, items, news, potions, world};
 use crate::engine::art::tile;
 use crate::engine::sound::{self, effect, tune};
 use crate::engine::table::point_at;
@@ -237,9 +237,7 @@ pub(crate) fn follow_through(a: &mut Asm) {
     a.ld([TRIED], HL);
     a.test_pair(DE);
     a.call_if(NotZero, items::try_cell);
-    a.ld(A, [RUNNING]);
-    a.or(A);
-    a.when(NotZero, |a| discovery::note(a, discovery::RUNNING));
+
     a.ld(HL, DEED);
     a.ld(A, [HL]);
     a.ld([HL], 0);

@@ -25,7 +25,7 @@ pub const SPEED: u8 = 4;
 /// Slime flies for this many ticks.
 pub const SLIME_TICKS: u8 = 22;
 /// A flask flies this many cells.
-pub const RANGE: u8 = 6;
+pub const RANGE: u8 = 8;
 /// A throw is out by up to this much either way, in 256ths of a pixel each tick.
 const SCATTER: u8 = 32;
 /// How many can be in the air at once.

@@ -15,7 +15,7 @@ use crate::level::{LEVEL, Level, Thing, kind, species, thing};
 /// The parts of the cure on each level.
 pub const NEEDED: u8 = 3;
 /// The health that one gives.
-pub const HEALS: u8 = 3;
+pub const HEALS: u8 = 2;
 /// The hero must stand on one for this many frames to lift it.
 pub const LIFT_FRAMES: u8 = 48;
 

@@ -8,7 +8,7 @@ pub const LONG_ARM: u8 = 0;
 pub const CAT_FEET: u8 = 1;
 /// A flask that bursts on a foe flies on, and bursts again.
 pub const RICOCHET: u8 = 2;
-/// Killing a foe that is off its guard heals.
+/// Killing a foe that has not noticed the hero heals.
 pub const THIRST: u8 = 3;
 /// Fire and blasts do no harm.
 pub const SCALES: u8 = 4;

@@ -4,7 +4,7 @@ use cpc464_asm::prelude::*;
 
 use super::actor::{self, ACTORS, Actor, action};
 use super::enemy::{self, roster, senses};
-use super::{fire, hero, missile};
+use super::{discovery, fire, hero, missile};
 use crate::engine::maths::rotate_down;
 use crate::engine::message::say;
 use crate::engine::sound::{self, tune};
@@ -125,6 +125,14 @@ fn linger(a: &mut Asm) {
     a.cp(ARRIVAL - 1);
     a.when(Carry, |a| {
         a.inc([HL]);
+        // The first spells of the first floor bring the first advice.
+        a.cp(discovery::BLOW);
+        a.jp_if(Zero, discovery::make);
+        a.cp(1);
+        a.when(Zero, |a| {
+            a.ld(A, discovery::RUNNING);
+            a.jp(discovery::make);
+        });
         a.cp(WARNING - 1);
         a.ret_if(NotZero);
         say(a, "A chill wind. Do not linger!");

@@ -23,8 +23,8 @@ const PATIENCE_FRAMES: u32 = 70;
 const HUNT_FRAMES: u32 = 1100;
 /// Once in so many frames, it hesitates.
 const HESITATION_PERIOD: u32 = 211;
-/// It throws no more often than this.
-const THROW_FRAMES: u32 = 45;
+/// From a throw until it has seen the burst.
+const THROW_FRAMES: u32 = 32;
 /// The side effects that a skilled player likes, best first.
 const LIKED: [u8; 12] = [
     THIRST, LONG_ARM, THIRD_EYE, SCALES, KEEN_NOSE, TWITCH, COLD_BLOOD, VERTIGO, FEVER, RICOCHET,
@@ -102,9 +102,9 @@ pub struct Bot {
     fingers: VecDeque<Keys>,
     /// Frames spent on guard.
     waited: u32,
-    /// The frames in which it came to this view, and last threw or drank.
+    /// The frames in which it came to this view, and will have seen its last flask burst.
     arrived: u32,
-    used_flask: u32,
+    flask_seen: u32,
     /// This view and the last, and how often it has gone to and fro between them.
     views: [Cell; 2],
     dithers: u32,
@@ -126,7 +126,7 @@ impl Bot {
             fingers: VecDeque::new(),
             waited: 0,
             arrived: 0,
-            used_flask: 0,
+            flask_seen: 0,
             groping: None,
             views: [(-1, -1); 2],
             dithers: 0,
@@ -174,7 +174,7 @@ impl Bot {
         self.memory.is_wall(body.cell)?;
         self.memory.forget_object(body.cell);
         let fireproof = body.side_effects[usize::from(SCALES)];
-        let has_seen_flask = self.frame > self.used_flask + THROW_FRAMES;
+        let has_seen_flask = self.frame >= self.flask_seen;
         let scene = Scene {
             style: self.style,
             body,
@@ -208,7 +208,7 @@ impl Bot {
                 }
             }
             Order::Throw => {
-                self.used_flask = self.frame;
+                self.flask_seen = self.frame + THROW_FRAMES;
                 self.fingers.extend([Keys::FIRE, Keys::default(), Keys::default()]);
             }
             Order::Drink(colour) => self.work_belt(body, colour, true),

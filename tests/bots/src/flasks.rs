@@ -64,9 +64,10 @@ impl Scene<'_> {
                     .filter(|foe| distance(foe.cell, cell) <= 2);
                 let worth = |foe: &Foe| match foe.species {
                     species::SHADE => 0,
-                    species::SKELETON | species::BAT | species::OOZELING => {
-                        1 + i32::from(foe.alert)
-                    }
+                    // One that has not noticed is better crept up on.
+                    _ if !foe.alert && self.style.sneaks => 0,
+                    species::BAT | species::OOZELING => 1,
+                    species::SKELETON => 2,
                     _ => 3,
                 };
                 let by_keg = (0..4).any(|way| self.memory.tile(step(cell, way)) == tile::KEG);
@@ -80,11 +81,16 @@ impl Scene<'_> {
     /// A throw at a group or a hard foe, or a step that turns to face one.
     pub fn throw(&self) -> Option<Order> {
         let (here, chosen) = (self.body.cell, self.body.chosen);
-        let spare =
-            self.body.belt[chosen] > u8::from(self.is_healing(chosen)) * (flask::MOST_CARRIED - 1);
+        let spare = self.body.belt[chosen] > 0 && !self.is_healing(chosen);
+        let is_gas = |cell| (tile::GAS..tile::CORPSE).contains(&self.memory.tile(cell));
+        let may_burn = self.seen.brews[chosen].is_none_or(|brew| brew == brew::MIGHT);
+        let is_pressed = self.seen.foes.iter().any(|foe| {
+            foe.alert && foe.action != action::STUN && distance(foe.cell, here) <= foe.reach() + 1
+        });
+        let is_rash = is_pressed || may_burn && (0..4).any(|way| is_gas(step(here, way)));
         let enough =
             if self.carried().map(|colour| self.body.belt[colour]).sum::<u8>() > 4 { 2 } else { 3 };
-        if !spare || !self.may_throw {
+        if !spare || is_rash || !self.may_throw {
             return None;
         }
         if self.worth(here, self.body.facing) >= enough {

@@ -68,9 +68,11 @@ impl Scene<'_> {
             .or_else(|| throws.then(|| self.throw()).flatten())
             .or_else(|| self.strike())
             .or_else(|| self.guard())
+            // It sees where its flask has burst before it walks that way.
+            .or_else(|| (!self.may_throw).then_some(Order::Wait))
             .or_else(|| self.hunt())
             .or_else(|| {
-                (!alert_within(6))
+                (!alert_within(12))
                     .then(|| self.tipple().or_else(|| self.arm().filter(|_| throws)))
                     .flatten()
             });

@@ -2,7 +2,7 @@
 
 use cpc464_asm::prelude::*;
 
-use crate::engine::maths::{at_most, multiply, scale_hl};
+use crate::engine::maths::{at_most, multiply, scale, scale_hl};
 use crate::rules::actor::{Actor, lasting};
 use crate::rules::run;
 
@@ -44,7 +44,7 @@ pub const FOES: [Foe; 11] = [
     foe([ 12,  0,  3,  5],       [ 6, 22, 16],          [8, 6]), // thief
     foe([ 20,  0,  7, 10],       [14, 30, 24],          [6, 5]), // ooze
     foe([ 16,  0,  1,  1],       [14, 40, 40],          [9, 6]), // witch
-    foe([255, 99,  4,  8],       [12, 56, 30],          [0, 0]), // reaper
+    foe([255, 75,  2,  6],       [12, 56, 30],          [0, 0]), // reaper
     foe([  8,  0,  3,  5],       [ 8, 24, 18],          [0, 0]), // oozeling
     foe([255, 99, 14, 18],       [11, 28, 24],          [0, 0]), // shade
 ];
@@ -53,14 +53,14 @@ pub const FOES: [Foe; 11] = [
 pub const CRITICAL: u8 = 12;
 /// The chance that a skeleton takes a step without stumbling, in 256ths.
 pub const POISE: u8 = 220;
-/// Each floor below the first adds this many 32nds to a foe's health.
-pub const HEALTH_GROWTH: u8 = 5;
+/// Each point of [`menace`] adds this many 32nds to a foe's health.
+pub const HEALTH_GROWTH: u8 = 4;
 /// Each of these adds a point to its damage, and each below them three.
 pub const GENTLE_FLOORS: u8 = 4;
 /// No wind-up takes fewer frames.
 pub const SHORTEST_TELL: u16 = 20;
 /// From this depth on, foes grow no stronger.
-pub const GREATEST_THREAT: u8 = 30;
+pub const GREATEST_THREAT: u8 = 20;
 
 /// The damage that a foe has gained by a depth. It gains half as many cells of hearing.
 pub fn menace(depth: u8) -> u8 {
@@ -117,6 +117,7 @@ pub(super) fn embody(a: &mut Asm) {
     a.add(A, A);
     a.add(A, E);
     a.ld(B, A);
+    a.ld(E, A);
     a.add(A, [IX + Actor::LEAST_DAMAGE]);
     a.ld([IX + Actor::LEAST_DAMAGE], A);
     a.srl(B);
@@ -135,7 +136,7 @@ pub(super) fn embody(a: &mut Asm) {
     at_most(a, lasting(SHORTEST_TELL / 2));
     a.ld([IX + Actor::TELL], A);
     a.ld(A, E);
-    (1..HEALTH_GROWTH).for_each(|_| a.add(A, E));
+    scale(a, HEALTH_GROWTH);
     a.add(A, 32);
     a.ld(E, A);
     a.ld(H, [IX + Actor::FULL_HEALTH]);

@@ -15,9 +15,13 @@ use crate::rules::side_effect::{self, has};
 use crate::rules::{fire, flask, hero, images, potions, run};
 
 /// The chance that a foe leaves a flask or a heart, in 256ths.
-pub const DROP_CHANCE: u8 = 52;
-/// From this depth on, that is quartered unless the foe was caught off guard.
+pub const DROP_CHANCE: u8 = 60;
+/// From this depth on, it is only [`LEAN_DROP_CHANCE`].
 pub const LEAN_DEPTH: u8 = 5;
+/// See [`LEAN_DEPTH`].
+pub const LEAN_DROP_CHANCE: u8 = 14;
+/// The chance at any depth if it never noticed the hero. It may then leave a sword too.
+pub const SURPRISE_DROP_CHANCE: u8 = 112;
 /// The ticks for which a foe that is born in play stands white.
 const BIRTH_TICKS: u8 = 8;
 /// The first slot for a foe in the lair. The Reaper takes as long to draw as four others.
@@ -127,21 +131,20 @@ fn leave_remains(a: &mut Asm) {
     a.sub(tile::CORPSE);
     a.cp(tile::WATER - tile::CORPSE);
     a.ret_if(Carry);
-    has(a, side_effect::KEEN_NOSE);
-    a.ld(B, DROP_CHANCE);
-    a.when(NotZero, |a| a.sla(B));
-    a.ld(A, [run::DEPTH]);
-    a.cp(LEAN_DEPTH);
-    a.sbc(A, A);
-    a.or([IX + Actor::SURPRISED]);
+    a.ld(BC, pair(SURPRISE_DROP_CHANCE, bonus::SWORD + 1));
+    a.bit(0, [IX + Actor::SURPRISED]);
     a.when(Zero, |a| {
-        a.srl(B);
-        a.srl(B);
+        a.ld(BC, pair(DROP_CHANCE, bonus::HEART + 1));
+        a.ld(A, [run::DEPTH]);
+        a.cp(LEAN_DEPTH);
+        a.when(NoCarry, |a| a.ld(B, LEAN_DROP_CHANCE));
     });
+    has(a, side_effect::KEEN_NOSE);
+    a.when(NotZero, |a| a.sla(B));
     a.call(roll);
     a.cp(B);
     a.when(Carry, |a| {
-        a.ld(A, bonus::HEART + 1);
+        a.ld(A, C);
         a.call(roll_below);
         a.ld(BC, pair(thing::BONUS, tile::FLASK));
     })

@@ -11,13 +11,13 @@ use crate::rules::side_effect::{self, has};
 use crate::rules::{combat, news, run};
 
 /// What thrown healing takes from the dead.
-pub const BLESSING: u8 = 34;
+pub const BLESSING: u8 = 48;
 /// What thrown acid takes, besides all armour.
-pub const ACID_DAMAGE: u8 = 14;
+pub const ACID_DAMAGE: u8 = 36;
 /// The ticks for which a foe is stone.
 pub const STONE_TICKS: u8 = 128;
 /// The health that a kill by surprise gives a hero with a thirst.
-pub const DRAUGHT: u8 = 2;
+pub const DRAUGHT: u8 = 3;
 
 const DYING_TICKS: u16 = 6;
 const KNOCK_TICKS: u16 = 2;
@@ -64,7 +64,11 @@ pub(crate) fn hurt(a: &mut Asm) {
     a.when(Carry, |a| a.xor(A));
     a.ld([IX + Actor::HEALTH], A);
     a.ld(B, A);
-    a.ld(L, A);
+    a.ld(A, [IX + Actor::ALERT]);
+    a.cp(1);
+    a.sbc(A, A);
+    a.ld([IX + Actor::SURPRISED], A);
+    a.ld(L, B);
     a.ld(H, [IX + Actor::FULL_HEALTH]);
     a.ld(A, [IX + Actor::SPECIES]);
     a.call(news::gauge);
