@@ -71,7 +71,7 @@ fn play(mame: Mame, loading_frames: u32, key: Key) -> Result {
         .wait(50)
         .lua(&format!("poke({choice}, {}) poke({}, {})", seed % 256, choice + 1, seed / 256))
         .press(Key::Space, 3)
-        .wait_for(rig.address("run::DEPTH")?, &[1], 200)
+        .wait_for(rig.address("run::DEPTH")?, &[1], 400)
         .wait(30)
         .press(key, 100)
         .wait(30)

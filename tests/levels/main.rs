@@ -1,6 +1,6 @@
 //! Antidote's level generators and patrols, linked without the rest of the game.
 //!
-//! Sweeps cover 60 seeds of each kind of level, or as many as `LEVEL_SEEDS` says.
+//! Sweeps cover 40 seeds of each kind of level, or as many as `LEVEL_SEEDS` says.
 
 mod cave;
 
