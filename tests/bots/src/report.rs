@@ -64,15 +64,12 @@ impl fmt::Display for Report {
         let minutes = wins.iter().map(|record| f64::from(record.frames) / FRAMES_A_SECOND / 60.0);
         let threat =
             100.0 * self.total(|record| record.threatened) / self.total(|record| record.frames);
-        writeln!(
-            f,
-            "median floor {}, mean {:.2}; {} wins in {}, in a median {:.1} min; threatened {threat:.0}% of the time",
-            self.median_floor(),
-            self.mean_floor(),
-            wins.len(),
-            self.0.len(),
-            median(minutes)
-        )?;
+        write!(f, "median floor {}, mean {:.2}; ", self.median_floor(), self.mean_floor())?;
+        write!(f, "{} wins in {}", wins.len(), self.0.len())?;
+        if !wins.is_empty() {
+            write!(f, ", in a median {:.1} min", median(minutes))?;
+        }
+        writeln!(f, "; threatened {threat:.0}% of the time")?;
         let floors = || self.0.iter().flat_map(|record| (1..).zip(&record.floors));
         write!(f, "  by floor, deaths and the median seconds/damage/health left:")?;
         for depth in 1..=floors().map(|(depth, _)| depth).max().unwrap_or(0) {
@@ -93,7 +90,9 @@ impl fmt::Display for Report {
             let lulls = floors()
                 .filter(|(_, floor)| floor.kind == kind)
                 .map(|(_, floor)| f64::from(floor.longest_lull) / FRAMES_A_SECOND);
-            write!(f, " {name} {:.1} s", median(lulls))?;
+            if lulls.clone().next().is_some() {
+                write!(f, " {name} {:.1} s", median(lulls))?;
+            }
         }
         let mut faults =
             self.0.iter().flat_map(|record| record.faults.iter().map(|fault| (record.seed, fault)));
