@@ -5,6 +5,7 @@ mod files;
 mod idioms;
 mod lack;
 mod reals;
+mod sound;
 mod system;
 mod text;
 
@@ -15,5 +16,6 @@ pub use files::*;
 pub use idioms::*;
 pub use lack::*;
 pub use reals::*;
+pub use sound::*;
 pub use system::*;
 pub use text::*;

@@ -10,19 +10,6 @@ const ENVELOPES: u8 = 16;
 const HARDWARE_ENVELOPE: u8 = 0x80;
 const FIXED_PERIOD: u8 = 0xF0;
 
-record! {
-    /// A sound as the firmware takes it.
-    struct Sound {
-        CHANNELS: u8,
-        VOLUME_ENVELOPE: u8,
-        TONE_ENVELOPE: u8,
-        PERIOD: u16,
-        NOISE: u8,
-        VOLUME: u8,
-        DURATION: i16,
-    }
-}
-
 ram! {
     /// A [`Sound`] or an envelope.
     static GIVEN: [u8; 1 + 3 * SECTIONS as usize];
@@ -61,7 +48,7 @@ pub fn sound(a: &mut Asm) {
         }
     }
     parser(a).call(byte);
-    a.ld([GIVEN + Sound::CHANNELS], A);
+    a.ld([GIVEN + Sound::STATUS], A);
     a.call(expect_comma);
     a.call(period);
     a.ld([GIVEN + Sound::PERIOD], HL);

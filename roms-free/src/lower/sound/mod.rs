@@ -18,19 +18,6 @@ const HOLD_BIT: u8 = 6;
 const FLUSH_BIT: u8 = 7;
 
 record! {
-    /// A sound, as a program gives it.
-    struct Sound {
-        /// In a queue, its channel bits are all the channels that start together.
-        STATUS: u8,
-        VOLUME_ENVELOPE: u8,
-        TONE_ENVELOPE: u8,
-        PERIOD: u16,
-        NOISE: u8,
-        VOLUME: u8,
-        /// Hundredths of a second; or, if not positive, runs of the volume envelope.
-        DURATION: i16,
-    }
-
     /// The progress through an envelope.
     struct Runner { SECTION: u8, STEP: u8, PAUSE: u8 }
 
