@@ -78,11 +78,7 @@ fn a_ricochet_bursts_twice() -> Result {
     let hurt = without_and_with(RICOCHET, Game::dummies("@..Z...Z..")?, |mut game| {
         game.throw(brew::HEALING)?;
         game.run_frames(40)?;
-        Ok(game
-            .enemies()
-            .into_iter()
-            .filter(|&foe| game.health(foe) < game.get(foe, Actor::FULL_HEALTH))
-            .count())
+        Ok(game.enemies().into_iter().filter(|&foe| game.is_hurt(foe)).count())
     })?;
     assert_eq!(hurt, [1, 2]);
     Ok(())
@@ -155,11 +151,7 @@ fn a_third_eye_triples_the_criticals() -> Result {
 fn with_vertigo_a_blow_lands_on_every_side() -> Result {
     let hurt = without_and_with(VERTIGO, Game::dummies("ZZ. Z@Z .Z.")?, |mut game| {
         game.walk(&[Down])?;
-        Ok(game
-            .enemies()
-            .into_iter()
-            .filter(|&foe| game.health(foe) < game.get(foe, Actor::FULL_HEALTH))
-            .count())
+        Ok(game.enemies().into_iter().filter(|&foe| game.is_hurt(foe)).count())
     })?;
     assert_eq!(hurt, [1, 4]);
     Ok(())

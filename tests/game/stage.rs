@@ -366,6 +366,10 @@ impl Game {
         self.get(slot, Actor::HEALTH)
     }
 
+    pub fn is_hurt(&self, slot: u16) -> bool {
+        self.health(slot) < self.get(slot, Actor::FULL_HEALTH)
+    }
+
     /// The slots that hold an enemy.
     pub fn enemies(&self) -> Vec<u16> {
         (1..SLOTS.into()).filter(|&slot| self.get(slot, Actor::ACTION) != action::NONE).collect()

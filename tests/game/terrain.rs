@@ -20,7 +20,7 @@ fn fire_runs_through_gas_to_a_foe_and_leaves_none() -> Result {
     let slinger = game.enemy();
     game.write_feature((7, 2))?;
     game.burst((3, 0), brew::MIGHT)?;
-    game.until(40, |game| game.health(slinger) < game.get(slinger, Actor::FULL_HEALTH));
+    game.until(40, |game| game.is_hurt(slinger));
     game.until(20, |game| game.tile((4, 2)) == tile::FLAME);
     game.run_frames(u64::from(fire::LIFE) + 20)?;
     let mut game = game.come_back()?;
